@@ -1,0 +1,45 @@
+/* What the emulator offers beyond the CUDA runtime's own API. The harness is its only caller.
+ *
+ * A program that never calls emulator_observe has no budget and gets the reports on stderr. */
+#ifndef CUGRADE_EMULATOR_H
+#define CUGRADE_EMULATOR_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum emulator_event {
+    /* Something that a real GPU would probably let pass. The program goes on. */
+    EMULATOR_WARNING,
+    /* A mistake that is fatal on a real GPU too. What follows is what a GPU does: a sticky CUDA
+     * error, or SIGSEGV for a device pointer used on the host. */
+    EMULATOR_FAULT,
+    /* The emulator cannot go on without guessing, or the budget is spent. The process exits with
+     * EMULATOR_EXIT_NEEDS_GPU once the report returns. */
+    EMULATOR_NEEDS_GPU,
+};
+
+enum { EMULATOR_EXIT_NEEDS_GPU = 77 };
+
+/* Calls never overlap, but may come from any thread or from a signal handler. */
+struct emulator_observer {
+    /* text is one sentence that names kernel, source line and thread where there are such. */
+    void (*report)(enum emulator_event event, const char *text);
+    void (*kernel_began)(void);
+    /* name is mangled. */
+    void (*kernel_ended)(const char *name, uint64_t thread_instructions);
+};
+
+void emulator_observe(const struct emulator_observer *observer);
+
+/* Allows that many thread-instructions from now on, over all kernels together, and lets warnings
+ * that were already given be given again. */
+void emulator_set_budget(uint64_t thread_instructions);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+/* What a folder in reference/ tells the grader: how to make a case's input and judge an output.
+ *
+ * cugrade compiles the folder's .c files with those of grader/kit/ into a shared object, and looks
+ * up the symbol `problem`. This code runs in the grader and never meets a student's. Its other
+ * half, adapter.cpp, runs beside the student's code: see harness/adapter.h. */
+#ifndef CUGRADE_PROBLEM_H
+#define CUGRADE_PROBLEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "kit/field.h"
+
+enum { PROBLEM_MAX_ARGS = 12, PROBLEM_MAX_BUFFERS = 4, PROBLEM_WHY_BYTES = 256 };
+
+/* What one call takes and gives. Buffers that a problem does not use have 0 bytes. */
+struct plan {
+    int64_t args[PROBLEM_MAX_ARGS]; /* scalars, passed to the adapter as they are */
+    size_t input_bytes[PROBLEM_MAX_BUFFERS];
+    size_t output_bytes[PROBLEM_MAX_BUFFERS]; /* filled with 0xFF, a NaN, before each call */
+    size_t answer_bytes;                      /* what solve writes */
+};
+
+/* An input with the oracle's answer to it. Buffers are aligned to 64 bytes. */
+struct instance {
+    void *inputs[PROBLEM_MAX_BUFFERS];
+    void *answer;
+};
+
+/* `shape` is the problem's own struct, filled from a case's section through `fields`. Every
+ * function must give the same bytes for the same shape and seed, on any number of cores. */
+struct problem {
+    const struct field *fields;
+    size_t shape_bytes;
+
+    /* Fills *plan, which starts zeroed. Returns NULL, or why the shape makes no sense. */
+    const char *(*plan)(const void *shape, struct plan *plan);
+
+    /* Writes made->inputs. */
+    void (*generate)(const void *shape, uint64_t seed, struct instance *made);
+
+    /* Optional: the oracle, which writes made->answer. A case's answer is kept on disk, so it is
+     * computed once for the whole class. */
+    void (*solve)(const void *shape, struct instance *made);
+
+    /* Optional, for a costly oracle: derives other inputs and their answer from a solved base.
+     * Without it each further call of a case costs a generate and a solve. With it, made->inputs
+     * is the runner's memory, and check must not look at truth->inputs. */
+    void (*vary)(const void *shape, uint64_t seed, const struct instance *base,
+                 struct instance *made);
+
+    /* Judges the outputs. If they are wrong, writes the first wrong element with expected against
+     * got into why, which holds PROBLEM_WHY_BYTES. */
+    bool (*check)(const void *shape, const struct instance *truth, const void *const outputs[],
+                  char *why);
+};
+
+extern const struct problem problem;
+
+#endif
