@@ -1,0 +1,219 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+char *path_join(const char *folder, const char *name)
+{
+    return xasprintf("%s%s%s", folder, !*folder || text_ends(folder, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_parent(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return xstrdup(".");
+    return xasprintf("%.*s", slash == path ? 1 : (int)(slash - path), path);
+}
+
+bool path_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder) - text_ends(folder, "/");
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+char *path_search(const char *program)
+{
+    const char *search = getenv("PATH");
+    SCOPED_LIST struct list folders = {0};
+    list_split(&folders, search ? search : "", ":");
+    for (size_t i = 0; i < folders.count; i++) {
+        char *path = path_join(folders.items[i], program);
+        if (access(path, X_OK) == 0 && !folder_exists(path))
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+int file_read(const char *path, size_t max_bytes, struct buffer *content, struct error *err)
+{
+    SCOPED_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_errno(err, "cannot open '%s'", path);
+    char chunk[1 << 16];
+    for (size_t total = 0;;) {
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got < 0)
+            return error_errno(err, "cannot read '%s'", path);
+        if ((total += got) > max_bytes)
+            return error_set(err, "cannot read '%s': it is larger than %zu bytes", path, max_bytes);
+        buffer_add(content, chunk, got);
+        if (got == 0)
+            return 0;
+    }
+}
+
+static int replace(const char *path, const char *bytes, size_t count, mode_t mode,
+                   struct error *err)
+{
+    SCOPED_FREE char *parent = path_parent(path);
+    if (folder_make(parent, err))
+        return -1;
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    SCOPED_FREE char *partial = xasprintf("%s/.partial-%s-%d", parent, host, getpid());
+    int fd = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    if (fd < 0)
+        return error_errno(err, "cannot write '%s'", path);
+    ssize_t written = 0;
+    while (count && (written = write(fd, bytes, count)) > 0) {
+        bytes += written;
+        count -= written;
+    }
+    if (close(fd) || count || rename(partial, path)) {
+        (void)error_errno(err, "cannot write '%s'", path);
+        unlink(partial);
+        return -1;
+    }
+    return 0;
+}
+
+int file_write(const char *path, const void *bytes, size_t count, struct error *err)
+{
+    return replace(path, bytes, count, 0666, err);
+}
+
+int file_copy(const char *from, const char *to, struct error *err)
+{
+    SCOPED_BUFFER struct buffer content = {0};
+    if (file_read(from, SIZE_MAX, &content, err))
+        return -1;
+    return replace(to, content.data, content.length, access(from, X_OK) ? 0666 : 0777, err);
+}
+
+bool folder_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+int folder_make(const char *path, struct error *err)
+{
+    if (folder_exists(path))
+        return 0;
+    SCOPED_FREE char *parent = path_parent(path);
+    if (!text_equal(parent, path) && folder_make(parent, err))
+        return -1;
+    if (mkdir(path, 0777) && !(errno == EEXIST && folder_exists(path)))
+        return error_errno(err, "cannot make the folder '%s'", path);
+    return 0;
+}
+
+static bool is_dots(const char *name)
+{
+    return text_equal(name, ".") || text_equal(name, "..");
+}
+
+int folder_list(const char *path, struct list *names, struct error *err)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return error_errno(err, "cannot open the folder '%s'", path);
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!is_dots(entry->d_name))
+            list_add(names, entry->d_name);
+    closedir(folder);
+    list_sort(names);
+    return 0;
+}
+
+void folder_match(const char *path, const char *pattern, struct list *paths)
+{
+    SCOPED_LIST struct list names = {0};
+    struct error ignored;
+    folder_list(path, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++)
+        if (fnmatch(pattern, names.items[i], FNM_PERIOD) == 0)
+            list_addf(paths, "%s/%s", path, names.items[i]);
+}
+
+static int walk(const char *root, const char *below, struct list *files, struct error *err)
+{
+    SCOPED_FREE char *folder = path_join(root, below);
+    SCOPED_LIST struct list names = {0};
+    if (folder_list(folder, &names, err))
+        return -1;
+    for (size_t i = 0; i < names.count; i++) {
+        SCOPED_FREE char *relative = path_join(below, names.items[i]);
+        SCOPED_FREE char *path = path_join(root, relative);
+        struct stat status;
+        if (lstat(path, &status))
+            return error_errno(err, "cannot look at '%s'", path);
+        if (S_ISREG(status.st_mode))
+            list_add(files, relative);
+        else if (S_ISDIR(status.st_mode) && walk(root, relative, files, err))
+            return -1;
+    }
+    return 0;
+}
+
+int folder_walk(const char *path, struct list *files, struct error *err)
+{
+    return walk(path, "", files, err);
+}
+
+int folder_copy(const char *from, const char *to, struct error *err)
+{
+    SCOPED_LIST struct list files = {0};
+    if (folder_walk(from, &files, err) || folder_make(to, err))
+        return -1;
+    for (size_t i = 0; i < files.count; i++) {
+        SCOPED_FREE char *source = path_join(from, files.items[i]);
+        SCOPED_FREE char *target = path_join(to, files.items[i]);
+        if (file_copy(source, target, err))
+            return -1;
+    }
+    return 0;
+}
+
+/* Works by descriptor, since a student's program can nest folders past PATH_MAX. */
+static void remove_at(int parent, const char *name)
+{
+    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
+        return;
+    fchmodat(parent, name, 0700, 0);
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+    if (folder) {
+        for (const struct dirent *entry; (entry = readdir(folder));)
+            if (!is_dots(entry->d_name))
+                remove_at(fd, entry->d_name);
+        closedir(folder);
+    }
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+void folder_remove(const char *path)
+{
+    remove_at(AT_FDCWD, path);
+}

@@ -1,0 +1,51 @@
+/* Files and folders. What can fail returns 0, or -1 with *err filled. */
+#ifndef CUGRADE_FILES_H
+#define CUGRADE_FILES_H
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/list.h"
+
+char *path_join(const char *folder, const char *name);
+const char *path_name(const char *path);
+char *path_parent(const char *path);
+
+/* Whether path is folder or lies below it, judged by the text alone. */
+bool path_within(const char *path, const char *folder);
+
+/* The first executable of that name on PATH, or NULL. */
+char *path_search(const char *program);
+
+bool file_exists(const char *path);
+
+/* Appends the file to *content. One that holds more than max_bytes is an error. */
+int file_read(const char *path, size_t max_bytes, struct buffer *content, struct error *err);
+
+/* Replaces the file whole, making its folder if need be: a reader sees the old or the new. */
+int file_write(const char *path, const void *bytes, size_t count, struct error *err);
+
+/* Like file_write, and keeps the permission to execute. */
+int file_copy(const char *from, const char *to, struct error *err);
+
+bool folder_exists(const char *path);
+
+/* Makes the folder and any that it needs above it. */
+int folder_make(const char *path, struct error *err);
+
+/* Adds the names in the folder, sorted, without "." and "..". */
+int folder_list(const char *path, struct list *names, struct error *err);
+
+/* Adds the paths of the folder's entries that match the shell pattern, sorted. */
+void folder_match(const char *path, const char *pattern, struct list *paths);
+
+/* Adds every regular file below the folder, relative to it and sorted. Links are passed over. */
+int folder_walk(const char *path, struct list *files, struct error *err);
+
+/* Copies what folder_walk finds. */
+int folder_copy(const char *from, const char *to, struct error *err);
+
+/* Removes a file or a whole tree, following no link, whatever permissions were left on it. */
+void folder_remove(const char *path);
+
+#endif

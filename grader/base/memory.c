@@ -1,0 +1,61 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void *checked(void *block)
+{
+    if (!block) {
+        fputs("cugrade: out of memory\n", stderr);
+        _exit(2);
+    }
+    return block;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *xrealloc(void *block, size_t bytes)
+{
+    return checked(realloc(block, bytes ? bytes : 1));
+}
+
+char *xstrdup(const char *text)
+{
+    return checked(strdup(text));
+}
+
+char *xasprintf(const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    return checked(length < 0 ? NULL : text);
+}
+
+void *array_grow(void *items, size_t count, size_t size)
+{
+    /* The capacity is the next power of two, so it need not be stored. */
+    if ((count & (count - 1)) == 0)
+        items = xrealloc(items, (count ? 2 * count : 1) * size);
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+void memory_release(void *address_of_pointer)
+{
+    free(*(void **)address_of_pointer);
+}
+
+void descriptor_release(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}

@@ -1,0 +1,64 @@
+#include "base/scratch.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+char *scratch_parent(void)
+{
+    const char *wanted = getenv("TMPDIR");
+    char *parent = wanted && *wanted ? realpath(wanted, NULL) : NULL;
+    return parent ? parent : xstrdup("/tmp");
+}
+
+/* A descriptor that holds the lock on a folder of ours that still exists, or -1. */
+static int claim(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    struct stat status;
+    if (fd >= 0 &&
+        (flock(fd, LOCK_EX | LOCK_NB) || lstat(path, &status) || status.st_uid != geteuid()))
+        descriptor_release(&fd);
+    return fd;
+}
+
+int scratch_make(struct scratch *scratch, struct error *err)
+{
+    SCOPED_FREE char *parent = scratch_parent();
+    /* A sweep may take the folder between its making and its locking. */
+    for (int attempt = 0; attempt < 5; attempt++) {
+        char *path = path_join(parent, "cugrade-scratch-XXXXXX");
+        int fd = mkdtemp(path) ? claim(path) : -1;
+        if (fd >= 0) {
+            *scratch = (struct scratch){path, fd};
+            return 0;
+        }
+        free(path);
+    }
+    return error_errno(err, "cannot make a temporary folder in '%s'", parent);
+}
+
+void scratch_remove(struct scratch *scratch)
+{
+    if (!scratch->path)
+        return;
+    folder_remove(scratch->path);
+    close(scratch->lock_fd);
+    free(scratch->path);
+    *scratch = (struct scratch){0};
+}
+
+void scratch_sweep(void)
+{
+    SCOPED_FREE char *parent = scratch_parent();
+    SCOPED_LIST struct list paths = {0};
+    folder_match(parent, "cugrade-scratch-??????", &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        SCOPED_CLOSE int fd = claim(paths.items[i]);
+        if (fd >= 0)
+            folder_remove(paths.items[i]);
+    }
+}

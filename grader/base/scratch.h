@@ -1,0 +1,24 @@
+/* A private temporary folder under $TMPDIR. It is locked for as long as its owner lives, so the
+ * folders of owners that were killed can be told from those in use, and swept away. */
+#ifndef CUGRADE_SCRATCH_H
+#define CUGRADE_SCRATCH_H
+
+#include "base/memory.h"
+
+struct scratch {
+    char *path;
+    int lock_fd;
+};
+
+#define SCOPED_SCRATCH SCOPED(scratch_remove)
+
+int scratch_make(struct scratch *scratch, struct error *err);
+void scratch_remove(struct scratch *scratch);
+
+/* Removes this user's scratch folders whose owners are gone. */
+void scratch_sweep(void);
+
+/* The folder that holds them. Free it. */
+char *scratch_parent(void);
+
+#endif
