@@ -1,8 +1,8 @@
 /* What a folder in reference/ tells the grader: how to make a case's input and judge an output.
  *
  * cugrade compiles the folder's .c files with those of grader/kit/ into a shared object, and looks
- * up the symbol `problem`. This code runs in the grader and never meets a student's. Its other
- * half, adapter.cpp, runs beside the student's code: see harness/adapter.h. */
+ * up `const struct problem problem`. This code runs in the grader and never meets a student's. Its
+ * other half, adapter.cpp, runs beside the student's code: see harness/adapter.h. */
 #ifndef CUGRADE_PROBLEM_H
 #define CUGRADE_PROBLEM_H
 
@@ -55,7 +55,5 @@ struct problem {
     bool (*check)(const void *shape, const struct instance *truth, const void *const outputs[],
                   char *why);
 };
-
-extern const struct problem problem;
 
 #endif

@@ -1,0 +1,170 @@
+#include "course/assignment.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/files.h"
+#include "base/fingerprint.h"
+#include "base/text.h"
+#include "course/cases.h"
+#include "course/plugin.h"
+
+static const struct field assignment_fields[] = {
+    FIELD_TEXT(struct assignment, title, NULL),
+    FIELD_TEXT(struct assignment, source, "src/kernels.cu"),
+    FIELD_BOOL(struct assignment, gpu_rules, "yes"),
+    {0},
+};
+
+static const struct field exercise_fields[] = {
+    FIELD_REAL(struct exercise, points, "50", 0, 1e6),
+    FIELD_REAL(struct exercise, bonus, "10", 0, 1e6),
+    {0},
+};
+
+static const struct field limit_fields[] = {
+    FIELD_INT(struct limits, archive_mib, "256", 1, 1 << 16),
+    FIELD_INT(struct limits, unpacked_mib, "1024", 1, 1 << 16),
+    FIELD_INT(struct limits, files, "20000", 1, 1e7),
+    FIELD_REAL(struct limits, compile_s, "180", 0.1, 3600),
+    FIELD_INT(struct limits, compile_memory_mib, "4096", 64, 1 << 20),
+    FIELD_REAL(struct limits, startup_s, "30", 0.1, 3600),
+    FIELD_REAL(struct limits, call_s, "10", 0.01, 3600),
+    FIELD_REAL(struct limits, timed_call_s, "2", 0.01, 3600),
+    FIELD_INT(struct limits, memory_mib, "4096", 64, 1 << 20),
+    FIELD_INT(struct limits, disk_mib, "1024", 1, 1 << 20),
+    FIELD_INT(struct limits, output_mib, "16", 1, 1 << 12),
+    FIELD_INT(struct limits, tasks, "512", 16, 1 << 15),
+    FIELD_INT(struct limits, emulator_instructions, "10^9", 1, 1e15),
+    {0},
+};
+
+/* Every section of assignment.ini besides [problem NAME], whichever module reads it. */
+static const char SECTIONS[] =
+    "assignment limits scoring deadline extensions deductions intake slurm";
+static const char PROBLEM_PREFIX[] = "problem ";
+
+static int add_exercise(struct assignment *assignment, const struct course *course,
+                        const struct section *section, struct error *err)
+{
+    struct exercise *exercise = ARRAY_ADD(assignment->exercises, assignment->exercise_count);
+    exercise->name = section->name + strlen(PROBLEM_PREFIX);
+    exercise->name += strspn(exercise->name, " ");
+    exercise->folder = course_find(course, "reference", exercise->name, err);
+    if (!exercise->folder)
+        return section_error(section, section->line, err, "%s", err->text);
+    if (section_bind(section, exercise_fields, exercise, NULL, err))
+        return -1;
+    return plugin_load(exercise, course, err);
+}
+
+static bool is_known_section(const char *name)
+{
+    SCOPED_LIST struct list known = {0};
+    list_split(&known, SECTIONS, " ");
+    for (size_t i = 0; i < known.count; i++)
+        if (strcasecmp(known.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+static int read_settings(struct assignment *assignment, const struct course *course,
+                         struct error *err)
+{
+    const struct config *config = &assignment->config;
+    for (size_t i = 0; i < config->count; i++) {
+        const struct section *section = &config->sections[i];
+        if (strncasecmp(section->name, PROBLEM_PREFIX, strlen(PROBLEM_PREFIX)) == 0) {
+            if (add_exercise(assignment, course, section, err))
+                return -1;
+        } else if (!is_known_section(section->name)) {
+            return section_error(section, section->line, err,
+                                 "[%s] is not a section; there are [problem NAME] and: %s",
+                                 section->name, SECTIONS);
+        }
+    }
+    const struct section *general = config_section(config, "assignment");
+    if (!general || !assignment->exercise_count)
+        return error_set(err, "%s: needs the section [assignment] and at least one [problem NAME]",
+                         config->path);
+    if (section_bind(general, assignment_fields, assignment, NULL, err))
+        return -1;
+    return section_bind(config_section(config, "limits"), limit_fields, &assignment->limits, NULL,
+                        err);
+}
+
+static void stamp_version(struct assignment *assignment)
+{
+    SCOPED_BUFFER struct buffer facts = {0};
+    buffer_printf(&facts, "%s %d ", assignment->source, assignment->gpu_rules);
+    fields_describe(limit_fields, &assignment->limits, &facts);
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        const struct exercise *exercise = &assignment->exercises[i];
+        buffer_printf(&facts, "\n%s %" PRIx64, exercise->name, exercise->version);
+        for (size_t j = 0; j < exercise->case_count; j++) {
+            const struct testcase *test = &exercise->cases[j];
+            buffer_printf(&facts, "\n%s %d%d%d%d%d %s", test->name, test->hidden, test->timed,
+                          test->ranked, test->gpu_only, test->audit, test->shape_text);
+        }
+    }
+    snprintf(assignment->version, sizeof assignment->version, "%016" PRIx64,
+             fingerprint_text(FINGERPRINT_START, facts.data));
+}
+
+static int load_file(const struct assignment *assignment, const char *name, struct config *config,
+                     struct error *err)
+{
+    SCOPED_FREE char *path = path_join(assignment->folder, name);
+    return config_load(path, config, err);
+}
+
+int assignment_load(struct assignment *assignment, const struct course *course, const char *name,
+                    bool with_hidden, struct error *err)
+{
+    *assignment = (struct assignment){.name = xstrdup(name)};
+    assignment->folder = course_find(course, "cases", name, err);
+    if (!assignment->folder || load_file(assignment, "assignment.ini", &assignment->config, err) ||
+        read_settings(assignment, course, err) ||
+        load_file(assignment, "public.ini", &assignment->public_cases, err) ||
+        cases_add(assignment, &assignment->public_cases, false, err))
+        return -1;
+    if (with_hidden && (load_file(assignment, "hidden.ini", &assignment->hidden_cases, err) ||
+                        cases_add(assignment, &assignment->hidden_cases, true, err)))
+        return -1;
+    stamp_version(assignment);
+    return 0;
+}
+
+const struct testcase *assignment_case(const struct assignment *assignment, const char *problem,
+                                       const char *name)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        const struct exercise *exercise = &assignment->exercises[i];
+        for (size_t j = 0; j < exercise->case_count; j++)
+            if (text_equal(exercise->name, problem) && text_equal(exercise->cases[j].name, name))
+                return &exercise->cases[j];
+    }
+    return NULL;
+}
+
+void assignment_free(struct assignment *assignment)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        struct exercise *exercise = &assignment->exercises[i];
+        for (size_t j = 0; j < exercise->case_count; j++) {
+            free(exercise->cases[j].shape);
+            free(exercise->cases[j].shape_text);
+        }
+        free(exercise->cases);
+        free(exercise->folder);
+    }
+    free(assignment->exercises);
+    free(assignment->name);
+    free(assignment->folder);
+    config_free(&assignment->config);
+    config_free(&assignment->public_cases);
+    config_free(&assignment->hidden_cases);
+    *assignment = (struct assignment){0};
+}

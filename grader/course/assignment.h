@@ -1,0 +1,74 @@
+/* An assignment as its folder in cases/ describes it: exercises, cases and limits. */
+#ifndef CUGRADE_ASSIGNMENT_H
+#define CUGRADE_ASSIGNMENT_H
+
+#include "config/config.h"
+#include "course/course.h"
+#include "kit/problem.h"
+
+/* The section [limits]. */
+struct limits {
+    int64_t archive_mib, unpacked_mib, files;
+    double compile_s;
+    int64_t compile_memory_mib;
+    double startup_s, call_s, timed_call_s;
+    int64_t memory_mib, disk_mib, output_mib, tasks;
+    int64_t emulator_instructions;
+};
+
+struct testcase {
+    const struct exercise *exercise;
+    const char *name;
+    bool hidden;
+
+    bool timed;    /* runs with pinned vectors and pooled allocation, under the clock */
+    bool ranked;   /* and its time earns bonus */
+    bool gpu_only; /* too large for the emulator */
+    bool audit;    /* random data that no honest solution would handle on the host */
+    bool trivial;  /* scores only beside a passed case that is not */
+    double weight; /* its share of the exercise's points */
+
+    void *shape;
+    char *shape_text;
+    struct plan plan;
+};
+
+/* A problem from reference/, as one assignment sets it: the section [problem NAME]. */
+struct exercise {
+    const char *name;
+    char *folder;
+    const struct problem *problem;
+    uint64_t version; /* of the problem's generator, checker and adapter */
+    double points, bonus;
+    struct testcase *cases; /* the public ones first */
+    size_t case_count;
+};
+
+struct assignment {
+    char *name, *folder;
+    const char *title;
+    const char *source; /* where a submission keeps the file to compile */
+    bool gpu_rules;     /* whether the work must be done on the GPU, without libraries */
+    struct limits limits;
+    struct exercise *exercises;
+    size_t exercise_count;
+
+    /* Changes with whatever can change a verdict, and not with points or deadlines. */
+    char version[17];
+
+    /* assignment.ini, whose other sections are read by the modules that they concern. */
+    struct config config;
+    struct config public_cases, hidden_cases;
+};
+
+/* Reads the assignment and loads its problems, compiling them if they have changed. Free it also
+ * after a failure. */
+int assignment_load(struct assignment *assignment, const struct course *course, const char *name,
+                    bool with_hidden, struct error *err);
+void assignment_free(struct assignment *assignment);
+
+/* The case called PROBLEM/NAME, or NULL. */
+const struct testcase *assignment_case(const struct assignment *assignment, const char *problem,
+                                       const char *name);
+
+#endif

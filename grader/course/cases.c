@@ -1,0 +1,66 @@
+#include "course/cases.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+static const struct field case_fields[] = {
+    FIELD_BOOL(struct testcase, timed, "no"),
+    FIELD_BOOL(struct testcase, ranked, "yes"),
+    FIELD_BOOL(struct testcase, gpu_only, "no"),
+    FIELD_BOOL(struct testcase, audit, "no"),
+    FIELD_BOOL(struct testcase, trivial, "no"),
+    FIELD_REAL(struct testcase, weight, "1", 0, 1e6),
+    {0},
+};
+
+static struct exercise *owner_of(struct assignment *assignment, const char *section_name)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        SCOPED_FREE char *prefix = xasprintf("%s/", assignment->exercises[i].name);
+        if (text_starts(section_name, prefix) && !text_equal(section_name, prefix))
+            return &assignment->exercises[i];
+    }
+    return NULL;
+}
+
+static int read_case(struct testcase *test, const struct section *section, struct error *err)
+{
+    const struct problem *problem = test->exercise->problem;
+    test->shape = xcalloc(1, problem->shape_bytes);
+    if (section_bind(section, problem->fields, test->shape, case_fields, err) ||
+        section_bind(section, case_fields, test, problem->fields, err))
+        return -1;
+    const char *complaint = problem->plan(test->shape, &test->plan);
+    if (complaint)
+        return section_error(section, section->line, err, "[%s]: %s", section->name, complaint);
+    test->ranked &= test->timed;
+    if (!section_setting(section, "gpu_only"))
+        test->gpu_only = test->timed;
+    struct buffer text = {0};
+    fields_describe(problem->fields, test->shape, &text);
+    test->shape_text = buffer_take(&text);
+    return 0;
+}
+
+int cases_add(struct assignment *assignment, const struct config *file, bool hidden,
+              struct error *err)
+{
+    for (size_t i = 0; i < file->count; i++) {
+        const struct section *section = &file->sections[i];
+        struct exercise *exercise = owner_of(assignment, section->name);
+        if (!exercise)
+            return section_error(section, section->line, err,
+                                 "[%s] must be [PROBLEM/NAME], with a problem of assignment.ini",
+                                 section->name);
+        const char *name = section->name + strlen(exercise->name) + 1;
+        if (assignment_case(assignment, exercise->name, name))
+            return section_error(section, section->line, err, "[%s] is a public case too",
+                                 section->name);
+        struct testcase *test = ARRAY_ADD(exercise->cases, exercise->case_count);
+        *test = (struct testcase){.exercise = exercise, .name = name, .hidden = hidden};
+        if (read_case(test, section, err))
+            return -1;
+    }
+    return 0;
+}
