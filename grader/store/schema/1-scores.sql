@@ -1,0 +1,1 @@
+-- What staff decided, and the scores that follow.

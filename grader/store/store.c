@@ -1,0 +1,277 @@
+#include "store/store.h"
+
+#include <math.h>
+#include <sqlite3.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "base/embed.h"
+#include "store/migrate.h"
+
+/* Make joins every file of queries into this one. */
+EMBED(store_queries, "queries.sql");
+
+enum { BUSY_WAIT_MS = 60000 };
+
+/* A query's statements, prepared one by one as they are first reached. */
+struct prepared {
+    char *name, *sql;
+    const char *rest;
+    sqlite3_stmt **statements;
+    size_t count;
+};
+
+struct store {
+    sqlite3 *db;
+    char *path;
+    struct prepared *prepared;
+    size_t prepared_count;
+    int depth;
+    bool failed;
+    struct error failure;
+};
+
+struct query {
+    struct store *store;
+    const char *name;
+    sqlite3_stmt *statement; /* NULL once it has failed or run out */
+};
+
+static void fail(struct store *store, const char *doing, const char *cause)
+{
+    if (!store->failed)
+        store->failed = error_set(&store->failure, "cannot use the database '%s' (%s): %s",
+                                  store->path, doing, cause ? cause : sqlite3_errmsg(store->db));
+}
+
+struct store *store_open(const char *path, struct error *err)
+{
+    struct store *store = xcalloc(1, sizeof *store);
+    store->path = xstrdup(path);
+    if (sqlite3_open(path, &store->db) || sqlite3_busy_timeout(store->db, BUSY_WAIT_MS))
+        fail(store, "open", NULL);
+    else if (migrate(store->db, err))
+        fail(store, "open", err->text);
+    if (store_check(store, err))
+        store_close(&store);
+    return store;
+}
+
+void store_close(struct store **handle)
+{
+    struct store *store = *handle;
+    if (!store)
+        return;
+    for (size_t i = 0; i < store->prepared_count; i++) {
+        struct prepared *prepared = &store->prepared[i];
+        for (size_t j = 0; j < prepared->count; j++)
+            sqlite3_finalize(prepared->statements[j]);
+        free(prepared->statements);
+        free(prepared->name);
+        free(prepared->sql);
+    }
+    sqlite3_close(store->db);
+    free(store->prepared);
+    free(store->path);
+    free(store);
+    *handle = NULL;
+}
+
+int store_check(struct store *store, struct error *err)
+{
+    if (store->failed)
+        *err = store->failure;
+    return store->failed ? -1 : 0;
+}
+
+void store_begin(struct store *store)
+{
+    store_exec(store, store->depth++ ? "begin_nested" : "begin", "");
+}
+
+void store_rollback(struct store *store)
+{
+    /* SQLite itself rolls back the whole transaction after some failures, such as a full disk.
+     * The outer levels must then fail too. */
+    store->failed = false;
+    store_exec(store, --store->depth ? "rollback_nested" : "rollback", "");
+    store->failed &= store->depth > 0;
+}
+
+int store_commit(struct store *store, struct error *err)
+{
+    store_exec(store, store->depth > 1 ? "commit_nested" : "commit", "");
+    if (store_check(store, err)) {
+        store_rollback(store);
+        return -1;
+    }
+    store->depth--;
+    return 0;
+}
+
+static struct prepared *find_prepared(struct store *store, const char *name)
+{
+    for (size_t i = 0; i < store->prepared_count; i++)
+        if (strcmp(store->prepared[i].name, name) == 0)
+            return &store->prepared[i];
+
+    SCOPED_FREE char *heading = xasprintf("-- name: %s\n", name);
+    const char *start = strstr(store_queries, heading);
+    if (!start || strstr(start + 1, heading)) {
+        fail(store, name, start ? "two queries have this name" : "no query has this name");
+        return NULL;
+    }
+    const char *end = strstr(start + 1, "-- name: ");
+    size_t length = end ? (size_t)(end - start) : strlen(start);
+    while (length && start[length - 1] != ';')
+        length--;
+    struct prepared *prepared = ARRAY_ADD(store->prepared, store->prepared_count);
+    prepared->name = xstrdup(name);
+    prepared->rest = prepared->sql = xasprintf("%.*s", (int)length, start);
+    return prepared;
+}
+
+static sqlite3_stmt *statement_at(struct store *store, struct prepared *prepared, size_t index)
+{
+    if (index == prepared->count) {
+        sqlite3_stmt *statement = NULL;
+        const char *rest;
+        if (sqlite3_prepare_v2(store->db, prepared->rest, -1, &statement, &rest) || !statement) {
+            fail(store, prepared->name, NULL);
+            return NULL;
+        }
+        prepared->rest = rest;
+        *ARRAY_ADD(prepared->statements, prepared->count) = statement;
+    }
+    if (sqlite3_stmt_busy(prepared->statements[index]))
+        fail(store, prepared->name, "the query is already open");
+    return store->failed ? NULL : prepared->statements[index];
+}
+
+static void bind_values(sqlite3_stmt *statement, const char *types, va_list values)
+{
+    int wanted = sqlite3_bind_parameter_count(statement);
+    for (int at = 1; *types && at <= wanted; types++, at++) {
+        if (*types == 'i' || *types == 'l') {
+            // NOLINTNEXTLINE(bugprone-branch-clone): the types differ
+            int64_t value = *types == 'i' ? va_arg(values, int) : va_arg(values, int64_t);
+            sqlite3_bind_int64(statement, at, value);
+        } else if (*types == 'd') {
+            sqlite3_bind_double(statement, at, va_arg(values, double));
+        } else if (*types == 't') {
+            sqlite3_bind_text(statement, at, va_arg(values, const char *), -1, SQLITE_TRANSIENT);
+        } else {
+            const struct buffer *blob = va_arg(values, const struct buffer *);
+            sqlite3_bind_blob64(statement, at, buffer_text(blob), blob->length, SQLITE_TRANSIENT);
+        }
+    }
+}
+
+static struct query start(struct store *store, const char *name, const char *types, va_list values)
+{
+    struct query query = {.store = store, .name = name};
+    struct prepared *prepared = store->failed ? NULL : find_prepared(store, name);
+    for (size_t i = 0; prepared && (query.statement = statement_at(store, prepared, i)); i++) {
+        va_list copy;
+        va_copy(copy, values);
+        bind_values(query.statement, types, copy);
+        va_end(copy);
+        if (i + 1 == prepared->count && !*prepared->rest)
+            break;
+        while (query_next(&query)) {
+        }
+    }
+    return query;
+}
+
+int64_t store_exec(struct store *store, const char *name, const char *types, ...)
+{
+    va_list values;
+    va_start(values, types);
+    struct query query = start(store, name, types, values);
+    va_end(values);
+    int64_t first = query_next(&query) ? sqlite3_column_int64(query.statement, 0) : 0;
+    while (query_next(&query)) {
+    }
+    return first;
+}
+
+struct query *store_query(struct store *store, const char *name, const char *types, ...)
+{
+    struct query *query = xcalloc(1, sizeof *query);
+    va_list values;
+    va_start(values, types);
+    *query = start(store, name, types, values);
+    va_end(values);
+    return query;
+}
+
+bool query_next(struct query *query)
+{
+    if (!query->statement)
+        return false;
+    int status = query->store->failed ? SQLITE_DONE : sqlite3_step(query->statement);
+    if (status == SQLITE_ROW)
+        return true;
+    if (status != SQLITE_DONE)
+        fail(query->store, query->name, NULL);
+    sqlite3_reset(query->statement);
+    query->statement = NULL;
+    return false;
+}
+
+void query_close(struct query **query)
+{
+    if (*query)
+        sqlite3_reset((*query)->statement);
+    free(*query);
+    *query = NULL;
+}
+
+int query_column_count(struct query *query)
+{
+    return sqlite3_column_count(query->statement);
+}
+
+const char *query_column_name(struct query *query, int index)
+{
+    return sqlite3_column_name(query->statement, index);
+}
+
+static int column_index(struct query *query, const char *column)
+{
+    for (int i = 0; i < query_column_count(query); i++)
+        if (strcmp(query_column_name(query, i), column) == 0)
+            return i;
+    SCOPED_FREE char *cause = xasprintf("no column '%s' in the current row", column);
+    fail(query->store, query->name, cause);
+    return -1;
+}
+
+bool query_is_null(struct query *query, const char *column)
+{
+    return sqlite3_column_type(query->statement, column_index(query, column)) == SQLITE_NULL;
+}
+
+int64_t query_int(struct query *query, const char *column)
+{
+    return sqlite3_column_int64(query->statement, column_index(query, column));
+}
+
+double query_real(struct query *query, const char *column)
+{
+    int index = column_index(query, column);
+    bool is_null = sqlite3_column_type(query->statement, index) == SQLITE_NULL;
+    return is_null ? NAN : sqlite3_column_double(query->statement, index);
+}
+
+const char *query_text(struct query *query, const char *column)
+{
+    const unsigned char *text = sqlite3_column_text(query->statement, column_index(query, column));
+    return text ? (const char *)text : "";
+}
+
+size_t query_bytes(struct query *query, const char *column)
+{
+    return sqlite3_column_bytes(query->statement, column_index(query, column));
+}
