@@ -1,0 +1,30 @@
+/* From samples to intervals, and from intervals to ranks.
+ *
+ * Most noise lies between processes, so the unit of evidence is the median of one round: one fresh
+ * process. An entry's interval is spanned by its rounds themselves. Nobody can make a round faster
+ * than their code is, so added delays never lower the interval's low end, which alone decides an
+ * entry's own rank. */
+#ifndef CUGRADE_RANK_H
+#define CUGRADE_RANK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct timing {
+    double median_ms, low_ms, high_ms;
+    int rounds;
+};
+
+/* Both sort their argument, which must not be empty. */
+double median_of(double *values, size_t count);
+struct timing timing_from_rounds(double *round_medians_ms, size_t count);
+
+bool timing_clearly_faster(const struct timing *a, const struct timing *b);
+
+/* ranks[i] becomes 1 + the number of entries that are clearly faster than entry i. */
+void rank_timings(const struct timing *entries, size_t count, int *ranks);
+
+/* Whether further rounds of entry `index` could still change how it compares with another. */
+bool timing_unsettled(const struct timing *entries, size_t count, size_t index);
+
+#endif
