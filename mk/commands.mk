@@ -1,0 +1,35 @@
+# The targets that TAs and students use. Each is one call of cugrade.
+#
+# Values reach the shell through the environment and unexpanded, so that a path or a name may hold
+# spaces, quotes or a dollar sign.
+
+PASSED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC ID NAME JOBS
+given = $(if $(filter-out environment,$(origin $(1))),$(value $(1)))
+$(foreach name,$(PASSED),$(eval export CUGRADE_$(name) := $$(call given,$(name))))
+unexport $(PASSED)
+
+# $(call switch,VARIABLE,--flag) is the flag if the variable is set to something that means yes.
+switch = $(if $(filter-out 0 no false off,$($(1))),$(2))
+cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGNMENT"
+
+#: ASSIGNMENT=NAME    a folder in cases/ (kth-attention)
+#: BACKEND=WORD       auto, gpu or emulator (auto: the emulator only if no GPU is usable)
+#: SRC=PATH           your solution: a folder, a .cu file or an archive (the starter in kernels/)
+#: VERBOSE=true       selfcheck also shows times, errors and the nvcc command
+#: SANITIZE=1         selfcheck also runs compute-sanitizer
+
+.PHONY: selfcheck submit profile doctor
+
+selfcheck: all ## check SRC= on the public cases
+	$(call cugrade,selfcheck) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
+		--id "$$CUGRADE_ID" $(call switch,VERBOSE,--verbose) $(call switch,SANITIZE,--sanitize)
+
+submit: all ## pack SRC= as ID-NAME.tar.gz, given ID= and NAME=, and check the archive
+	$(call cugrade,submit) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
+		--id "$$CUGRADE_ID" --name "$$CUGRADE_NAME" $(call switch,VERBOSE,--verbose)
+
+profile: all ## run SRC= under Nsight Compute on the timed public cases
+	$(call cugrade,profile) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC"
+
+doctor: all ## say what this machine can do, and how to mend what it cannot
+	$(call cugrade,doctor)

@@ -1,0 +1,34 @@
+# Builds cugrade. SANITIZERS=address,undefined instruments it.
+
+SANITIZE_FLAGS := $(if $(SANITIZERS),-fsanitize=$(SANITIZERS) -fno-sanitize-recover=all)
+LIBRARIES := -lsqlite3 -larchive -lseccomp -linih -lcsv -lsodium -lm -ldl -lpthread
+
+# The emulator, the harness and the kit are linked into runners and problems, not into cugrade.
+SOURCES := $(filter-out grader/emulator/% grader/harness/% grader/kit/% grader/handout/lean/%, \
+	$(shell find $(wildcard grader scoreboard) -name '*.c' | sort))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
+COMMAND_OBJECTS := $(filter $(BUILD)/objects/grader/cli/%,$(OBJECTS))
+QUERIES := $(shell find $(wildcard grader scoreboard) -path '*/queries/*.sql' | sort)
+ASSETS := $(shell find $(wildcard grader/store/schema scoreboard) -type f ! -name '*.[ch]')
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -Wa,-I$(BUILD) -MMD -MP -c -o $@ $<
+
+# The compiler's own list of dependencies leaves out what EMBED reads.
+$(patsubst %.c,$(BUILD)/objects/%.o,$(shell grep -l '^EMBED' $(SOURCES))): $(ASSETS) $(BUILD)/queries.sql
+
+$(BUILD)/queries.sql: $(QUERIES)
+	@mkdir -p $(@D)
+	@cat $^ >$@
+
+$(BUILD)/libcugrade.a: $(filter-out $(COMMAND_OBJECTS),$(OBJECTS))
+	@rm -f $@
+	$(call say,AR,$@) $(AR) qcs $@ $^
+
+# cugrade finds the harness and the assignments in `share` beside itself, here as when installed.
+$(CUGRADE): $(COMMAND_OBJECTS) $(BUILD)/libcugrade.a
+	@ln -sfnr . $(BUILD)/share
+	$(call say,LINK,$@) $(CC) $(LDFLAGS) $(SANITIZE_FLAGS) -o $@ $^ $(LIBRARIES)
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,35 @@
+# Tests, benchmarks and lint.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+KIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard grader/kit/*.c))
+TEST_ENVIRONMENT = BUILD=$(abspath $(BUILD))
+
+.PHONY: test test-unit test-gpu bench lint format
+
+.SECONDARY: $(KIT_OBJECTS) $(UNIT_TESTS:$(BUILD)/%=$(BUILD)/objects/%.o)
+$(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o $(KIT_OBJECTS) $(BUILD)/libcugrade.a
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(CC) $(LDFLAGS) $(SANITIZE_FLAGS) -o $@ $^ -lcmocka $(LIBRARIES)
+
+-include $(wildcard $(BUILD)/objects/tests/unit/*.d $(BUILD)/objects/grader/kit/*.d)
+
+#: TESTS=FILE...      the .bats files that test or test-gpu runs (all)
+test: all $(UNIT_TESTS) ## run the tests that need no GPU
+	@$(TEST_ENVIRONMENT) tests/run $(or $(TESTS),$(UNIT_TESTS) $(wildcard tests/*.bats))
+
+test-unit: $(UNIT_TESTS)
+	@$(TEST_ENVIRONMENT) tests/run $(UNIT_TESTS)
+
+test-gpu: all ## run the tests that need a GPU
+	@$(TEST_ENVIRONMENT) TEST_JOBS=1 tests/run $(or $(TESTS),$(wildcard tests/gpu/*.bats))
+
+#: BENCH=NAME...      the scripts in bench/ that bench runs (all)
+bench: all ## measure speed and memory against their targets
+	@for script in $(or $(BENCH:%=bench/%.sh),$(wildcard bench/*.sh)); do \
+		echo "== $$script"; $(TEST_ENVIRONMENT) bash $$script || exit; done
+
+lint: ## check format and run the static analysers
+	@tests/lint $(CPPFLAGS)
+
+format:
+	@tests/lint --fix
