@@ -1,0 +1,21 @@
+/* Finds the file to compile in a student's tree. Needs only libc and base/. */
+#ifndef CUGRADE_SOURCE_H
+#define CUGRADE_SOURCE_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+
+/* Looks for `wanted`, such as src/kernels.cu, in an unpacked archive or a working folder. Sets
+ * either *found, a path that begins with `tree`, or *rejection, and the other to NULL. Free both.
+ *
+ * The candidates are the files of that name or, if there is none, all with its extension. The one
+ * in the standard place wins, below any folders that wrap them all. Otherwise they must be alike.
+ */
+int source_locate(const char *tree, const char *wanted, char **found, char **rejection,
+                  struct error *err);
+
+/* Whether the path is, or lies in, something that editors, systems and builds leave behind. */
+bool source_is_clutter(const char *relative_path);
+
+#endif
