@@ -16,6 +16,8 @@ struct unpacked {
     /* The entries that were links, relative to the folder. One that led to a regular file in the
      * archive is now a copy of that file; any other is absent. */
     struct list links;
+
+    struct list damaged; /* of a download: "PATH<tab>CAUSE" for each file that is left out */
 };
 
 #define SCOPED_UNPACKED SCOPED(unpacked_free)
@@ -26,6 +28,12 @@ struct unpacked {
 int unpack_upload(const struct course *course, const struct jail *jail, const struct limits *limits,
                   const char *upload, const char *file_name, const char *folder,
                   struct unpacked *unpacked, struct error *err);
+
+/* Unpacks a zip of many uploads. One that is past the limit for an archive is cut off there, to be
+ * refused in its turn. With `only_platform`, a zip that no platform made is rejected unread. */
+int unpack_download(const struct course *course, const struct jail *jail,
+                    const struct limits *limits, const char *zip, bool only_platform,
+                    const char *folder, struct unpacked *unpacked, struct error *err);
 
 void unpacked_free(struct unpacked *unpacked);
 

@@ -1,0 +1,53 @@
+/* What the name of a file in a drop folder says. All of it is untrusted bytes. */
+#ifndef CUGRADE_NAMES_H
+#define CUGRADE_NAMES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+/* A name taken apart. Every string is set, if only to "". */
+struct label {
+    const char *platform; /* "canvas", "moodle", "blackboard", or "" for ID-NAME */
+    char *sender;         /* the id; Blackboard's comes after the assignment's title and a "_" */
+    char *name;           /* the student's, as UTF-8 */
+    char *file_name;      /* the student's own name for the file; "" for Moodle's folder */
+    int64_t serial;       /* rises with each attempt; 0 if the platform has no such number */
+    char time[20];        /* Blackboard's, as 2026-03-01 23:58:10 */
+    bool late;
+    bool aside; /* no upload, but Blackboard's receipt or text typed into a form */
+};
+
+#define SCOPED_LABEL SCOPED(label_free)
+
+/* Reads one of the platforms' forms, or returns false:
+ *
+ *     doejane_LATE_3143_207797_hw3.tar.gz
+ *     Jane Doe_657792_assignsubmission_file_hw3.tar.gz
+ *     HW3_jdoe_attempt_2026-03-01-23-58-10_hw3.tar.gz
+ *
+ * The platform's own part comes first and decides, so the student's part cannot pose as it. */
+bool label_read_platform(const char *name, struct label *label);
+
+/* Reads ID-NAME.tar.gz and the like, or returns false. `id_length` says where the id ends if the
+ * roster has told; otherwise it is 0. */
+bool label_read_plain(const char *name, size_t id_length, struct label *label);
+
+void label_free(struct label *label);
+
+/* Both judge by the extension, in any letter case. */
+bool name_is_archive(const char *name);
+bool name_is_source(const char *name);
+
+/* The name without the number that Canvas or a browser put before its last extension, as in
+ * hw.tar-1.gz and "kernels (2).cu". Free it. */
+char *name_without_copy_number(const char *name);
+
+/* The id with "_" for whatever is unsafe in a file name, and no longer than a name may be. */
+char *name_safe_id(const char *id);
+
+/* The text as one line of UTF-8. Free it. */
+char *name_printable(const char *text);
+
+#endif
