@@ -13,7 +13,6 @@
 
 #include <cmath>
 
-#include "../tester/utils.h"
 #include "attention_problem.cuh"
 
 namespace attention
@@ -24,20 +23,6 @@ namespace plain
 constexpr int ROWS = 8;  // queries in a block, a warp each
 constexpr int TILE = 32; // keys in a tile, a lane each
 
-__device__ inline float warp_max(float x)
-{
-    for (int mask = 16; mask > 0; mask /= 2)
-        x = fmaxf(x, __shfl_xor_sync(~0u, x, mask));
-    return x;
-}
-
-__device__ inline float warp_sum(float x)
-{
-    for (int mask = 16; mask > 0; mask /= 2)
-        x += __shfl_xor_sync(~0u, x, mask);
-    return x;
-}
-
 // The whole block replaces the tile by `count` rows of K or V. Lanes will read down its columns:
 // one spare word a row puts those in 32 different banks.
 __device__ inline void load_tile(float (*tile)[MAX_DIM + 1], const float *rows, int count,
@@ -46,7 +31,7 @@ __device__ inline void load_tile(float (*tile)[MAX_DIM + 1], const float *rows, 
     __syncthreads();
     for (int row = threadIdx.y; row < count; row += ROWS)
         for (int d = threadIdx.x; d < s.dim; d += 32)
-            tile[row][d] = rows[s.kv_offset(0, row, 0) + d];
+            tile[row][d] = rows[s.kv_offset(0, row) + d];
     __syncthreads();
 }
 
@@ -90,7 +75,7 @@ static __global__ void __launch_bounds__(32 * ROWS) attend(Problem p)
         float shrink = 1;
         if (seen > 0) {
             float score = lane < seen ? scale * dot(queries[row], tile[lane], p.dim) : -INFINITY;
-            float new_top = fmaxf(top, warp_max(score)), weight = expf(score - new_top);
+            float new_top = fmaxf(top, lanes_max(score)), weight = expf(score - new_top);
             shrink = expf(top - new_top);
             top = new_top;
             sum = sum * shrink + weight;
@@ -112,7 +97,7 @@ static __global__ void __launch_bounds__(32 * ROWS) attend(Problem p)
 
     if (query >= p.queries)
         return;
-    sum = warp_sum(sum);
+    sum = lanes_sum(sum);
 #pragma unroll
     for (int i = 0; i < MAX_DIM / 32; i++)
         if (32 * i + lane < p.dim)

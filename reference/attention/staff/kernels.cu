@@ -1,29 +1,38 @@
-// The staff's flashAttention.
+// The staff's flashAttention. Read the headers in this order:
+//
+//     attention_problem.cuh    shapes and layouts
+//     attention_plain.cuh      the online softmax; a complete solution by itself
+//     attention_split.cuh      sharing out the keys when queries are few
+//     attention_decode.cuh     a single query: a problem of bandwidth
+//     attention_mma.cuh        float32 accuracy from float16 tensor cores
+//     attention_tiles.cuh      K and V, laid out for them
+//     attention_tensor.cuh     many queries: a problem of arithmetic
+//     attention_dispatch.cuh   choosing among the three kernels
+//     attention_pipeline.cuh   hiding all of that behind the upload
 #include <vector>
 
 #include "../tester/utils.h"
-#include "attention_plain.cuh"
+#include "attention_pipeline.cuh"
 
 template <typename T>
 void flashAttention(const std::vector<T> &h_q, const std::vector<T> &h_k, const std::vector<T> &h_v,
                     std::vector<T> &h_o, int batch_size, int target_seq_len, int src_seq_len,
                     int query_heads, int kv_heads, int head_dim, bool is_causal)
 {
-    h_o.resize(h_q.size());
-    if (h_q.empty())
+    if (head_dim > attention::MAX_DIM) {
+        std::cerr << "flashAttention: head_dim is over " << attention::MAX_DIM << std::endl;
+        std::exit(EXIT_FAILURE);
+    }
+    if (h_q.empty() || h_k.empty()) {
+        h_o.assign(h_q.size(), T(0));
         return;
-    const size_t q_bytes = h_q.size() * sizeof(T), kv_bytes = h_k.size() * sizeof(T);
-    T *q;
-    CUDA_CHECK(cudaMalloc(&q, 2 * (q_bytes + kv_bytes)));
-    T *k = q + h_q.size(), *v = k + h_k.size(), *o = v + h_v.size();
-    CUDA_CHECK(cudaMemcpy(q, h_q.data(), q_bytes, cudaMemcpyHostToDevice));
-    CUDA_CHECK(cudaMemcpy(k, h_k.data(), kv_bytes, cudaMemcpyHostToDevice));
-    CUDA_CHECK(cudaMemcpy(v, h_v.data(), kv_bytes, cudaMemcpyHostToDevice));
-    const attention::Shape shape{batch_size, target_seq_len, src_seq_len, query_heads,
-                                 kv_heads,   head_dim,       is_causal};
-    attention::plain::launch({shape, q, k, v, o}, nullptr);
-    CUDA_CHECK(cudaMemcpy(h_o.data(), o, q_bytes, cudaMemcpyDeviceToHost));
-    CUDA_CHECK(cudaFree(q));
+    }
+    h_o.resize(h_q.size());
+
+    static attention::Pipeline pipeline; // its streams and memory serve every call
+    const attention::Shape shape = {batch_size, target_seq_len, src_seq_len, query_heads,
+                                    kv_heads,   head_dim,       is_causal};
+    pipeline.run({shape, h_q.data(), h_k.data(), h_v.data(), h_o.data()});
 }
 
 template void flashAttention<float>(const std::vector<float> &, const std::vector<float> &,
