@@ -2,8 +2,8 @@
 # Times the staff solutions beside PyTorch, on the device alone and as whole calls.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-# shellcheck source=tests/gpu/staff/build.bash
-source tests/gpu/staff/build.bash
+# shellcheck source=tests/gpu/staff/target.bash
+source tests/gpu/staff/target.bash
 
 if ! target=$(staff_target); then
     echo "staff: skipped, since there is no GPU"
@@ -14,11 +14,7 @@ if ! python3 -c 'import importlib.util, sys; sys.exit(not importlib.util.find_sp
     exit 0
 fi
 
-programs=${BUILD:-build}/bench/staff
-mkdir -p "$programs"
-{
-    staff_build "$target" bench/staff/kth.cu "$programs/kth" \
-        "$target" bench/staff/attention.cu "$programs/attention"
-    "$programs/kth"
-    "$programs/attention"
-} | python3 bench/staff/peer.py
+mkdir -p "${BUILD:=build}/bench"
+nvcc -std=c++17 -O2 -lineinfo "$target" -I grader/harness/tester -shared -Xcompiler -fPIC \
+    bench/staff/driver.cu -o "$BUILD/bench/staff.so"
+python3 bench/staff/peer.py "$BUILD/bench/staff.so"

@@ -1,18 +1,27 @@
 #!/usr/bin/env bats
 # The staff solutions against oracles and sanitizers. SEED=N sweeps other shapes.
 
-load staff/build
+load staff/target
+
+# build TARGET_FLAG PROBLEM PROGRAM
+build() {
+    nvcc -std=c++17 -O2 -lineinfo "$1" -I "$BATS_TEST_DIRNAME/../../grader/harness/tester" \
+        "$BATS_TEST_DIRNAME/staff/$2_sweep.cu" -o "$BATS_FILE_TMPDIR/$3"
+}
 
 setup_file() {
-    cd "$BATS_TEST_DIRNAME/../.." || return
-    local target sweeps=tests/gpu/staff
+    local target builds=() pid
     target=$(staff_target) || skip "there is no GPU"
-    local builds=("$target" "$sweeps/kth_sweep.cu" "$BATS_FILE_TMPDIR/kth"
-        "$target" "$sweeps/attention_sweep.cu" "$BATS_FILE_TMPDIR/attention")
+    build "$target" kth kth &
+    builds+=($!)
     if [[ $target == *sm_90a ]]; then
-        builds+=(-arch=sm_90 "$sweeps/attention_sweep.cu" "$BATS_FILE_TMPDIR/attention_mma")
+        build -arch=sm_90 attention attention_mma &
+        builds+=($!)
     fi
-    staff_build "${builds[@]}"
+    build "$target" attention attention
+    for pid in "${builds[@]}"; do
+        wait "$pid"
+    done
 }
 
 # sanitize TOOL PROGRAM COUNT

@@ -33,11 +33,6 @@ __device__ inline float4 load(const float *row, int dim)
     return 4 * threadIdx.x < dim ? reinterpret_cast<const float4 *>(row)[threadIdx.x] : float4{};
 }
 
-__device__ inline float4 times(float4 a, float x)
-{
-    return {a.x * x, a.y * x, a.z * x, a.w * x};
-}
-
 struct Row {
     float4 q, out;
     Softmax softmax;
@@ -52,12 +47,17 @@ struct Row {
             scores[j] = j < seen ? score : -INFINITY;
             top = fmaxf(top, scores[j]);
         }
-        out = times(out, softmax.raise(top));
+        const float shrink = softmax.raise(top);
+        float4 part = {};
+        float total = 0;
 #pragma unroll
         for (int j = 0; j < KEYS; j++) {
-            const float w = softmax.weigh(scores[j]);
-            out = {out.x + w * v[j].x, out.y + w * v[j].y, out.z + w * v[j].z, out.w + w * v[j].w};
+            const float weight = softmax.weigh(scores[j]);
+            part = plus(part, times(v[j], weight));
+            total += weight;
         }
+        out = plus(times(out, shrink), part);
+        softmax.sum += total;
     }
 };
 

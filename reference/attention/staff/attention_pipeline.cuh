@@ -1,9 +1,9 @@
 // The whole call: from host memory to host memory.
 //
 // The kernels are by now the least of it. At 2,048 queries and keys, 8 heads of 128, the inputs
-// take 470 us to go up, the output 160 us to come down, and the arithmetic about 100 us. But the
-// bus carries both directions at once, and the GPU computes meanwhile. So we cut the queries into
-// pieces and run three streams, like an assembly line:
+// take three times as long to go up as the output to come down, and either copy outlasts the
+// arithmetic. But the bus carries both directions at once, and the GPU computes meanwhile. So we
+// cut the queries into pieces and run three streams, like an assembly line:
 //
 //     uploads     K V Q0 Q1 Q2 Q3
 //     kernels            0  1  2  3

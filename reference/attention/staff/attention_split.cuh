@@ -24,6 +24,16 @@ __device__ inline float fast_exp2(float x)
     return x;
 }
 
+__device__ inline float4 times(float4 a, float x)
+{
+    return {a.x * x, a.y * x, a.z * x, a.w * x};
+}
+
+__device__ inline float4 plus(float4 a, float4 b)
+{
+    return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
+
 // One row's online softmax, in base 2.
 struct alignas(8) Softmax {
     float top = -FLT_MAX; // finite, or a share with every key masked would give -inf - -inf = NaN
@@ -37,11 +47,11 @@ struct alignas(8) Softmax {
         sum *= shrink;
         return shrink;
     }
-    __device__ float weigh(float score)
+
+    // Total a tile's weights before adding them to sum: one by one, the small ones would vanish.
+    __device__ float weigh(float score) const
     {
-        const float weight = fast_exp2(score - top);
-        sum += weight;
-        return weight;
+        return fast_exp2(score - top);
     }
 };
 
@@ -87,13 +97,11 @@ static __global__ void merge(Shares shares, int dim, float *o)
     for (int share = 0; share < shares.count; share++) {
         const Softmax one = shares.softmaxes[share * rows + row];
         const float4 x = *reinterpret_cast<float4 *>(shares.answers + share * shares.size + at);
-        const float shrink = all.raise(one.top), weight = one.sum * fast_exp2(one.top - all.top);
+        const float shrink = all.raise(one.top), weight = one.sum * all.weigh(one.top);
         all.sum += weight;
-        out = {out.x * shrink + weight * x.x, out.y * shrink + weight * x.y,
-               out.z * shrink + weight * x.z, out.w * shrink + weight * x.w};
+        out = plus(times(out, shrink), times(x, weight));
     }
-    *reinterpret_cast<float4 *>(o + at) = {out.x / all.sum, out.y / all.sum, out.z / all.sum,
-                                           out.w / all.sum};
+    *reinterpret_cast<float4 *>(o + at) = times(out, 1 / all.sum);
 }
 
 // The host's side: room for the answers, and the merge.

@@ -1,9 +1,11 @@
 // Flash attention on the tensor cores: the online softmax of attention_plain.cuh, with both of its
 // products done by attention_mma.cuh.
 //
-// A block takes 128 rows, 16 to a warp, past tiles of 64 keys. At DIM = 128 a step of that loop
-// loads 64 KiB and does 12.6 million float16 operations on them, some 200 to the byte. That is
-// enough for the tensor cores to set the pace, rather than the L2 cache that the tiles come from.
+// A block takes 64 rows, 16 to a warp, past tiles of 64 keys. At DIM = 128 a turn of that loop
+// loads 64 KiB from the L2 cache and does 6.3 million float16 operations on them. Larger blocks
+// would do more with each byte, yet measure slower: their warps move in step, and all leave the
+// tensor cores idle at once to work on the softmax. Two or three small blocks that share a
+// multiprocessor drift apart, and fill each other's gaps.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +18,7 @@ namespace attention
 namespace tensor
 {
 
-constexpr int THREADS = 256;
+constexpr int THREADS = 128;
 constexpr int BLOCK_ROWS = THREADS / 32 * 16;
 constexpr int MIN_SHARE = 2; // tiles
 
@@ -84,12 +86,15 @@ struct Rows {
             top = fmaxf(top, fmaxf(scores[i][0], scores[i][1]));
         // Understating the maximum scales the weights up for float16, and cancels in out / sum.
         const float shrink = softmax[r].raise(lanes_max<4>(top) * unit - HEADROOM);
+        float total = 0;
 #pragma unroll
         for (int i = r; i < SQUARES; i += 2) {
             const float x = softmax[r].weigh(scores[i][0] * unit);
             const float y = softmax[r].weigh(scores[i][1] * unit);
             split(x, y, weights[i / 4].hi[i % 4], weights[i / 4].lo[i % 4]);
+            total += x + y;
         }
+        softmax[r].sum += total;
         return shrink;
     }
 
@@ -127,7 +132,7 @@ struct Rows {
 // The grid is (blocks of rows * batch * kv_heads, shares). Sets *inexact if the plain kernel must
 // redo the work.
 template <int DIM>
-__global__ void __launch_bounds__(THREADS, 1)
+__global__ void __launch_bounds__(THREADS, DIM == 64 ? 3 : 2)
     attend(Problem p, Packed<DIM> packed, Shares shares, bool *inexact)
 {
 #if __CUDA_ARCH__ >= 800
@@ -223,7 +228,7 @@ class Launcher
 
         const int blocks = matrices * ceil_div(p.rows(), BLOCK_ROWS);
         const int most = ceil_div(p.keys_seen_by(p.queries - 1), TILE_KEYS) / MIN_SHARE;
-        const dim3 grid(blocks, std::max(1, std::min(multiprocessors / blocks, most)));
+        const dim3 grid(blocks, std::max(1, std::min(2 * multiprocessors / blocks, most)));
         splitter.run(p, grid.y, stream, [&](const Shares &shares) {
             attend<DIM><<<grid, THREADS, SHARED_BYTES, stream>>>(p, packed, shares, inexact);
         });

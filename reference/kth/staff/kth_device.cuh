@@ -37,13 +37,15 @@ class Selector
     {
         const uint32_t head = n < MIN_SPLIT ? 0 : n / 16 * 15 / KEYS_PER_STEP * KEYS_PER_STEP;
         reserve(n);
+        upload(values, 0, head > 0 ? head : n); // the bus gets going before anything else
         const Query<T> query = start<T>(data, n, k, passes);
         *query.answer = T(); // the last call's answer must never pass for this one's
+        await_upload();
         if (head > 0) {
-            upload(values, 0, head);
             launch<T, 0>(query, 0, head, passes);
+            upload(values, head, n);
+            await_upload();
         }
-        upload(values, head, n);
         finish(query, head, passes);
         CUDA_CHECK(cudaStreamSynchronize(passes));
         return *query.answer;
@@ -71,12 +73,16 @@ class Selector
         capacity = n;
     }
 
-    // Copies values[begin..end), and makes later passes wait for them.
     template <typename T>
     void upload(const T *values, uint32_t begin, uint32_t end)
     {
         CUDA_CHECK(cudaMemcpyAsync(data + begin, values + begin, (end - begin) * sizeof(T),
                                    cudaMemcpyHostToDevice, copies));
+    }
+
+    // Makes later passes wait for the uploads queued so far.
+    void await_upload()
+    {
         CUDA_CHECK(cudaEventRecord(arrived, copies));
         CUDA_CHECK(cudaStreamWaitEvent(passes, arrived, 0));
     }

@@ -1,4 +1,4 @@
-// What the sweeps and the benchmarks of the staff solutions share.
+// What the sweeps of the staff solutions share.
 #pragma once
 
 #include <algorithm>
@@ -80,17 +80,12 @@ struct OnDevice {
     explicit OnDevice(const std::vector<T> &values) : size(values.size())
     {
         CUDA_CHECK(cudaMalloc(&data, size * sizeof(T)));
-        upload(values);
-        CUDA_CHECK(cudaDeviceSynchronize());
+        CUDA_CHECK(cudaMemcpy(data, values.data(), size * sizeof(T), cudaMemcpyHostToDevice));
     }
     OnDevice(const OnDevice &) = delete;
     ~OnDevice()
     {
         CUDA_CHECK(cudaFree(data));
-    }
-    void upload(const std::vector<T> &values)
-    {
-        CUDA_CHECK(cudaMemcpyAsync(data, values.data(), size * sizeof(T), cudaMemcpyHostToDevice));
     }
     void download(std::vector<T> &values) const
     {
