@@ -126,6 +126,15 @@ def sdpa(tensors: list[torch.Tensor], causal: bool) -> torch.Tensor:
     return attend(q, k, v, is_causal=causal).transpose(1, 2)
 
 
+def oracle(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool) -> torch.Tensor:
+    """In float64, a head at a time: that kernel stores every score."""
+    group = q.shape[2] // k.shape[2]
+    heads = [
+        (q[:, :, [h]], k[:, :, [h // group]], v[:, :, [h // group]]) for h in range(q.shape[2])
+    ]
+    return torch.cat([sdpa([tensor.double() for tensor in head], causal) for head in heads], dim=2)
+
+
 def attention_row(staff: ctypes.CDLL, shape: tuple[int, int, int, int, int, int, bool]) -> Row:
     batch, queries, keys, heads, kv_heads, dim, causal = shape
     q = 2 * torch.randn(batch, queries, heads, dim, device="cuda")
@@ -139,7 +148,7 @@ def attention_row(staff: ctypes.CDLL, shape: tuple[int, int, int, int, int, int,
     enqueue = partial(staff.staff_attention_on_device, sizes, addresses)
     call()
     enqueue()
-    exact = sdpa([q.double(), k.double(), v.double()], causal)
+    exact = oracle(q, k, v, causal)
     error = (torch.stack([o, up(host_o)]) - exact).abs().max().item() / TOLERANCE
     if not error <= 1:  # NaN too
         sys.exit(f"attention is wrong at {shape}")

@@ -11,7 +11,7 @@ build() {
 
 setup_file() {
     local target builds=() pid
-    target=$(staff_target) || skip "there is no GPU"
+    target=$(staff_target) || return 0
     build "$target" kth kth &
     builds+=($!)
     if [[ $target == *sm_90a ]]; then
@@ -22,6 +22,10 @@ setup_file() {
     for pid in "${builds[@]}"; do
         wait "$pid"
     done
+}
+
+setup() {
+    [ -x "$BATS_FILE_TMPDIR/kth" ] || skip "there is no GPU"
 }
 
 # sanitize TOOL PROGRAM COUNT
