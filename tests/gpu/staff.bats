@@ -30,7 +30,7 @@ setup() {
 
 # sanitize TOOL PROGRAM COUNT
 sanitize() {
-    command -v compute-sanitizer || skip "compute-sanitizer is not installed"
+    command -v compute-sanitizer >/dev/null || skip "compute-sanitizer is not installed"
     run compute-sanitizer --tool "$1" --error-exitcode 1 --kernel-name-exclude kns=oracle \
         "$BATS_FILE_TMPDIR/$2" "${SEED:-1}" "$3"
     echo "$output"

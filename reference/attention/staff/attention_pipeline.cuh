@@ -1,6 +1,6 @@
 // The whole call: from host memory to host memory.
 //
-// The kernels are by now the least of it. At 2,048 queries and keys, 8 heads of 128, the inputs
+// The kernels are by now the least of it. At 2,048 queries and keys, in 8 heads of 128, the inputs
 // take three times as long to go up as the output to come down, and either copy outlasts the
 // arithmetic. But the bus carries both directions at once, and the GPU computes meanwhile. So we
 // cut the queries into pieces and run three streams, like an assembly line:
