@@ -65,7 +65,8 @@ def pinned(staff: ctypes.CDLL, values: torch.Tensor) -> tuple[c_void_p, torch.Te
     data = c_void_p()
     vector = c_void_p(staff.staff_vector(c_size_t(values.numel()), ctypes.byref(data)))
     storage = (c_float * values.numel()).from_address(data.value or 0)
-    return vector, torch.frombuffer(storage, dtype=torch.float32).view(values.shape).copy_(values)
+    tensor = torch.frombuffer(storage, dtype=torch.float32).view(values.shape)
+    return vector, tensor.copy_(values)
 
 
 def ratio(value: float, met: bool) -> str:
@@ -93,7 +94,12 @@ def kth_row(staff: ctypes.CDLL, n: int) -> Row:
 
     call = partial(staff.staff_kth, vector, c_size_t(k))
     enqueues = [
-        partial(staff.staff_kth_on_device, c_void_p(values.data_ptr()), c_size_t(n), c_size_t(k))
+        partial(
+            staff.staff_kth_on_device,
+            c_void_p(values.data_ptr()),
+            c_size_t(n),
+            c_size_t(k),
+        )
         for values in patterns
     ]
     for values, enqueue in zip(patterns, enqueues, strict=True):
@@ -114,33 +120,45 @@ def kth_row(staff: ctypes.CDLL, n: int) -> Row:
         "skewed / random (≤ 1.5)": ratio(skew, skew <= 1.5),
         **compare("whole", whole, peer_whole),
         "copy": f"{copy:.3f}",
-        "whole / copy (≤ 1.1 at 2^24)": ratio(whole / copy, n < 1 << 24 or whole <= 1.1 * copy),
+        "whole / copy (≤ 1.1 at 2^24)": ratio(
+            whole / copy, n < 1 << 24 or whole <= 1.1 * copy
+        ),
     }
 
 
 def sdpa(tensors: list[torch.Tensor], causal: bool) -> torch.Tensor:
     q, k, v = (tensor.transpose(1, 2) for tensor in tensors)
-    if (group := q.shape[1] // k.shape[1]) > 1:  # the fused float32 kernel has no grouped heads
+    group = q.shape[1] // k.shape[1]
+    if group > 1:  # the fused float32 kernel has no grouped heads
         k, v = (tensor.repeat_interleave(group, dim=1) for tensor in (k, v))
     attend = torch.nn.functional.scaled_dot_product_attention
     return attend(q, k, v, is_causal=causal).transpose(1, 2)
 
 
-def oracle(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool) -> torch.Tensor:
+def oracle(
+    q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool
+) -> torch.Tensor:
     """In float64, a head at a time: that kernel stores every score."""
     group = q.shape[2] // k.shape[2]
     heads = [
-        (q[:, :, [h]], k[:, :, [h // group]], v[:, :, [h // group]]) for h in range(q.shape[2])
+        (q[:, :, [h]], k[:, :, [h // group]], v[:, :, [h // group]])
+        for h in range(q.shape[2])
     ]
-    return torch.cat([sdpa([tensor.double() for tensor in head], causal) for head in heads], dim=2)
+    return torch.cat(
+        [sdpa([tensor.double() for tensor in head], causal) for head in heads], dim=2
+    )
 
 
-def attention_row(staff: ctypes.CDLL, shape: tuple[int, int, int, int, int, int, bool]) -> Row:
+def attention_row(
+    staff: ctypes.CDLL, shape: tuple[int, int, int, int, int, int, bool]
+) -> Row:
     batch, queries, keys, heads, kv_heads, dim, causal = shape
     q = 2 * torch.randn(batch, queries, heads, dim, device="cuda")
     k = 2 * torch.randn(batch, keys, kv_heads, dim, device="cuda")
     v, o = torch.randn_like(k), torch.full_like(q, torch.nan)
-    vectors, (*host, host_o) = zip(*(pinned(staff, t) for t in (q, k, v, o)), strict=True)
+    vectors, (*host, host_o) = zip(
+        *(pinned(staff, t) for t in (q, k, v, o)), strict=True
+    )
 
     sizes = (c_int * 7)(*shape)
     addresses = (c_void_p * 4)(*(tensor.data_ptr() for tensor in (q, k, v, o)))
@@ -159,7 +177,9 @@ def attention_row(staff: ctypes.CDLL, shape: tuple[int, int, int, int, int, int,
         lambda: [up(tensor) for tensor in host],
         lambda: host_o.copy_(o, non_blocking=True),
         call,
-        lambda: host_o.copy_(sdpa([up(tensor) for tensor in host], causal), non_blocking=True),
+        lambda: host_o.copy_(
+            sdpa([up(tensor) for tensor in host], causal), non_blocking=True
+        ),
     )
     return {
         "shape": ", ".join(map(str, shape[:-1])) + (", causal" if causal else ""),
@@ -172,7 +192,11 @@ def attention_row(staff: ctypes.CDLL, shape: tuple[int, int, int, int, int, int,
 
 def print_table(name: str, rows: list[Row]) -> None:
     widths = [max(len(title), *(len(row[title]) for row in rows)) for title in rows[0]]
-    lines = [list(rows[0]), ["-" * width for width in widths], *(list(r.values()) for r in rows)]
+    lines = [
+        list(rows[0]),
+        ["-" * width for width in widths],
+        *(list(r.values()) for r in rows),
+    ]
     print(f"\n{name}")
     for cells in lines:
         print("|", " | ".join(map(str.ljust, cells, widths)), "|")
@@ -186,7 +210,9 @@ def main() -> None:
     torch.manual_seed(1)
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}; times in ms")
     print_table("kth", [kth_row(staff, n) for n in KTH_SIZES])
-    print_table("attention", [attention_row(staff, shape) for shape in ATTENTION_SHAPES])
+    print_table(
+        "attention", [attention_row(staff, shape) for shape in ATTENTION_SHAPES]
+    )
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ __global__ void oracle(attention::Shape s, const float *q, const float *k, const
             o[row * s.dim + d] = out[i] / total;
 }
 
+// An input and the staff's answer to it.
 struct AttentionCase {
     attention::Shape s;
     std::vector<float> q, k, v, o;
@@ -100,6 +101,14 @@ static void scale(std::vector<float> &values, float factor)
 static const Flavour FLAVOURS[] = {
     {"ordinary", TOLERANCE / 4, 1, [](AttentionCase &) {}},
     {"logits near 200", TOLERANCE, 1, [](AttentionCase &c) { scale(c.q, c.s.dim < 16 ? 3 : 9); }},
+    {"every logit near -170", TOLERANCE, 1,
+     [](AttentionCase &c) {
+         const float factor = std::sqrt(170 * std::sqrt(c.s.dim));
+         for (size_t i = 0; i < c.q.size(); i += c.s.dim)
+             c.q[i] = factor;
+         for (size_t i = 0; i < c.k.size(); i += c.s.dim)
+             c.k[i] = -factor;
+     }},
     {"huge K, tiny Q and V", TOLERANCE / 4, 1e-12,
      [](AttentionCase &c) {
          scale(c.k, 1e9f);

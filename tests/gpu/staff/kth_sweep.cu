@@ -22,8 +22,7 @@ T draw_value(Pattern pattern, double position, Random &random)
                              -Limits::infinity(),
                              Limits::infinity(),
                              T(0),
-                             T(-100),
-                             T(-1)};
+                             T(-100)};
     switch (pattern) {
     case SORTED:
         return T((position - 0.5) * 4e9);
