@@ -9,7 +9,7 @@ CREATE TABLE decisions (
     action TEXT NOT NULL CHECK (action IN ('adjust', 'mark', 'unmark', 'excuse', 'unexcuse',
                                            'raise', 'confirm', 'dismiss', 'patch',
                                            'accept', 'discard', 'release', 'rerank')),
-    student_id TEXT REFERENCES students, -- NULL for the whole class
+    student_id TEXT REFERENCES students ON UPDATE CASCADE, -- NULL for the whole class
     original_id INTEGER REFERENCES submissions, -- the attempt; NULL for whichever counts
     problem TEXT NOT NULL DEFAULT '',
     subject TEXT NOT NULL DEFAULT '', -- a finding's rule, or a mark's label
@@ -19,13 +19,6 @@ CREATE TABLE decisions (
     reason TEXT NOT NULL DEFAULT '' -- the student may read it
 );
 CREATE INDEX decisions_by_student ON decisions (student_id, action);
-
--- A copy that staff mended. The newest stands in for the attempt that the student handed in.
-CREATE TABLE patches (
-    submission_id INTEGER PRIMARY KEY REFERENCES submissions,
-    original_id INTEGER NOT NULL REFERENCES submissions
-);
-CREATE INDEX patches_by_original ON patches (original_id);
 
 -- Once grades are released, ranks stay as they were first given, until a TA reranks.
 CREATE TABLE held_ranks (
@@ -38,7 +31,7 @@ CREATE TABLE held_ranks (
 ) WITHOUT ROWID;
 
 CREATE TABLE held_places (
-    student_id TEXT PRIMARY KEY,
+    student_id TEXT PRIMARY KEY REFERENCES students ON UPDATE CASCADE ON DELETE CASCADE,
     total REAL NOT NULL, -- the place is kept for as long as this is the student's total
     rank INTEGER NOT NULL
 ) WITHOUT ROWID;
@@ -59,11 +52,13 @@ CREATE TABLE entries (
     original_id INTEGER NOT NULL,
     number INTEGER NOT NULL,
     run_id INTEGER NOT NULL,
-    late_days INTEGER NOT NULL,
+    late_days INTEGER NOT NULL DEFAULT 0,
+    too_late INTEGER NOT NULL DEFAULT 0, -- past the last late day
     digest TEXT, -- of the sources
     merit REAL -- base points less deductions, by which the best attempt is chosen
 );
 CREATE INDEX entries_by_student ON entries (student_id);
+CREATE INDEX entries_by_digest ON entries (digest, student_id);
 
 CREATE TABLE entry_findings (
     student_id TEXT NOT NULL,
@@ -90,7 +85,7 @@ CREATE TABLE entry_problems (
     bonus REAL NOT NULL DEFAULT 0,
     per_weight REAL NOT NULL, -- what a unit of a passed case's weight earns
     per_trivial_weight REAL NOT NULL,
-    unranked TEXT NOT NULL, -- why none of its cases is ranked, or ''
+    unranked TEXT NOT NULL DEFAULT '', -- why none of its cases is ranked, or ''
     PRIMARY KEY (submission_id, problem)
 ) WITHOUT ROWID;
 

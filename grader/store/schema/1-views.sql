@@ -7,24 +7,25 @@ SELECT s.id AS submission_id,
         ORDER BY backend = 'gpu' DESC, id DESC LIMIT 1) AS run_id
 FROM submissions s WHERE run_id IS NOT NULL;
 
--- What each student handed in, numbered from 1, with any patched copy in the original's place.
--- An attempt without a time is on time, and follows those that arrived before it.
+-- What each student handed in, numbered from 1, with the newest patched copy in the original's
+-- place. Without a time an attempt is on time, unless the platform, which knows of no extension
+-- of ours, marked it late.
 CREATE VIEW attempts AS
-WITH originals AS (
-    SELECT id, student_id, submitted_at,
-           coalesce(submitted_at, max(submitted_at) OVER (PARTITION BY student_id ORDER BY id), 0)
-               AS place,
-           coalesce((SELECT due_at FROM extensions e WHERE e.student_id = s.student_id),
-                    (SELECT value + 0 FROM settings WHERE key = 'due_at')) AS due_at
-    FROM submissions s WHERE id NOT IN (SELECT submission_id FROM patches))
-SELECT student_id, row_number() OVER (PARTITION BY student_id ORDER BY place, id) AS number,
-       id AS original_id,
-       coalesce((SELECT max(submission_id) FROM patches WHERE original_id = id), id)
-           AS submission_id,
-       submitted_at, due_at,
-       coalesce(submitted_at <= due_at + (SELECT value FROM settings WHERE key = 'grace_s'), 1)
-           AS on_time
-FROM originals;
+WITH patches AS (
+    SELECT patch_of, max(id) AS id FROM submissions WHERE patch_of IS NOT NULL GROUP BY patch_of),
+deadline AS (
+    SELECT (SELECT value + 0 FROM settings WHERE key = 'due_at') AS due_at,
+           (SELECT value + 0 FROM settings WHERE key = 'grace_s') AS grace_s)
+SELECT s.student_id,
+       row_number() OVER (PARTITION BY s.student_id ORDER BY s.attempt, s.id) AS number,
+       s.id AS original_id, coalesce(p.id, s.id) AS submission_id, s.submitted_at,
+       coalesce(x.due_at, d.due_at) AS due_at,
+       coalesce(s.submitted_at <= coalesce(x.due_at, d.due_at) + d.grace_s,
+                NOT s.marked_late OR x.due_at IS NOT NULL) AS on_time
+FROM submissions s CROSS JOIN deadline d
+LEFT JOIN patches p ON p.patch_of = s.id
+LEFT JOIN extensions x ON x.student_id = s.student_id
+WHERE s.patch_of IS NULL;
 
 -- The attempts that must be judged under the policy that score_update last stored.
 CREATE VIEW wanted_submissions AS
@@ -36,7 +37,7 @@ ordered AS (
                                        iif(rule = 'first', number, -number)) AS preference
     FROM attempts a, policy)
 SELECT o.submission_id, o.student_id, st.name, s.file_name, s.sha256,
-       o.number, o.original_id, o.submitted_at, o.due_at, o.preference
+       o.number, o.original_id, o.submitted_at, o.due_at, o.on_time, o.preference
 FROM ordered o JOIN submissions s ON s.id = o.submission_id JOIN students st ON st.id = o.student_id
 WHERE o.preference = 1 OR o.rule = 'best';
 
@@ -84,11 +85,13 @@ SELECT st.id AS student_id, st.name,
            AS outdated,
        coalesce(e.late_days, 0) AS late_days,
        st.pseudonym, sc.submission_id, sc.run_id, e.number AS attempt, s.file_name,
-       s.submitted_at, r.backend, r.gpu, coalesce(r.detail, s.trouble, '') AS detail
+       coalesce(o.submitted_at, s.submitted_at) AS submitted_at, r.backend, r.gpu,
+       coalesce(r.detail, s.trouble, '') AS detail
 FROM students st
 LEFT JOIN scores sc ON sc.student_id = st.id
 LEFT JOIN entries e ON e.submission_id = sc.submission_id
 LEFT JOIN submissions s ON s.id = sc.submission_id
+LEFT JOIN submissions o ON o.id = s.patch_of
 LEFT JOIN runs r ON r.id = sc.run_id;
 
 CREATE VIEW problem_results AS
