@@ -6,7 +6,7 @@ CREATE TABLE decisions (
     id INTEGER PRIMARY KEY,
     decided_at INTEGER NOT NULL,
     decided_by TEXT NOT NULL,
-    action TEXT NOT NULL CHECK (action IN ('adjust', 'mark', 'unmark', 'excuse', 'unexcuse',
+    action TEXT NOT NULL CHECK (action IN ('adjust', 'mark', 'excuse', 'unexcuse',
                                            'raise', 'confirm', 'dismiss', 'patch',
                                            'accept', 'discard', 'release', 'rerank')),
     student_id TEXT REFERENCES students ON UPDATE CASCADE, -- NULL for the whole class

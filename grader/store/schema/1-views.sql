@@ -64,7 +64,7 @@ SELECT id, student_id, subject AS label, points, reason AS comment, decided_by, 
 FROM decisions d
 WHERE action = 'adjust' OR action = 'mark' AND NOT EXISTS (
     SELECT 1 FROM decisions later
-    WHERE later.student_id = d.student_id AND later.action IN ('mark', 'unmark')
+    WHERE later.student_id = d.student_id AND later.action = 'mark'
       AND later.subject = d.subject COLLATE NOCASE AND later.id > d.id);
 
 CREATE VIEW grades AS
