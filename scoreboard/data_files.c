@@ -1,0 +1,97 @@
+#include "scoreboard/data_files.h"
+
+#include <csv.h>
+#include <math.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    bool number;
+} columns[] = {
+    {"student_id", false}, {"name", false},     {"status", false},      {"cases_passed", true},
+    {"cases_total", true}, {"base", true},      {"bonus", true},        {"deductions", true},
+    {"total", true},       {"rank", true},      {"provisional", false}, {"excused", false},
+    {"late_days", true},   {"findings", false}, {"pseudonym", false},   {"gpu", false},
+    {"sample", false},
+};
+
+void data_files_add_cell(struct buffer *csv, const char *text)
+{
+    if (!strpbrk(text, ",;\"\t\r\n")) {
+        buffer_add_text(csv, text);
+        return;
+    }
+    size_t room = 2 * strlen(text) + 2;
+    SCOPED_FREE char *quoted = xcalloc(room, 1);
+    buffer_add(csv, quoted, csv_write(quoted, room, text, strlen(text)));
+}
+
+/* A spreadsheet would run what begins like a formula, quoted or not, unless an apostrophe leads. */
+static void add_text(struct buffer *csv, const char *text)
+{
+    char first = text[strspn(text, " \t\r\n")];
+    SCOPED_FREE char *inert = xasprintf("%s%s", first && strchr("=+-@", first) ? "'" : "", text);
+    data_files_add_cell(csv, inert);
+}
+
+static void add_number(struct buffer *csv, double value)
+{
+    if (!isnan(value))
+        buffer_printf(csv, "%.12g", round(value * 100) / 100 + 0.0);
+}
+
+static void add_header(struct store *store, struct buffer *csv)
+{
+    for (size_t i = 0; i < COUNT(columns); i++)
+        buffer_printf(csv, "%s%s", i ? "," : "", columns[i].name);
+    SCOPED_QUERY struct query *problem = store_query(store, "report_problems", "");
+    while (query_next(problem)) {
+        buffer_add_text(csv, ",");
+        add_text(csv, query_text(problem, "problem"));
+    }
+    buffer_add_text(csv, "\r\n");
+}
+
+static void add_student(struct store *store, struct query *student, struct buffer *csv)
+{
+    for (size_t i = 0; i < COUNT(columns); i++) {
+        buffer_add_text(csv, i ? "," : "");
+        if (columns[i].number)
+            add_number(csv, query_real(student, columns[i].name));
+        else
+            add_text(csv, query_text(student, columns[i].name));
+    }
+    SCOPED_QUERY struct query *problem =
+        store_query(store, "report_problem_points", "l", query_int(student, "entry"));
+    while (query_next(problem)) {
+        buffer_add_text(csv, ",");
+        add_number(csv, query_real(problem, "points"));
+    }
+    buffer_add_text(csv, "\r\n");
+}
+
+void data_files_csv(struct store *store, struct buffer *csv)
+{
+    /* Without a byte order mark Excel reads UTF-8 in the local code page. */
+    buffer_add_text(csv, "\xEF\xBB\xBF");
+    add_header(store, csv);
+    SCOPED_QUERY struct query *student = store_query(store, "report_csv", "");
+    while (query_next(student))
+        add_student(store, student, csv);
+}
+
+void data_files_json(struct store *store, struct buffer *json)
+{
+    SCOPED_QUERY struct query *class = store_query(store, "report_json_class", "");
+    if (!query_next(class))
+        return;
+    /* The students go inside the class's object, one on each line. */
+    const char *object = query_text(class, "json");
+    buffer_printf(json, "%.*s,\"students\":[", (int)strlen(object) - 1, object);
+    SCOPED_QUERY struct query *student = store_query(store, "report_json_students", "");
+    for (const char *separator = "\n"; query_next(student); separator = ",\n") {
+        buffer_add_text(json, separator);
+        buffer_add_text(json, query_text(student, "json"));
+    }
+    buffer_add_text(json, "\n]}\n");
+}

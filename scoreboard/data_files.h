@@ -1,0 +1,13 @@
+/* The contents of grades.csv and grades.json, from the snapshot. */
+#ifndef CUGRADE_DATA_FILES_H
+#define CUGRADE_DATA_FILES_H
+
+#include "store/store.h"
+
+void data_files_csv(struct store *store, struct buffer *csv);
+void data_files_json(struct store *store, struct buffer *json);
+
+/* Appends a cell, quoted if it has to be. */
+void data_files_add_cell(struct buffer *csv, const char *text);
+
+#endif

@@ -1,0 +1,97 @@
+-- Reports are made from temporary copies, so that they all show one moment and a grading has to
+-- wait only while the copies are made. Logs, output and sources are not copied: a run never
+-- changes once it is stored. `entry` numbers the students from 1, and `slot` the cases.
+
+-- name: report_snapshot
+DROP TABLE IF EXISTS temp.seen_cases;
+DROP TABLE IF EXISTS temp.seen_problems;
+DROP TABLE IF EXISTS temp.seen_students;
+DROP TABLE IF EXISTS temp.seen_problem_results;
+DROP TABLE IF EXISTS temp.seen_results;
+DROP TABLE IF EXISTS temp.seen_findings;
+DROP TABLE IF EXISTS temp.seen_explanations;
+DROP TABLE IF EXISTS temp.seen_notes;
+DROP TABLE IF EXISTS temp.seen_controls;
+DROP TABLE IF EXISTS temp.seen_staff_runs;
+DROP TABLE IF EXISTS temp.seen_class;
+
+SAVEPOINT snapshot;
+
+CREATE TEMP TABLE seen_problems AS
+SELECT name AS problem, position, points AS max_base, bonus AS max_bonus,
+       (SELECT count(*) FROM cases WHERE problem = p.name) AS cases_total
+FROM problems p ORDER BY position;
+
+CREATE TEMP TABLE seen_cases (
+    slot INTEGER PRIMARY KEY, problem TEXT, case_name TEXT, hidden, timed, ranked, shape,
+    max_points, UNIQUE (problem, case_name));
+INSERT INTO seen_cases
+SELECT row_number() OVER (ORDER BY p.position, c.position), c.problem, c.name, hidden, timed,
+       ranked, shape, p.points * weight / sum(weight) OVER (PARTITION BY c.problem)
+FROM cases c JOIN problems p ON p.name = c.problem;
+
+CREATE TEMP TABLE seen_students AS
+SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS entry, g.*, s.platform,
+       s.platform_id, NOT s.on_roster AND max(s.on_roster) OVER () AS unknown
+FROM grades g JOIN students s ON s.id = g.student_id ORDER BY entry;
+CREATE INDEX temp.seen_students_by_entry ON seen_students (entry);
+CREATE INDEX temp.seen_students_by_id ON seen_students (student_id);
+
+CREATE TEMP TABLE seen_problem_results AS
+SELECT entry, r.* FROM seen_students JOIN problem_results r USING (student_id);
+CREATE INDEX temp.seen_problem_results_by_entry ON seen_problem_results (entry, problem);
+
+CREATE TEMP TABLE seen_results (
+    entry INTEGER, slot INTEGER, verdict, warned, points, bonus, median_ms, low_ms, high_ms, rank,
+    field, unranked, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
+INSERT INTO seen_results
+SELECT s.entry, c.slot, r.verdict, r.warning <> '', r.points, r.bonus, r.median_ms, r.low_ms,
+       r.high_ms, r.rank, r.field, r.unranked
+FROM seen_students s CROSS JOIN case_results r USING (student_id)
+CROSS JOIN seen_cases c ON c.problem = r.problem AND c.case_name = r.case_name;
+
+CREATE TEMP TABLE seen_findings AS
+SELECT entry, f.* FROM all_findings f JOIN seen_students USING (student_id);
+CREATE INDEX temp.seen_findings_by_entry ON seen_findings (entry);
+
+CREATE TEMP TABLE seen_explanations AS
+SELECT entry, e.* FROM seen_students JOIN explanations e USING (student_id);
+CREATE INDEX temp.seen_explanations_by_entry ON seen_explanations (entry, position);
+
+CREATE TEMP TABLE seen_notes AS SELECT * FROM intake_notes;
+CREATE TEMP TABLE seen_controls AS SELECT * FROM controls;
+
+CREATE TEMP TABLE seen_staff_runs AS
+SELECT gpu, run_id, slot, median_ms, low_ms, high_ms
+FROM staff_runs JOIN timings USING (run_id) JOIN seen_cases USING (problem, case_name);
+
+CREATE TEMP TABLE seen_class AS
+SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
+       (SELECT value FROM settings WHERE key = 'title') AS title,
+       EXISTS (SELECT 1 FROM settings WHERE key = 'samples' AND value + 0) AS samples,
+       (SELECT value FROM settings WHERE key = 'ranking_gpu') AS ranking_gpu,
+       (SELECT count(*) FROM seen_cases) AS case_count,
+       (SELECT total(max_base) FROM seen_problems) AS full_base,
+       (SELECT total(max_bonus) FROM seen_problems) AS full_bonus,
+       (SELECT count(*) FROM seen_students WHERE provisional) AS provisional_count,
+       (SELECT date(max(finished_at), 'unixepoch') FROM runs) AS graded_on;
+
+RELEASE snapshot;
+
+SELECT count(*) FROM seen_students;
+
+-- The outermost row of the pages about the class.
+-- name: report_class
+SELECT * FROM seen_class;
+
+-- The outermost row of the pages about one student.
+-- name: report_student
+SELECT * FROM seen_students, seen_class WHERE entry = ?1;
+
+-- name: report_problems
+SELECT * FROM seen_problems ORDER BY position;
+
+-- name: report_student_problems
+SELECT p.problem, r.cases_passed, p.cases_total
+FROM seen_problems p LEFT JOIN seen_problem_results r ON r.entry = ?1 AND r.problem = p.problem
+ORDER BY p.position;

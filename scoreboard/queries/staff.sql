@@ -1,0 +1,88 @@
+-- The staff's pages, which may show everything.
+
+-- name: report_statuses
+SELECT count(*) AS students, count(*) FILTER (WHERE status = 'graded') AS graded,
+       count(*) FILTER (WHERE status IN ('build_failed', 'rejected')) AS unbuilt,
+       count(*) FILTER (WHERE status = 'missing') AS missing,
+       count(*) FILTER (WHERE status = 'pending') AS pending,
+       (SELECT count(*) FROM seen_findings WHERE ruling = '' AND severity <> 'deduction') AS undecided,
+       (SELECT count(*) FROM seen_findings) AS finding_count,
+       (SELECT count(*) FROM seen_notes) AS note_count,
+       (SELECT count(*) FROM seen_controls) AS control_count
+FROM seen_students;
+
+-- name: report_class_findings
+SELECT f.*, name, pseudonym FROM seen_findings f JOIN seen_students USING (entry)
+ORDER BY ruling <> '', severity DESC, entry, problem, rule;
+
+-- name: report_notes
+SELECT * FROM seen_notes ORDER BY kind, subject;
+
+-- name: report_students
+SELECT entry, student_id, name, pseudonym, status, provisional, rank, base, bonus,
+       nullif(-deductions, 0) AS taken, total, excused, unknown, outdated, late_days, run_id,
+       (SELECT group_concat(DISTINCT severity) FROM seen_findings
+        WHERE entry = s.entry AND ruling <> 'dismissed') AS severities
+FROM seen_students s ORDER BY rank IS NULL, rank, entry;
+
+-- Twelve bins up to full marks, and the last also takes whatever lies beyond.
+-- name: report_histogram
+WITH RECURSIVE bins (bin) AS (SELECT 0 UNION ALL SELECT bin + 1 FROM bins WHERE bin < 11),
+scale (width) AS (SELECT (full_base + full_bonus) / 12 FROM seen_class),
+counts AS (
+    SELECT max(0, min(11, CAST(total / width + 1e-9 AS INTEGER))) AS bin, count(*) AS students
+    FROM seen_students, scale WHERE rank IS NOT NULL GROUP BY bin)
+SELECT round(bin * width, 1) AS start, students,
+       coalesce(round(88.0 * students / max(students) OVER (), 1), 0) AS height
+FROM bins JOIN scale LEFT JOIN counts USING (bin) ORDER BY bin;
+
+-- name: report_pass_rates
+WITH counts AS (
+    SELECT slot, sum(verdict = 'passed') AS passed,
+           sum(verdict NOT IN ('needs_gpu', 'not_built')) AS tried
+    FROM seen_results GROUP BY slot)
+SELECT problem, case_name, hidden, shape, passed, tried,
+       round(100.0 * passed / nullif(tried, 0)) AS percent
+FROM seen_cases JOIN counts USING (slot) ORDER BY percent NULLS LAST, slot;
+
+-- name: report_grid_rows
+SELECT entry, student_id, name, pseudonym, provisional FROM seen_students WHERE run_id IS NOT NULL
+ORDER BY cases_passed DESC, entry;
+
+-- The cases that were not passed, among them any that are newer than the run.
+-- name: report_grid_cells
+SELECT slot, coalesce(verdict, 'needs_gpu') AS paint, coalesce(verdict, 'not run') AS verdict,
+       problem || '/' || case_name AS label
+FROM seen_cases LEFT JOIN (SELECT slot, verdict FROM seen_results WHERE entry = ?1) USING (slot)
+WHERE verdict IS NOT 'passed' ORDER BY slot;
+
+-- `reach` is the drift at the plot's top and bottom, in per cent.
+-- name: report_control_plots
+SELECT gpu, host, count(*) AS checks, 100 * max(abs(drift)) AS worst,
+       max(5, 5 * ceil(20 * max(abs(drift)))) AS reach,
+       strftime('%Y-%m-%d %H:%M', min(measured_at), 'unixepoch') AS first_at,
+       strftime('%Y-%m-%d %H:%M', max(measured_at), 'unixepoch') AS last_at
+FROM seen_controls GROUP BY gpu, host;
+
+-- name: report_control_marks
+SELECT round(100 * (row_number() OVER (ORDER BY measured_at) - 0.5) / count(*) OVER (), 2) AS x,
+       round(50 - 5000 * drift / ?3, 1) AS y, 100 * drift AS percent,
+       datetime(measured_at, 'unixepoch') AS moment
+FROM seen_controls WHERE gpu = ?1 AND host = ?2;
+
+-- name: report_run
+SELECT archive_sha256, cases_version, flags, toolkit, host,
+       datetime(finished_at, 'unixepoch') AS finished
+FROM runs WHERE id = ?1;
+
+-- name: report_all_findings
+SELECT * FROM seen_findings WHERE entry = ?1 ORDER BY severity DESC, problem, rule;
+
+-- name: report_all_troubles
+SELECT c.problem, c.case_name, hidden, shape, r.verdict, detail, warning, output
+FROM seen_results r CROSS JOIN seen_cases c USING (slot)
+CROSS JOIN verdicts v ON v.run_id = ?2 AND v.problem = c.problem AND v.case_name = c.case_name
+WHERE entry = ?1 AND (warned OR r.verdict NOT IN ('passed', 'not_built')) ORDER BY slot;
+
+-- name: report_sources
+SELECT path, content FROM sources WHERE run_id = ?1 ORDER BY path;

@@ -1,0 +1,176 @@
+#include "scoreboard/skeleton.h"
+
+#include <string.h>
+
+#include "base/list.h"
+#include "base/text.h"
+#include "scoreboard/html.h"
+#include "scoreboard/pages.h"
+
+enum { MAX_ARGUMENTS = 3 };
+
+enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_ELSE, STEP_END };
+
+struct step {
+    enum step_kind kind;
+    struct buffer text;
+    struct list words;
+    html_format format;
+    size_t partner; /* the {{else}} or the end that closes this step's block */
+
+    /* For each word, 1 + how many rows out its column lies, once that has been looked up. */
+    int reach[1 + MAX_ARGUMENTS];
+};
+
+struct skeleton {
+    struct step *steps;
+    size_t count;
+};
+
+struct scope {
+    struct query *row;
+    const struct scope *outer;
+};
+
+static void add_text(struct skeleton *skeleton, const char *text, const char *end)
+{
+    struct step *step = ARRAY_ADD(skeleton->steps, skeleton->count);
+    for (; text < end; text += *text == '\n' ? 1 + strspn(text + 1, " ") : 1)
+        buffer_add(&step->text, text, 1);
+}
+
+/* Pairs the last step with the nearest block that is still open. */
+static bool close_block(struct skeleton *skeleton)
+{
+    for (size_t i = skeleton->count - 1; i--;) {
+        struct step *step = &skeleton->steps[i];
+        bool opens = step->kind == STEP_EACH || step->kind == STEP_IF || step->kind == STEP_ELSE;
+        if (opens && !step->partner) {
+            step->partner = skeleton->count - 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns whether the tag makes sense. */
+static bool add_tag(struct skeleton *skeleton, const char *tag)
+{
+    struct step *step = ARRAY_ADD(skeleton->steps, skeleton->count);
+    if (*tag == '/' || text_equal(tag, "else")) {
+        step->kind = *tag == '/' ? STEP_END : STEP_ELSE;
+        return close_block(skeleton);
+    }
+    if (*tag == '#') {
+        step->kind = text_starts(tag, "#each ") ? STEP_EACH : STEP_IF;
+        list_split(&step->words, tag + strcspn(tag, " "), " ");
+        return step->words.count && step->words.count <= COUNT(step->reach);
+    }
+    step->kind = STEP_VALUE;
+    list_split(&step->words, tag, "|");
+    step->format = html_format_named(step->words.count > 1 ? step->words.items[1] : "text");
+    return step->words.count && step->format;
+}
+
+static int add_file(struct skeleton *skeleton, const char *file, struct error *err)
+{
+    const char *text = pages_find(file);
+    if (!text)
+        return error_set(err, "there is no page skeleton '%s'", file);
+    for (const char *open, *close; (open = strstr(text, "{{")) && (close = strstr(open, "}}"));) {
+        add_text(skeleton, text, open);
+        SCOPED_FREE char *tag = xasprintf("%.*s", (int)(close - open - 2), open + 2);
+        bool includes = text_starts(tag, "> ");
+        if (includes && add_file(skeleton, tag + 2, err))
+            return -1;
+        if (!includes && !add_tag(skeleton, tag))
+            return error_set(err, "cannot make sense of {{%s}} in the skeleton '%s'", tag, file);
+        text = close + 2;
+    }
+    add_text(skeleton, text, text + strlen(text) - text_ends(text, "\n"));
+    return 0;
+}
+
+struct skeleton *skeleton_load(const char *file, struct error *err)
+{
+    struct skeleton *skeleton = xcalloc(1, sizeof *skeleton);
+    /* One more end finds a partner only if a block was left open. */
+    if (add_file(skeleton, file, err) ||
+        (add_tag(skeleton, "/") && error_set(err, "the skeleton '%s' leaves a block open", file)))
+        skeleton_free(&skeleton);
+    return skeleton;
+}
+
+void skeleton_free(struct skeleton **skeleton)
+{
+    if (!*skeleton)
+        return;
+    for (size_t i = 0; i < (*skeleton)->count; i++) {
+        buffer_free(&(*skeleton)->steps[i].text);
+        list_free(&(*skeleton)->steps[i].words);
+    }
+    free((*skeleton)->steps);
+    free(*skeleton);
+    *skeleton = NULL;
+}
+
+static bool has_column(struct query *row, const char *column)
+{
+    for (int i = 0; i < query_column_count(row); i++)
+        if (text_equal(query_column_name(row, i), column))
+            return true;
+    return false;
+}
+
+/* If no row has the column this is the outermost, and reading from it names the mistake. */
+static struct query *row_for(struct step *step, size_t word, const struct scope *scope)
+{
+    int *reach = &step->reach[word];
+    for (int out = 1;; out++, scope = scope->outer) {
+        if (!*reach && (!scope->outer || has_column(scope->row, step->words.items[word])))
+            *reach = out;
+        if (*reach == out || !scope->outer)
+            return scope->row;
+    }
+}
+
+static const char *word_value(struct step *step, size_t word, const struct scope *scope)
+{
+    if (word >= step->words.count)
+        return NULL;
+    return query_text(row_for(step, word, scope), step->words.items[word]);
+}
+
+static bool holds(const char *value)
+{
+    return *value && !text_equal(value, "0") && !text_equal(value, "0.0");
+}
+
+static void fill(struct step *steps, size_t at, size_t end, struct store *store,
+                 const struct scope *scope, struct buffer *page)
+{
+    for (; at < end; at++) {
+        struct step *step = &steps[at];
+        if (step->kind == STEP_TEXT) {
+            buffer_add(page, step->text.data, step->text.length);
+        } else if (step->kind == STEP_VALUE) {
+            step->format(page, row_for(step, 0, scope), step->words.items[0]);
+        } else if (step->kind == STEP_EACH) {
+            SCOPED_QUERY struct query *row =
+                store_query(store, step->words.items[0], "ttt", word_value(step, 1, scope),
+                            word_value(step, 2, scope), word_value(step, 3, scope));
+            while (query_next(row))
+                fill(steps, at + 1, step->partner, store, &(struct scope){row, scope}, page);
+            at = step->partner;
+        } else if (step->kind == STEP_ELSE ||
+                   (step->kind == STEP_IF && !holds(word_value(step, 0, scope)))) {
+            at = step->partner;
+        }
+    }
+}
+
+void skeleton_fill(struct skeleton *skeleton, struct store *store, struct query *row,
+                   struct buffer *page)
+{
+    fill(skeleton->steps, 0, skeleton->count, store, &(struct scope){row, NULL}, page);
+}
