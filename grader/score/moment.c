@@ -50,8 +50,8 @@ int moment_check_zone(const char *zone, struct error *err)
 {
     const char *folder = getenv("TZDIR");
     SCOPED_FREE char *path = path_join(folder ? folder : "/usr/share/zoneinfo", zone);
-    if (strcmp(zone, "UTC") == 0 ||
-        (!strchr(zone, '.') && file_exists(path) && !folder_exists(path)))
+    bool is_name = *zone >= 'A' && *zone <= 'Z';
+    if (strcmp(zone, "UTC") == 0 || (is_name && file_exists(path) && !folder_exists(path)))
         return 0;
     return error_set(err,
                      "'%s' is not a time zone in this machine's tzdata; write a name such as "
@@ -68,8 +68,9 @@ static const char *read_clock(const char *text, bool date_is_enough, struct tm *
     if (!*rest)
         return date_is_enough ? strptime("23:59:59", "%T", clock) : NULL;
     rest = strptime(rest + (*rest == 'T'), " %H:%M", clock);
-    if (rest && *rest == ':')
-        rest = strptime(rest, ":%S", clock);
+    if (!rest || *rest != ':')
+        return rest;
+    rest = strptime(rest, ":%S", clock);
     if (rest && *rest == '.')
         rest += 1 + strspn(rest + 1, "0123456789");
     return rest;

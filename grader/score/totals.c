@@ -37,8 +37,10 @@ static void add_base(struct statement *statement, struct query *problem)
     int checked = passed + (int)query_int(problem, "failed");
     int unchecked = (int)query_int(problem, "unchecked");
     SCOPED_BUFFER struct buffer text = {0};
-    buffer_printf(&text, "passed %d of %d case%s, for a share of %g points by weight", passed,
-                  checked, text_plural(checked), query_real(problem, "max_base"));
+    buffer_printf(&text,
+                  "passed %d of %d case%s, or %g of %g by weight, for that share of %g points",
+                  passed, checked, text_plural(checked), query_real(problem, "passed_weight"),
+                  query_real(problem, "checked_weight"), query_real(problem, "max_base"));
     if (unchecked)
         buffer_printf(&text, "; %d more could not be checked yet, and cost nothing", unchecked);
     if (query_int(problem, "withheld"))

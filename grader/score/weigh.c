@@ -19,9 +19,10 @@ static double weigh_problem(struct store *store, struct query *entry,
     bool withheld = query_int(row, "withheld");
     struct earning earning = points_earned(withheld ? 0 : exercise->points, &tally);
     int64_t checked = query_int(row, "checked"), passed = query_int(row, "passed");
-    store_exec(store, "score_add_entry_problem", "ltllliddd", submission_id, exercise->name, passed,
-               checked - passed, (int64_t)exercise->case_count - checked, withheld, earning.base,
-               earning.per_weight, earning.per_trivial_weight);
+    store_exec(store, "score_add_entry_problem", "ltllliddddd", submission_id, exercise->name,
+               passed, checked - passed, (int64_t)exercise->case_count - checked, withheld,
+               earning.base, earning.per_weight, earning.per_trivial_weight,
+               tally.ordinary_weight + tally.trivial_weight, tally.checked_weight);
     return earning.base;
 }
 

@@ -31,25 +31,30 @@ FROM grades_now n JOIN grades_then t USING (student_id)
 WHERE worth_listing OR n.rank IS NOT t.rank ORDER BY student_id;
 
 -- name: differences_details
+-- Each fact has an old side, 0, and a new side, 1. Times differ in every run, so they are only an
+-- aside to a rank that differs.
 WITH
 own AS (SELECT t.run_id AS old_run, n.run_id AS new_run, t.rank AS old_rank, n.rank AS new_rank
         FROM grades_then t JOIN scores n USING (student_id) WHERE student_id = ?1),
 sides AS (SELECT 0 AS side, old_run AS run_id FROM own WHERE old_run <> new_run
           UNION ALL SELECT 1, new_run FROM own WHERE old_run <> new_run),
-facts (side, part, problem, name, fact) AS (
-    SELECT 0, 0, '', 'rank', old_rank FROM own
-    UNION ALL SELECT 1, 0, '', 'rank', new_rank FROM own
-    UNION ALL SELECT 0, 1, problem, rule, severity FROM findings_then WHERE student_id = ?1
-    UNION ALL SELECT 1, 1, problem, rule, severity FROM findings WHERE student_id = ?1
-    UNION ALL
-    SELECT side, 2, problem, case_name,
-           verdict || iif(median_ms IS NULL, '', printf(' in %.4g ms', median_ms))
-    FROM sides CROSS JOIN verdicts USING (run_id) LEFT JOIN timings USING (run_id, problem, case_name)
-    UNION ALL
-    SELECT 0, 3, problem, case_name, 'rank ' || rank FROM own JOIN ranks_then ON run_id = old_run
-    UNION ALL
-    SELECT 1, 3, problem, case_name, 'rank ' || rank FROM own JOIN case_ranks ON run_id = new_run)
+ranks AS (SELECT 0 AS side, run_id, problem, case_name, rank
+          FROM own JOIN ranks_then ON run_id = old_run WHERE new_run IS NOT NULL
+          UNION ALL
+          SELECT 1, run_id, problem, case_name, rank
+          FROM own JOIN case_ranks ON run_id = new_run WHERE old_run IS NOT NULL),
+facts (side, part, problem, name, fact, aside) AS (
+    SELECT 0, 0, '', 'rank', old_rank, '' FROM own
+    UNION ALL SELECT 1, 0, '', 'rank', new_rank, '' FROM own
+    UNION ALL SELECT 0, 1, problem, rule, severity, '' FROM findings_then WHERE student_id = ?1
+    UNION ALL SELECT 1, 1, problem, rule, severity, '' FROM findings WHERE student_id = ?1
+    UNION ALL SELECT side, 2, problem, case_name, verdict, ''
+              FROM sides CROSS JOIN verdicts USING (run_id)
+    UNION ALL SELECT side, 3, problem, case_name, 'rank ' || rank, printf(' (%.4g ms)', median_ms)
+              FROM ranks CROSS JOIN timings USING (run_id, problem, case_name))
 SELECT iif(problem = '', name, problem || '/' || name) AS subject,
-       coalesce(max(fact) FILTER (WHERE side = 0), 'none') AS was,
-       coalesce(max(fact) FILTER (WHERE side = 1), 'none') AS now
-FROM facts GROUP BY part, problem, name HAVING was <> now ORDER BY part, problem, name;
+       coalesce(max(fact || aside) FILTER (WHERE side = 0), 'none') AS was,
+       coalesce(max(fact || aside) FILTER (WHERE side = 1), 'none') AS now
+FROM facts GROUP BY part, problem, name
+HAVING max(fact) FILTER (WHERE side = 0) IS NOT max(fact) FILTER (WHERE side = 1)
+ORDER BY part, problem, name;

@@ -43,4 +43,12 @@ WHERE backend = 'gpu' AND status = 'graded' AND gpu <> value GROUP BY gpu
 UNION ALL
 SELECT printf('%d student(s) were judged on an older version of the cases; `cugrade regrade` ' ||
               'judges them on this one', count(*))
-FROM grades WHERE outdated HAVING count(*);
+FROM grades WHERE outdated HAVING count(*)
+UNION ALL
+SELECT printf('%d released grade(s) are still pending or provisional', count(*))
+FROM grades JOIN settings ON key = 'released_at'
+WHERE (status = 'pending' OR provisional) AND NOT excused HAVING count(*)
+UNION ALL
+SELECT printf('a regrade of %d submission(s) does not count yet; see `cugrade diff`',
+              count(DISTINCT submission_id))
+FROM runs WHERE state = 'proposed' AND submission_id IS NOT NULL HAVING count(*);

@@ -21,7 +21,8 @@ FROM scores sc LEFT JOIN entries e USING (submission_id);
 
 -- name: score_problems
 SELECT p.name, p.points AS max_base, p.bonus AS max_bonus, passed, failed, unchecked, withheld,
-       base, unranked, passed AND per_trivial_weight < per_weight AS only_trivial,
+       passed_weight, checked_weight, base, unranked,
+       passed AND per_trivial_weight < per_weight AS only_trivial,
        (SELECT count(*) FROM cases WHERE problem = p.name AND ranked) AS contests,
        (SELECT count(*) FROM case_ranks WHERE run_id = ?2 AND problem = p.name) AS ranks,
        (SELECT total(bonus) FROM case_ranks WHERE run_id = ?2 AND problem = p.name) AS bonus

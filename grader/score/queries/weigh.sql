@@ -15,8 +15,8 @@ WHERE v.run_id = ?3 AND v.problem = ?4 AND verdict <> 'needs_gpu';
 
 -- name: score_add_entry_problem
 INSERT INTO entry_problems (submission_id, problem, passed, failed, unchecked, withheld, base,
-                            per_weight, per_trivial_weight)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9);
+                            per_weight, per_trivial_weight, passed_weight, checked_weight)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11);
 
 -- name: score_deductions
 SELECT problem, rule, detail FROM entry_findings

@@ -80,6 +80,8 @@ CREATE TABLE entry_problems (
     passed INTEGER NOT NULL,
     failed INTEGER NOT NULL,
     unchecked INTEGER NOT NULL,
+    passed_weight REAL NOT NULL,
+    checked_weight REAL NOT NULL,
     withheld INTEGER NOT NULL,
     base REAL NOT NULL,
     bonus REAL NOT NULL DEFAULT 0,
