@@ -1,0 +1,184 @@
+#!/usr/bin/env bats
+# What staff do to grades after a grading.
+
+load helpers
+load gradebook
+
+setup() {
+    make_course
+    graded ann 1 timed=crashed
+    graded bob 2
+    graded cat 3
+    ta score >/dev/null
+}
+
+@test "a regrade shows what it would do to everybody, and counts only once accepted" {
+    state=proposed judge ann 1
+    run ta diff
+    contains "$output" 'ann ANN: 90.00 -> 110.00 (+20.00)'
+    contains "$output" 'kth/timed: crashed -> passed'
+    contains "$output" $'bob BOB: 110.00 -> 106.67 (-3.33)\n    rank: 1 -> 2'
+    contains "$output" 'kth/timed: rank 2 (3 ms) -> rank 3 (3 ms)'
+    contains "$output" 'Totals: 1 higher, 2 lower.'
+    totals ann=90 bob=110 cat=105
+    gives "SELECT count(*) FROM decisions" 0
+    ta accept
+    totals ann=110 bob=106.67 cat=103.33
+    contains "$(cat "$RESULTS/grades.csv")" 106.67
+    run ta history ann
+    contains "$output" 'run 1 of attempt 1 on H100: graded, 5 passed; does not count'
+    contains "$output" 'run 4 of attempt 1 on H100: graded, 6 passed; counts'
+    contains "$output" "$(id -un): accept run 4"
+}
+
+@test "proposals are accepted or discarded one student at a time" {
+    state=proposed judge bob 2 big=crashed
+    state=proposed judge cat 3 big=crashed
+    lacks "$(ta diff bob)" cat
+    refuses 'no regrade of ann is waiting' accept bob ann
+    ta discard bob --reason 'the machine was busy'
+    ta accept cat
+    totals ann=90 bob=110 cat=95
+    contains "$(ta history bob)" '5 passed; discarded'
+    refuses 'no regrade is waiting' accept
+}
+
+@test "an emulated regrade of a GPU's result changes nothing, and says why" {
+    gpu='' state=proposed judge ann 1
+    contains "$(ta diff)" $'No grade changes.\nAn emulated run never replaces'
+}
+
+@test "after a release, regrades and late arrivals lower nobody else until a rerank" {
+    ta release
+    state=proposed judge ann 1.5
+    contains "$(ta accept)" 'Totals: 1 higher, 0 lower.'
+    graded dan 1
+    ta score
+    gives "SELECT total, rank FROM grades" '110.0|1' '110.0|1' '105.0|2' '110.0|1'
+    contains "$(ta rerank)" 'Totals: 0 higher, 3 lower.'
+    totals ann=107.5 bob=105 cat=102.5 dan=110
+    graded eve 0.5
+    ta score
+    totals ann=107.5 bob=105 cat=102.5 dan=110 eve=110
+    refuses 'already released' release
+}
+
+@test "a release holds the model of GPU, but not a rank against a violation" {
+    refuses 'not released' rerank
+    ta release
+    for id in dan eve fay gus; do gpu=B200 graded "$id" 1; done
+    ta raise bob violation --problem kth --reason 'calls Thrust'
+    totals ann=90 bob=50 cat=105 dan=100 eve=100 fay=100 gus=100
+    ta dismiss bob staff --reason 'only in a comment'
+    gives "SELECT total FROM grades WHERE student_id = 'bob'" 110.0
+}
+
+@test "adjustments and excuses need a reason, are logged, and outlive a regrade" {
+    enrol dan
+    refuses 'say why' adjust ann --points 2
+    refuses "--points is 'two'" adjust ann --points two --reason x
+    refuses "no student in these results has the id 'zed'" excuse zed --reason x
+    ta adjust ann --points 2.5 --reason "our typo'); --"
+    ta adjust bob --points -500 --reason 'more than there is'
+    ta excuse cat --reason ill
+    ta adjust dan --points 40 --reason 'oral exam'
+    judge ann 2
+    ta score
+    gives "SELECT total, excused FROM grades" '112.5|0' '0.0|0' '|1' '40.0|0'
+    adds_up
+    contains "$(ta history)" "$(id -un): adjust ann +2.5: our typo'); --"
+    ta excuse cat --undo --reason 'the wrong student'
+    totals ann=112.5 bob=0 cat=103.33 dan=40
+}
+
+@test "marks and comments come from a spreadsheet, and a second import replaces the first" {
+    graded 007 1 '*=crashed'
+    cd "$BATS_TEST_TMPDIR"
+    printf '\xef\xbb\xbfStudent ID;Name;Style;Comment\r\nANN;Ann;7,5;"tidy; clear"\r\n;;;\r\n7;;3;\r\nbob;;;see me\r\ncat;;;\r\n' >marks.csv
+    ta marks marks.csv --column style
+    contains "$(ta marks marks.csv --column style)" 'No grade changes.'
+    gives "SELECT student_id, label, points, comment FROM marks" \
+        'ann|style|7.5|tidy; clear' '007|style|3.0|' 'bob|style||see me'
+    printf 'id,label,points\nann,Style,5\nann,report,-1\n' >marks.csv
+    ta marks marks.csv
+    judge ann 1 timed=crashed
+    ta score
+    totals 007=3 ann=94 bob=110 cat=105
+    adds_up
+}
+
+@test "a spreadsheet with a mistake is refused whole, with its line" {
+    cd "$BATS_TEST_TMPDIR"
+    local mistake
+    for mistake in "zed,1|no student in these results has the id 'zed'" \
+        "bob,8/10|'8/10' must be a plain number" "bob,nan|'nan' must be a plain number" \
+        "ann,2|ann has the mark 'staff' on line 2 too" 'bob,7,5|the row has more cells'; do
+        printf 'id,points\nann,1\n%s\n' "${mistake%|*}" >marks.csv
+        refuses "marks.csv:3: ${mistake#*|}" marks marks.csv
+    done
+    refuses "no row has the headings 'id' and 'style'" marks marks.csv --column style
+    gives "SELECT count(*) FROM marks" 0
+}
+
+@test "rulings outlive a regrade, whatever it finds, but do not reach a new attempt" {
+    judge bob 2
+    evidence kth cpu_only violation
+    evidence attention cpu_only violation
+    judge cat 3
+    evidence kth busy_host review
+    ta score
+    refuses 'who has: attention/cpu_only, kth/cpu_only' dismiss bob cpu_only --reason x
+    ta dismiss bob kth/cpu_only --reason 'a fault of the tracer'
+    ta confirm cat busy_host --reason 'sorts on the host'
+    judge bob 2
+    evidence kth cpu_only violation
+    judge cat 3
+    ta score
+    totals ann=90 bob=110 cat=50
+    gives "SELECT student_id, severity, ruling FROM findings" 'cat|violation|confirmed'
+    contains "$(ta findings)" "dismissed by $(id -un): a fault of the tracer"
+    graded bob 2
+    evidence kth cpu_only violation
+    graded cat 3
+    ta score
+    totals ann=90 bob=50 cat=110
+}
+
+@test "a finding raised by hand holds against any attempt until it is dismissed" {
+    policy '[deductions]' 'style = 10%'
+    refuses "no problem 'sort'" raise bob violation --problem sort --reason x
+    refuses "'grave' is not a severity" raise bob grave --reason x
+    ta raise bob review --rule copying --reason 'much like a public repository'
+    refuses "already has the finding 'copying'" raise bob violation --rule copying --reason x
+    ta raise ann deduction --rule style --reason 'no comments'
+    totals ann=81 bob=110 cat=105
+    ta confirm bob copying --reason admitted
+    graded bob 1
+    ta score
+    totals ann=81 bob=0 cat=110
+    ta dismiss bob copying --reason 'the repository is their own'
+    totals ann=81 bob=110 cat=105
+}
+
+@test "a finding can be dismissed in an attempt that it keeps from being the best" {
+    policy '[scoring]' 'attempt = best'
+    graded ann 1
+    evidence '' clock violation
+    ta score
+    contains "$(ta findings ann)" 'clock: violation, in attempt 2, which does not count'
+    refuses 'ann has no attempt 3' dismiss ann clock --attempt 3 --reason x
+    ta dismiss ann clock --attempt 2 --reason harmless
+    gives "SELECT attempt, total FROM grades WHERE student_id = 'ann'" '2|110.0'
+}
+
+@test "explain derives each point, and its replay command survives a shell" {
+    graded dan 4 small=wrong_answer big=timed_out
+    ta adjust dan --points 1 --reason 'found our typo'
+    run ta explain dan
+    contains "$output" '+3.333    rank 3 of 3 with 4 ms'
+    contains "$output" '20.00  kth base: passed 2 of 4 cases, or 2 of 5 by weight'
+    contains "$output" '1.00  adjustment: found our typo'
+    contains "$output" '74.33  total, rank 4 of 4'
+    eval "set -- $(grep 'cugrade replay' <<<"$output")"
+    same "$(printf '%s|' "$@")" "cugrade|replay|--results|$(realpath "$RESULTS")|dan|kth/big|"
+}
