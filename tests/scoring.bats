@@ -76,6 +76,7 @@ NEW_YORK=('[deadline]' 'due = 2026-10-31 20:00' 'zone = America/New_York' 'late_
     ta score
     gives "SELECT total, bonus, provisional, cases_unchecked FROM grades" \
         '100.0|0.0|1|1' '87.5|0.0|1|1' '100.0|10.0|0|0' '0.0|0.0|1|6'
+    contains "$(ta explain dan)" 'its 50 points wait for the 4 cases that could not be checked yet'
     judge ann 1
     gives "SELECT run_id FROM counting_runs WHERE student_id = 'ann'" 6
 }
@@ -160,9 +161,11 @@ NEW_YORK=('[deadline]' 'due = 2026-10-31 20:00' 'zone = America/New_York' 'late_
         gives "SELECT '$rule', attempt, total, (SELECT sum(submission_id) FROM wanted_submissions)
                FROM grades" "$expected"
     done
+    graded ann 0.5
+    graded ann 2
     hand_in ann
     ta score
-    gives "SELECT total, provisional FROM grades" '110.0|1'
+    gives "SELECT attempt, total, provisional FROM grades" '5|110.0|1'
 }
 
 @test "a new attempt that the machine could not judge is pending, not zero" {

@@ -25,9 +25,11 @@ struct change {
 // clang-format off
 #define CHANGE_OPTIONS(change) \
     RESULTS_OPTION((change).results_path), \
-    {"reason", "TEXT", "why; it is logged, and a student reads what concerns them", &(change).reason, NULL}
+    {"reason", "TEXT", "why; it is logged, and a student reads what concerns them", \
+     &(change).reason, NULL}
 #define ATTEMPT_OPTION(change) \
-    {"attempt", "N", "its number in `cugrade history` (the one that counts)", &(change).attempt_text, NULL}
+    {"attempt", "N", "its number in `cugrade history` (the one that counts)", \
+     &(change).attempt_text, NULL}
 // clang-format on
 
 int change_begin(struct change *change);

@@ -31,22 +31,34 @@ static void add_notes(struct statement *statement)
         add_line(statement, "note", query_text(note, "subject"), NAN, query_text(note, "text"));
 }
 
+static void describe_base(struct query *problem, struct buffer *text)
+{
+    int passed = (int)query_int(problem, "passed"), failed = (int)query_int(problem, "failed");
+    int unchecked = (int)query_int(problem, "unchecked");
+    bool withheld = query_int(problem, "withheld"),
+         only_trivial = query_int(problem, "only_trivial");
+    double points = query_real(problem, "max_base");
+    if (unchecked && !failed && !withheld && (!passed || only_trivial)) {
+        buffer_printf(text, "its %g points wait for the %d case%s that could not be checked yet",
+                      points, unchecked, text_plural(unchecked));
+        return;
+    }
+    buffer_printf(
+        text, "passed %d of %d case%s, or %g of %g by weight, for that share of %g points", passed,
+        passed + failed, text_plural(passed + failed), query_real(problem, "passed_weight"),
+        query_real(problem, "checked_weight"), points);
+    if (unchecked)
+        buffer_printf(text, "; %d more could not be checked yet, which costs nothing", unchecked);
+    if (withheld)
+        buffer_add_text(text, "; a violation withholds them");
+    else if (only_trivial)
+        buffer_add_text(text, "; trivial cases score only beside a passed ordinary one");
+}
+
 static void add_base(struct statement *statement, struct query *problem)
 {
-    int passed = (int)query_int(problem, "passed");
-    int checked = passed + (int)query_int(problem, "failed");
-    int unchecked = (int)query_int(problem, "unchecked");
     SCOPED_BUFFER struct buffer text = {0};
-    buffer_printf(&text,
-                  "passed %d of %d case%s, or %g of %g by weight, for that share of %g points",
-                  passed, checked, text_plural(checked), query_real(problem, "passed_weight"),
-                  query_real(problem, "checked_weight"), query_real(problem, "max_base"));
-    if (unchecked)
-        buffer_printf(&text, "; %d more could not be checked yet, and cost nothing", unchecked);
-    if (query_int(problem, "withheld"))
-        buffer_add_text(&text, "; a violation withholds them");
-    else if (query_int(problem, "only_trivial"))
-        buffer_add_text(&text, "; trivial cases score only beside a passed ordinary one");
+    describe_base(problem, &text);
     double base = query_real(problem, "base");
     statement->account.base = points_round(statement->account.base + base);
     add_line(statement, "base", query_text(problem, "name"), base, text.data);

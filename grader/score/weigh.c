@@ -1,6 +1,8 @@
 /* Base points for every entry, and the choice of the entry that counts. */
 #include "score/scorer.h"
 
+#include <math.h>
+
 static double weigh_problem(struct store *store, struct query *entry,
                             const struct exercise *exercise)
 {
@@ -26,7 +28,20 @@ static double weigh_problem(struct store *store, struct query *entry,
     return earning.base;
 }
 
-/* Merit leaves the bonus out, because ranks depend on which attempts count. */
+/* Merit leaves the bonus out, so that which attempt counts never depends on the rest of the class.
+ * Speed only settles a tie. */
+static void set_merit(struct store *store, struct query *entry, double merit)
+{
+    int times = 0;
+    double log_product = 0;
+    SCOPED_QUERY struct query *timing =
+        store_query(store, "score_ranked_times", "l", query_int(entry, "run_id"));
+    for (; query_next(timing); times++)
+        log_product += log(query_real(timing, "median_ms"));
+    store_exec(store, "score_set_merit", "ldid", query_int(entry, "submission_id"), merit, times,
+               log_product);
+}
+
 static void weigh_entry(const struct scorer *scorer, struct query *entry)
 {
     struct account account = {0};
@@ -39,7 +54,7 @@ static void weigh_entry(const struct scorer *scorer, struct query *entry)
     while (query_next(deduction))
         account_charge(&account, scorer_cost(scorer, query_text(deduction, "rule"),
                                              (int)query_int(entry, "late_days")));
-    store_exec(scorer->store, "score_set_merit", "ld", submission_id, account_total(&account));
+    set_merit(scorer->store, entry, account_total(&account));
 }
 
 void scorer_weigh(const struct scorer *scorer)

@@ -13,4 +13,5 @@ SELECT count(*) AS count, id FROM students WHERE ltrim(id, '0') = ltrim(?1, '0')
 -- name: decision_attempt
 SELECT original_id FROM attempts
 WHERE student_id = ?1
-  AND iif(?2, number = ?2, submission_id = (SELECT submission_id FROM scores WHERE student_id = ?1));
+  AND iif(?2, number = ?2,
+          submission_id = (SELECT submission_id FROM scores WHERE student_id = ?1));

@@ -9,7 +9,8 @@ FROM grades;
 CREATE TEMP TABLE IF NOT EXISTS grades_then (
     student_id TEXT PRIMARY KEY, name TEXT, run_id INTEGER, total REAL, rank INTEGER, grade TEXT);
 CREATE TEMP TABLE IF NOT EXISTS findings_then (
-    student_id TEXT, problem TEXT, rule TEXT, severity TEXT, PRIMARY KEY (student_id, problem, rule));
+    student_id TEXT, problem TEXT, rule TEXT, severity TEXT,
+    PRIMARY KEY (student_id, problem, rule));
 CREATE TEMP TABLE IF NOT EXISTS ranks_then (
     run_id INTEGER, problem TEXT, case_name TEXT, rank INTEGER,
     PRIMARY KEY (run_id, problem, case_name));
@@ -23,8 +24,9 @@ INSERT INTO ranks_then SELECT run_id, problem, case_name, rank FROM case_ranks;
 -- name: differences_students
 WITH
 standing AS (SELECT student_id, problem, rule, severity FROM findings),
-refound AS (SELECT student_id FROM (SELECT * FROM standing EXCEPT SELECT * FROM findings_then)
-            UNION SELECT student_id FROM (SELECT * FROM findings_then EXCEPT SELECT * FROM standing))
+refound AS (
+    SELECT student_id FROM (SELECT * FROM standing EXCEPT SELECT * FROM findings_then)
+    UNION SELECT student_id FROM (SELECT * FROM findings_then EXCEPT SELECT * FROM standing))
 SELECT student_id, n.name, t.grade AS was, n.grade AS now, round(n.total - t.total, 2) AS gain,
        n.grade <> t.grade OR n.run_id IS NOT t.run_id OR student_id IN refound AS worth_listing
 FROM grades_now n JOIN grades_then t USING (student_id)

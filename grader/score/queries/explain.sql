@@ -56,7 +56,8 @@ SELECT f.student_id,
        f.detail, staff_detail,
        CASE action WHEN 'raise' THEN 'raised by ' || decided_by
                    WHEN 'confirm' THEN printf('confirmed by %s: %s', decided_by, reason)
-                   WHEN 'dismiss' THEN printf('dismissed by %s: %s', decided_by, reason) END AS ruling
+                   WHEN 'dismiss' THEN printf('dismissed by %s: %s', decided_by, reason)
+       END AS ruling
 FROM entry_findings f JOIN scores sc ON sc.student_id = f.student_id
 LEFT JOIN entries e ON e.submission_id = f.submission_id LEFT JOIN decisions d ON d.id = f.ruling_id
 WHERE ?1 IS NULL OR f.student_id = ?1

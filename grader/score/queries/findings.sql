@@ -66,8 +66,8 @@ UPDATE entry_findings AS f SET (ruling_id, dismissed) = (
     SELECT max(d.id), coalesce(action = 'dismiss', 0) FROM decisions d
     WHERE d.student_id = f.student_id AND action IN ('raise', 'confirm', 'dismiss')
       AND (d.problem, d.subject) = (f.problem, f.rule)
-      AND (d.original_id IS NULL OR
-           d.original_id = (SELECT original_id FROM entries WHERE submission_id = f.submission_id)));
+      AND (d.original_id IS NULL OR d.original_id = (SELECT original_id FROM entries
+                                                     WHERE submission_id = f.submission_id)));
 
 UPDATE entries AS e SET too_late = 0
 WHERE too_late AND EXISTS (SELECT 1 FROM entry_findings

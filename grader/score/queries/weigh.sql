@@ -23,8 +23,12 @@ SELECT problem, rule, detail FROM entry_findings
 WHERE student_id = ?1 AND submission_id = ?2 AND severity = 'deduction' AND NOT dismissed
 ORDER BY rule <> 'late', rule, problem;
 
+-- name: score_ranked_times
+SELECT median_ms FROM timings t CROSS JOIN cases c ON c.problem = t.problem AND c.name = case_name
+WHERE run_id = ?1 AND ranked;
+
 -- name: score_set_merit
-UPDATE entries SET merit = ?2 WHERE submission_id = ?1;
+UPDATE entries SET merit = ?2, times = ?3, log_product = ?4 WHERE submission_id = ?1;
 
 -- name: score_choose_attempts
 INSERT INTO scores (student_id, submission_id, run_id)

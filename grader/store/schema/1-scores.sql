@@ -55,7 +55,11 @@ CREATE TABLE entries (
     late_days INTEGER NOT NULL DEFAULT 0,
     too_late INTEGER NOT NULL DEFAULT 0, -- past the last late day
     digest TEXT, -- of the sources
-    merit REAL -- base points less deductions, by which the best attempt is chosen
+    -- The best attempt has most merit, then most times in ranked cases, then the least product of
+    -- those times.
+    merit REAL, -- base points less deductions
+    times INTEGER,
+    log_product REAL
 );
 CREATE INDEX entries_by_student ON entries (student_id);
 CREATE INDEX entries_by_digest ON entries (digest, student_id);

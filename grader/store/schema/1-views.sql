@@ -47,7 +47,8 @@ CREATE VIEW counting_runs AS
 SELECT student_id, submission_id, run_id FROM (
     SELECT w.student_id, w.submission_id, c.run_id,
            row_number() OVER (PARTITION BY w.student_id
-                              ORDER BY e.merit DESC NULLS LAST, w.preference) AS choice
+                              ORDER BY e.merit DESC NULLS LAST, e.times DESC, e.log_product,
+                                       w.preference) AS choice
     FROM wanted_submissions w JOIN current_runs c USING (submission_id)
     LEFT JOIN entries e ON e.submission_id = w.submission_id)
 WHERE choice = 1;
@@ -105,7 +106,8 @@ CREATE VIEW case_results AS
 SELECT sc.student_id, v.problem, v.case_name, v.verdict, t.median_ms, k.rank, v.detail,
        t.low_ms, t.high_ms, t.rounds, k.field,
        iif(v.verdict = 'passed',
-           round(c.weight * iif(c.trivial, ep.per_trivial_weight, ep.per_weight), 4), 0.0) AS points,
+           round(c.weight * iif(c.trivial, ep.per_trivial_weight, ep.per_weight), 4),
+           0.0) AS points,
        round(coalesce(k.bonus, 0), 4) AS bonus,
        iif(c.ranked AND v.verdict = 'passed' AND k.rank IS NULL,
            coalesce(nullif(ep.unranked, ''), v.unranked), '') AS unranked,
