@@ -11,6 +11,7 @@
 enum { MAX_ID_BYTES = 100, MAX_NUMBER_DIGITS = 18, FEWEST_BARE_ID_DIGITS = 4 };
 
 static const char ARCHIVE_EXTENSIONS[] = ".tar .gz .tgz .zip .xz .txz .bz2 .tbz2 .zst .7z .rar";
+static const char DOCUMENT_EXTENSIONS[] = ".pdf .doc .docx .odt .txt .md .html .png .jpg .csv .xlsx";
 static const char DIGITS[] = "0123456789";
 static const char ATTEMPT_PATTERN[] = "_attempt_####-##-##-##-##-##";
 
@@ -140,6 +141,11 @@ bool name_is_source(const char *name)
     return has_extension(name, ".cu");
 }
 
+bool name_is_document(const char *name)
+{
+    return has_extension(name, DOCUMENT_EXTENSIONS);
+}
+
 /* Where the "-1" or " (1)" starts that ends at `end`; `end` if there is none. */
 static const char *copy_number(const char *name, const char *end)
 {
@@ -164,7 +170,7 @@ char *name_without_copy_number(const char *name)
 static char *stem_of(const char *name)
 {
     char *stem = xstrdup(name);
-    while (name_is_archive(stem) || name_is_source(stem)) {
+    while (name_is_archive(stem) || name_is_source(stem) || name_is_document(stem)) {
         char *end = strrchr(stem, '.');
         *end = '\0';
         const char *number = copy_number(stem, end);

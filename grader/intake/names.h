@@ -36,9 +36,10 @@ bool label_read_plain(const char *name, size_t id_length, struct label *label);
 
 void label_free(struct label *label);
 
-/* Both judge by the extension, in any letter case. */
+/* These judge by the extension, in any letter case. */
 bool name_is_archive(const char *name);
 bool name_is_source(const char *name);
+bool name_is_document(const char *name);
 
 /* The name without the number that Canvas or a browser put before its last extension, as in
  * hw.tar-1.gz and "kernels (2).cu". Free it. */

@@ -1,7 +1,7 @@
 -- Who is in the class and what they handed in.
 
--- An id can change once: when a roster says who a platform's number is. So a table that refers to
--- students does so ON UPDATE CASCADE.
+-- When a roster says who a platform's number is, two students become one. The query merge_students
+-- must know every table that refers to them and is not derived.
 CREATE TABLE students (
     id TEXT PRIMARY KEY, -- safe as a file name
     name TEXT NOT NULL,
@@ -9,7 +9,8 @@ CREATE TABLE students (
     on_roster INTEGER NOT NULL DEFAULT 0, -- 0 for all until there is a roster
     platform TEXT NOT NULL DEFAULT '' CHECK (platform IN ('', 'canvas', 'moodle', 'blackboard')),
     -- Canvas's column ID, the number in Moodle's Identifier, or Blackboard's user name.
-    platform_id TEXT NOT NULL DEFAULT ''
+    platform_id TEXT NOT NULL DEFAULT '',
+    roster_time INTEGER -- when the roster says that they last handed something in
 ) WITHOUT ROWID;
 CREATE INDEX students_by_platform ON students (platform, platform_id);
 
@@ -17,7 +18,7 @@ CREATE INDEX students_by_platform ON students (platform, platform_id);
 CREATE TABLE aliases (
     kind TEXT NOT NULL CHECK (kind IN ('id', 'name')),
     key TEXT NOT NULL,
-    student_id TEXT NOT NULL REFERENCES students ON UPDATE CASCADE ON DELETE CASCADE,
+    student_id TEXT NOT NULL REFERENCES students ON DELETE CASCADE,
     PRIMARY KEY (kind, key, student_id)
 ) WITHOUT ROWID;
 CREATE INDEX aliases_by_student ON aliases (student_id);
@@ -25,7 +26,7 @@ CREATE INDEX aliases_by_student ON aliases (student_id);
 -- Every attempt is kept.
 CREATE TABLE submissions (
     id INTEGER PRIMARY KEY,
-    student_id TEXT NOT NULL REFERENCES students ON UPDATE CASCADE,
+    student_id TEXT NOT NULL REFERENCES students,
     file_name TEXT NOT NULL, -- as it was handed in; a folder's ends with a slash
     sha256 TEXT NOT NULL, -- the copy is uploads/SHA256 beside the database
     submitted_at INTEGER, -- NULL if neither the platform nor a TA has said
@@ -40,15 +41,15 @@ CREATE TABLE submissions (
 
     -- What `attempt` is worked out from, besides submitted_at.
     serial INTEGER, -- the platform's own order: Canvas's attachment id, Blackboard's time
-    first_scan INTEGER NOT NULL DEFAULT 0,
-    last_scan INTEGER NOT NULL DEFAULT 0,
+    arrival INTEGER NOT NULL DEFAULT 0, -- rises with each look at SUBMISSIONS that finds news
     dropped_ns INTEGER NOT NULL DEFAULT 0 -- the date of the file in the drop folder
 );
 CREATE INDEX submissions_by_student ON submissions (student_id, attempt);
 
 -- What the latest look at SUBMISSIONS has to tell staff.
 CREATE TABLE intake_notes (
-    kind TEXT NOT NULL CHECK (kind IN ('skipped', 'doubled', 'returned', 'matched', 'time')),
+    kind TEXT NOT NULL CHECK (kind IN ('skipped', 'doubled', 'returned', 'matched', 'time',
+                                       'roster')),
     subject TEXT NOT NULL, -- a file or a student's id
     detail TEXT NOT NULL,
     PRIMARY KEY (kind, subject, detail)

@@ -1,0 +1,241 @@
+/* The first half of a scan: finds the files, in folders and in platforms' downloads. */
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/scratch.h"
+#include "base/text.h"
+#include "intake/fetch.h"
+#include "intake/scan.h"
+#include "intake/source.h"
+#include "intake/unpack.h"
+
+enum { NOT_A_DOWNLOAD = 1 };
+
+/* A file or folder, and where it was found. */
+struct find {
+    const char *download; /* the zip or the folder that it came in; "" for the drop folder */
+    const char *member;   /* its path in there; a folder's ends with a slash */
+    const char *path;     /* NULL if it has been copied already */
+    struct digest digest;
+    int64_t dropped_ns;
+    const char *commit;
+};
+
+void scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail)
+{
+    SCOPED_FREE char *about = name_printable(subject), *words = name_printable(detail);
+    store_exec(scan->store, "add_intake_note", "ttt", kind, about, words);
+}
+
+bool scan_passes_over(const struct course *course, const char *name)
+{
+    if (*name == '.' || source_is_clutter(name) || text_equal(name, "examples") ||
+        text_equal(name, "README.md"))
+        return true;
+    SCOPED_FREE char *own = xasprintf("%s/cases/%s", course->root, name);
+    SCOPED_FREE char *shipped = xasprintf("%s/cases/%s", course->share, name);
+    return folder_exists(own) || folder_exists(shipped);
+}
+
+static int64_t date_ns(const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    return status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
+}
+
+/* A "whole" is an attempt by itself. The other kinds are parts of one. */
+static const char *kind_of(const struct label *label)
+{
+    const char *name = label->file_name;
+    if (label->aside)
+        return "aside";
+    if (text_ends(name, "/") || name_is_archive(name))
+        return "whole";
+    return name_is_source(name) ? "source" : name_is_document(name) ? "document" : "other";
+}
+
+static int take(struct scan *scan, struct find *find)
+{
+    SCOPED_FREE char *origin = path_join(find->download, find->member);
+    SCOPED_LABEL struct label label = {0};
+    bool named = scan_read_label(scan, find->member, &label);
+    bool is_code = named && (text_equal(kind_of(&label), "whole") || name_is_source(find->member));
+    if (!named || !(is_code || *label.platform || scan_is_one_students(scan, label.file_name))) {
+        scan_note(scan, "skipped", origin, "its name does not say whose it is; call it ID-NAME");
+        return 0;
+    }
+    int status =
+        find->path ? uploads_add_if_new(&scan->uploads, find->path, &find->digest, scan->err) : 0;
+    if (status == UPLOAD_UNREADABLE)
+        scan_note(scan, "skipped", origin, scan->err->text);
+    if (status)
+        return status < 0 ? -1 : 0;
+    store_exec(scan->store, "add_found", "tttttttltitlt", find->download, origin, label.platform,
+               label.sender, label.name, label.file_name, kind_of(&label), label.serial, label.time,
+               label.late, find->digest.hex, find->dropped_ns, find->commit ? find->commit : "");
+    return 0;
+}
+
+static bool is_moodle_folder(const char *name)
+{
+    SCOPED_LABEL struct label label = {0};
+    return label_read_platform(name, &label) && text_equal(label.platform, "moodle");
+}
+
+/* Adds what the entry of `root` stands for: itself, or the files in one of Moodle's folders. */
+static void add_members(const char *root, const char *name, struct list *members)
+{
+    SCOPED_FREE char *path = path_join(root, name);
+    SCOPED_LIST struct list files = {0};
+    struct error ignored; /* copying the folder as a whole will meet the cause again */
+    if (!folder_exists(path))
+        list_add(members, name);
+    else if (!is_moodle_folder(name) || folder_walk(path, &files, &ignored) || !files.count)
+        list_addf(members, "%s/", name);
+    else
+        for (size_t i = 0; i < files.count; i++)
+            if (!source_is_clutter(files.items[i]))
+                list_addf(members, "%s/%s", name, files.items[i]);
+}
+
+/* Adds the members of an unpacked download, less a folder that wraps them all. */
+static int list_download(struct scan *scan, char **root, struct list *members)
+{
+    SCOPED_LIST struct list names = {0};
+    if (folder_list(*root, &names, scan->err))
+        return -1;
+    SCOPED_FREE char *sole = path_join(*root, names.count == 1 ? names.items[0] : "");
+    if (names.count == 1 && folder_exists(sole) && !scan_is_one_students(scan, names.items[0])) {
+        free(*root);
+        *root = xstrdup(sole);
+        return list_download(scan, root, members);
+    }
+    for (size_t i = 0; i < names.count; i++)
+        if (*names.items[i] != '.')
+            add_members(*root, names.items[i], members);
+    return 0;
+}
+
+/* Copies all that the download holds. Only a sound one is remembered for the next scan. */
+static int copy_download(struct scan *scan, const char *path, bool only_platform,
+                         const char *signature)
+{
+    SCOPED_SCRATCH struct scratch scratch = {0};
+    SCOPED_UNPACKED struct unpacked unpacked = {0};
+    if (scratch_make(&scratch, scan->err) ||
+        unpack_download(scan->course, scan->jail, scan->limits, path, only_platform, scratch.path,
+                        &unpacked, scan->err))
+        return -1;
+    SCOPED_FREE char *root = xstrdup(scratch.path);
+    SCOPED_LIST struct list members = {0};
+    if (list_download(scan, &root, &members))
+        return -1;
+    if (unpacked.rejection && !members.count) {
+        (void)error_set(scan->err, "cannot read '%s': %s", path, unpacked.rejection);
+        return NOT_A_DOWNLOAD;
+    }
+    if (unpacked.rejection)
+        scan_note(scan, "skipped", path_name(path), unpacked.rejection);
+    for (size_t i = 0; i < unpacked.damaged.count; i++)
+        scan_note(scan, "skipped", path_name(path), unpacked.damaged.items[i]);
+    for (size_t i = 0; i < members.count; i++) {
+        SCOPED_FREE char *member = path_join(root, members.items[i]);
+        struct digest digest;
+        if (uploads_add(&scan->uploads, member, &digest, scan->err))
+            return -1;
+        store_exec(scan->store, "remember_file", "ttt", signature, members.items[i], digest.hex);
+    }
+    if (!unpacked.rejection && !unpacked.damaged.count)
+        store_exec(scan->store, "remember_file", "ttt", signature, "/", "");
+    return 0;
+}
+
+static bool is_copied(struct scan *scan, const char *signature)
+{
+    SCOPED_QUERY struct query *rows = store_query(scan->store, "known_members", "t", signature);
+    while (query_next(rows))
+        if (!uploads_has(&scan->uploads, query_text(rows, "sha256")))
+            return false;
+    return store_exec(scan->store, "download_is_known", "t", signature);
+}
+
+static int collect_download(struct scan *scan, const char *path, bool only_platform)
+{
+    struct digest signature;
+    if (uploads_signature(&scan->uploads, path, &signature, scan->err))
+        return NOT_A_DOWNLOAD;
+    int status = is_copied(scan, signature.hex)
+                     ? 0
+                     : copy_download(scan, path, only_platform, signature.hex);
+    struct find find = {.download = path_name(path), .dropped_ns = date_ns(path)};
+    SCOPED_QUERY struct query *rows = store_query(scan->store, "known_members", "t", signature.hex);
+    while (status == 0 && query_next(rows)) {
+        find.member = query_text(rows, "member");
+        strncpy(find.digest.hex, query_text(rows, "sha256"), sizeof find.digest.hex - 1);
+        status = take(scan, &find);
+    }
+    return status;
+}
+
+static bool is_unzipped_download(const char *path)
+{
+    SCOPED_LIST struct list paths = {0};
+    folder_match(path, "*", &paths);
+    size_t labelled = 0;
+    for (size_t i = 0; i < paths.count; i++) {
+        SCOPED_LABEL struct label label = {0};
+        labelled += label_read_platform(path_name(paths.items[i]), &label);
+    }
+    return labelled && labelled * 2 >= paths.count;
+}
+
+static int collect_folder(struct scan *scan, const char *folder, const char *download);
+
+static int collect_entry(struct scan *scan, const char *folder, const char *download,
+                         const char *name)
+{
+    SCOPED_FREE char *path = path_join(folder, name), *commit = fetch_commit_of(folder, name);
+    if (!commit && !scan_is_one_students(scan, name)) {
+        SCOPED_FREE char *inner = path_join(download, name);
+        if (is_unzipped_download(path))
+            return collect_folder(scan, path, inner);
+        bool is_zip = strlen(name) > 4 && strcasecmp(name + strlen(name) - 4, ".zip") == 0;
+        int status = is_zip ? collect_download(scan, path, true) : NOT_A_DOWNLOAD;
+        if (status != NOT_A_DOWNLOAD)
+            return status;
+    }
+    SCOPED_LIST struct list members = {0};
+    add_members(folder, name, &members);
+    for (size_t i = 0; i < members.count; i++) {
+        SCOPED_FREE char *member = path_join(folder, members.items[i]);
+        struct find find = {download, members.items[i], member, {""}, date_ns(member), commit};
+        if (take(scan, &find))
+            return -1;
+    }
+    return 0;
+}
+
+static int collect_folder(struct scan *scan, const char *folder, const char *download)
+{
+    SCOPED_LIST struct list names = {0};
+    if (folder_list(folder, &names, scan->err))
+        return -1;
+    for (size_t i = 0; i < names.count; i++)
+        if (!scan_passes_over(scan->course, names.items[i]) &&
+            collect_entry(scan, folder, download, names.items[i]))
+            return -1;
+    return 0;
+}
+
+int scan_collect(struct scan *scan, const char *submissions)
+{
+    if (folder_exists(submissions))
+        return collect_folder(scan, submissions, "");
+    SCOPED_FREE char *folder = path_parent(submissions);
+    if (file_exists(submissions) && scan_is_one_students(scan, path_name(submissions)))
+        return collect_entry(scan, folder, "", path_name(submissions));
+    return collect_download(scan, submissions, false) ? -1 : 0;
+}

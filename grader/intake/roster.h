@@ -1,0 +1,33 @@
+/* The list of a class: a CSV file with id and name, or a platform's own gradebook. */
+#ifndef CUGRADE_ROSTER_H
+#define CUGRADE_ROSTER_H
+
+#include <stdint.h>
+
+#include "intake/csv.h"
+
+/* No string is NULL. */
+struct roster_entry {
+    char *id, *name;
+    char *platform_id;
+    const char *login, *url;
+    bool has_time;
+    int64_t time;
+    int line;
+};
+
+struct roster {
+    struct sheet sheet;
+    const char *platform; /* "canvas", "moodle" or "" */
+    bool has_urls;
+    struct roster_entry *entries;
+    size_t count;
+};
+
+#define SCOPED_ROSTER SCOPED(roster_free)
+
+/* Times without an offset are on the clocks of `zone`. Free it also after a failure. */
+int roster_read(struct roster *roster, const char *path, const char *zone, struct error *err);
+void roster_free(struct roster *roster);
+
+#endif
