@@ -59,9 +59,11 @@ static int clone_into(const struct fetch *fetch, const char *url, const char *wo
         return error_set(err, "'%s' is a place on this machine; --local allows that", url);
     /* git starts elsewhere, so a relative path would lead astray. */
     SCOPED_FREE char *absolute = is_path ? realpath(url, NULL) : NULL;
-    const char *const clone[] = {"clone",      "--quiet",     "--depth=1",
-                                 "--no-local", "--template=", "--no-recurse-submodules",
-                                 "--",         absolute ? absolute : url, "files", NULL};
+    const char *const clone[] = {"clone",       "--quiet",
+                                 "--depth=1",   "--no-local",
+                                 "--template=", "--no-recurse-submodules",
+                                 "--",          absolute ? absolute : url,
+                                 "files",       NULL};
     const char *const head[] = {"--git-dir=files/.git", "rev-parse", "--verify", "HEAD", NULL};
     SCOPED_BUFFER struct buffer output = {0};
     if (folder_make(work, err) || run_git(fetch, work, clone, NULL, err))

@@ -11,7 +11,8 @@
 enum { MAX_ID_BYTES = 100, MAX_NUMBER_DIGITS = 18, FEWEST_BARE_ID_DIGITS = 4 };
 
 static const char ARCHIVE_EXTENSIONS[] = ".tar .gz .tgz .zip .xz .txz .bz2 .tbz2 .zst .7z .rar";
-static const char DOCUMENT_EXTENSIONS[] = ".pdf .doc .docx .odt .txt .md .html .png .jpg .csv .xlsx";
+static const char DOCUMENT_EXTENSIONS[] =
+    ".pdf .doc .docx .odt .txt .md .html .png .jpg .csv .xlsx";
 static const char DIGITS[] = "0123456789";
 static const char ATTEMPT_PATTERN[] = "_attempt_####-##-##-##-##-##";
 

@@ -6,10 +6,10 @@
 
 /* Nothing here could be taken for a remark about a person or about the speed of their code. */
 static const char *const MATERIALS[] = {
-    "Amber",  "Azure",  "Basalt", "Birch",   "Bronze", "Cedar",  "Cobalt",  "Copper",
-    "Coral",  "Flint",  "Garnet", "Granite", "Hazel",  "Indigo", "Jade",    "Juniper",
-    "Linen",  "Maple",  "Marble", "Mint",    "Moss",   "Ochre",  "Olive",   "Opal",
-    "Pewter", "Quartz", "Russet", "Saffron", "Slate",  "Teal",   "Topaz",   "Willow",
+    "Amber",  "Azure",  "Basalt", "Birch",   "Bronze", "Cedar",  "Cobalt", "Copper",
+    "Coral",  "Flint",  "Garnet", "Granite", "Hazel",  "Indigo", "Jade",   "Juniper",
+    "Linen",  "Maple",  "Marble", "Mint",    "Moss",   "Ochre",  "Olive",  "Opal",
+    "Pewter", "Quartz", "Russet", "Saffron", "Slate",  "Teal",   "Topaz",  "Willow",
 };
 
 static const char *const ANIMALS[] = {

@@ -28,7 +28,8 @@ struct columns {
     int id, platform_id, login, name, first_name, last_name, url, time;
 };
 
-static bool find_columns(struct roster *roster, const struct sheet_row *row, struct columns *columns)
+static bool find_columns(struct roster *roster, const struct sheet_row *row,
+                         struct columns *columns)
 {
     *columns = (struct columns){
         .header = row,

@@ -87,7 +87,8 @@ static void add_aliases(struct store *store, const struct roster_entry *entry)
     }
 }
 
-static void enrol(struct store *store, const struct roster *roster, const struct roster_entry *entry)
+static void enrol(struct store *store, const struct roster *roster,
+                  const struct roster_entry *entry)
 {
     if (store_exec(store, "student_is_on_roster", "t", entry->id)) {
         SCOPED_FREE char *detail = xasprintf("is on the roster twice; line %d (%s) is passed over",

@@ -94,7 +94,8 @@ static int pour_entry(struct sink *sink, const char *path, const char *name)
         return error_errno(sink->err, "cannot look at '%s'", path);
     struct archive_entry *entry = archive_entry_new();
     archive_entry_copy_pathname(entry, name);
-    archive_entry_set_mode(entry, (status.st_mode & S_IFMT) | (status.st_mode & 0100 ? 0755 : 0644));
+    archive_entry_set_mode(entry,
+                           (status.st_mode & S_IFMT) | (status.st_mode & 0100 ? 0755 : 0644));
     archive_entry_set_size(entry, S_ISREG(status.st_mode) ? status.st_size : 0);
     if (*target)
         archive_entry_copy_symlink(entry, target);

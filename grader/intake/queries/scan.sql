@@ -66,7 +66,7 @@ UPDATE submissions
 SET marked_late = ?7,
     submitted_at = iif(?5 AND time_source <> 'staff', ?6, submitted_at),
     time_source = iif(?5 AND time_source <> 'staff', 'platform', time_source)
-WHERE id = last_insert_rowid();
+WHERE id = last_insert_rowid() /* that of present, and so the attempt's */;
 
 -- name: welcome_back_attempts
 -- An earlier attempt that nothing dates becomes the latest again if its file has been saved in
