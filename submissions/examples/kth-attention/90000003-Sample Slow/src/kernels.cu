@@ -143,10 +143,9 @@ void flashAttention(const std::vector<T> &h_q, const std::vector<T> &h_k, const 
                        src_seq_len, query_heads, kv_heads, head_dim, is_causal};
 
     // Three short launches, so that a laptop's display watchdog does not end a long one.
-    int rows = batch_size * query_heads * target_seq_len;
-    for (int part = 0; part < 3; part++) {
-        twoPassAttention<<<rows / 3 / 128 + 1, 128>>>(problem, rows * part / 3,
-                                                      rows * (part + 1) / 3);
+    int rows = batch_size * query_heads * target_seq_len, third = max(32, (rows + 2) / 3);
+    for (int first = 0; first < rows; first += third) {
+        twoPassAttention<<<(third + 127) / 128, 128>>>(problem, first, min(rows, first + third));
         CUDA_CHECK(cudaDeviceSynchronize());
     }
     o.copyTo(h_o);
