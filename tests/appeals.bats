@@ -171,6 +171,22 @@ setup() {
     gives "SELECT attempt, total FROM grades WHERE student_id = 'ann'" '2|110.0'
 }
 
+@test "a patched copy takes its original's place, time and format deduction" {
+    policy '[scoring]' 'attempt = first' '[deductions]' 'archive_format = 4' \
+        '[deadline]' 'due = 2026-03-01' 'zone = UTC' 'late_day = 7'
+    at='2026-03-02 10:00' graded dan 1 '*=not_built'
+    evidence '' archive_format deduction
+    echo '// mended' >"$BATS_TEST_TMPDIR/kernels.cu"
+    ta score
+    refuses 'absent.cu' patch dan "$BATS_TEST_TMPDIR/absent.cu" --reason x
+    ta patch dan "$BATS_TEST_TMPDIR/kernels.cu" --reason 'a missing semicolon'
+    gives "SELECT status, file_name FROM grades WHERE student_id = 'dan'" 'pending|kernels.cu'
+    judge dan 1
+    ta score
+    gives "SELECT total, late_days, attempt FROM grades WHERE student_id = 'dan'" '99.0|1|1'
+    contains "$(ta history dan)" 'patch: a missing semicolon'
+}
+
 @test "explain derives each point, and its replay command survives a shell" {
     graded dan 4 small=wrong_answer big=timed_out
     ta adjust dan --points 1 --reason 'found our typo'

@@ -49,8 +49,8 @@ static int dismiss(struct cli *cli)
 }
 
 COMMAND(raise_finding, "raise", "ID violation|review|deduction --reason TEXT",
-        "raise a finding by hand")
+        "Raise a finding by hand")
 COMMAND(confirm, "confirm", "ID [PROBLEM/]RULE --reason TEXT",
-        "uphold a finding; one that was up for review becomes a violation")
+        "Uphold a finding; one that was up for review becomes a violation")
 COMMAND(dismiss, "dismiss", "ID [PROBLEM/]RULE --reason TEXT",
-        "set a finding aside, so that it costs nothing")
+        "Set a finding aside, so that it costs nothing")
