@@ -36,7 +36,7 @@ __device__ inline void load_tile(float (*tile)[MAX_DIM + 1], const float *rows, 
 }
 
 // Four short sums round less than one long one, and do not wait for each other.
-__device__ inline float dot(const float *a, const float *b, int n)
+__device__ inline float short_dot(const float *a, const float *b, int n)
 {
     float sums[4] = {};
     int d = 0;
@@ -46,6 +46,16 @@ __device__ inline float dot(const float *a, const float *b, int n)
     for (; d < n; d++)
         sums[0] += a[d] * b[d];
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+// Once a sum holds a large term, every addition to it rounds at that size. Runs of 32 keep those
+// additions few: with logits near 200, one long sum would use up most of the tolerance.
+__device__ inline float dot(const float *a, const float *b, int n)
+{
+    float sum = 0;
+    for (int d = 0; d < n; d += 32)
+        sum += short_dot(a + d, b + d, min(32, n - d));
+    return sum;
 }
 
 static __global__ void __launch_bounds__(32 * ROWS) attend(Problem p)
