@@ -1,0 +1,68 @@
+// The device's state between calls, and the CUDA errors that a call runs into.
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "harness/harness.h"
+
+using namespace cugrade;
+
+extern "C" {
+cudaError_t __real_cudaGetLastError();
+cudaError_t __real_cudaDeviceReset();
+cudaError_t __real_cudaFree(void *);
+}
+
+namespace
+{
+
+constexpr size_t DEVICE_HEAP_BYTES = size_t{128} << 20;
+
+cudaError_t open_context()
+{
+    cudaError_t error = __real_cudaFree(nullptr);
+    return error ? error : cudaDeviceSetLimit(cudaLimitMallocHeapSize, DEVICE_HEAP_BYTES);
+}
+
+} // namespace
+
+cudaError_t cugrade::note_error(cudaError_t error)
+{
+    if (error == cudaSuccess || error == cudaErrorNotReady || error == cudaErrorCudartUnloading)
+        return error;
+    reply &reply = shared_control().reply;
+    char text[PROTOCOL_TEXT_BYTES];
+    snprintf(text, sizeof text, "%s (%s)", cudaGetErrorString(error), cudaGetErrorName(error));
+    note(reply.cuda_error, text);
+    reply.out_of_memory |= error == cudaErrorMemoryAllocation;
+    return error;
+}
+
+void cugrade::device_start()
+{
+    if (note_error(open_context()))
+        _exit(1);
+    // Most solutions exit on a CUDA error. Registered now, this runs before CUDA is torn down.
+    atexit([] { note_error(cudaPeekAtLastError()); });
+}
+
+void cugrade::device_finish_call()
+{
+    // Fetching an error clears it, so that the next call does not inherit it. One that is still
+    // there afterwards is sticky.
+    note_error(__real_cudaGetLastError());
+    if (note_error(cudaDeviceSynchronize()))
+        shared_control().reply.broken = true;
+}
+
+extern "C" cudaError_t __wrap_cudaGetLastError()
+{
+    return note_error(__real_cudaGetLastError());
+}
+
+extern "C" cudaError_t __wrap_cudaDeviceReset()
+{
+    cudaError_t error = __real_cudaDeviceReset();
+    pool_forget();
+    return error ? error : open_context();
+}

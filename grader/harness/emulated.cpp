@@ -1,0 +1,55 @@
+// The backend for runners that are linked with the emulator: passes on what it reports.
+#include "emulator/emulator.h"
+#include "harness/harness.h"
+
+using namespace cugrade;
+
+namespace
+{
+
+std::map<std::string, uint64_t> costs;
+
+void report(emulator_event event, const char *text)
+{
+    reply &reply = shared_control().reply;
+    note(event == EMULATOR_WARNING ? reply.warning
+         : event == EMULATOR_FAULT ? reply.fault
+                                   : reply.needs_gpu,
+         text);
+}
+
+void kernel_began()
+{
+    __atomic_store_n(&shared_control().emulating, 1, __ATOMIC_RELAXED);
+}
+
+void kernel_ended(const char *name, uint64_t thread_instructions)
+{
+    __atomic_store_n(&shared_control().emulating, 0, __ATOMIC_RELAXED);
+    if (under(CONDITION_TRACED)) {
+        costs[name] += thread_instructions;
+        shared_control().reply.trace.launches++;
+    }
+}
+
+} // namespace
+
+void cugrade::backend_start()
+{
+    static const emulator_observer observer = {report, kernel_began, kernel_ended};
+    emulator_observe(&observer);
+}
+
+void cugrade::backend_prepare() {}
+
+void cugrade::backend_before_call()
+{
+    costs.clear();
+    emulator_set_budget(shared_control().request.instruction_budget);
+}
+
+void cugrade::backend_after_call()
+{
+    if (under(CONDITION_TRACED))
+        trace_report_kernels(costs, shared_control().reply.trace);
+}

@@ -1,0 +1,61 @@
+// How the parts of the harness reach each other. The harness is linked into each runner with the
+// student's object and one problem's adapter, and gets the student's calls of a few CUDA functions
+// through the linker's --wrap (compile/link.c has the list).
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdio>
+#include <map>
+#include <string>
+
+#include "harness/protocol.h"
+
+namespace cugrade
+{
+
+// shared.cpp. These work from the first static constructor on, which may be the student's.
+control &shared_control();
+char *shared_memory();
+size_t shared_bytes();
+bool is_shared(const void *pointer);
+
+inline bool under(condition wanted)
+{
+    return shared_control().request.conditions & wanted;
+}
+
+// Keeps the first text that a field of the reply is given.
+inline void note(char (&field)[PROTOCOL_TEXT_BYTES], const char *text)
+{
+    if (!field[0])
+        snprintf(field, sizeof field, "%s", text);
+}
+
+// device.cpp
+cudaError_t note_error(cudaError_t error);
+void device_start();
+void device_finish_call();
+
+// placement.cpp: the next operator new of that size on this thread returns `storage`.
+void place_next(void *storage, size_t bytes);
+
+// pool.cpp
+void pin_shared_memory();
+void pool_drain();
+void pool_forget();
+
+// call.cpp
+void call_prepare();
+void call_run();
+
+// gpu.cpp or emulated.cpp, whichever is linked.
+void backend_start();
+void backend_prepare();
+void backend_before_call();
+void backend_after_call();
+
+// trace.cpp
+void trace_report_kernels(const std::map<std::string, uint64_t> &costs, trace &out);
+
+} // namespace cugrade

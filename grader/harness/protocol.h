@@ -1,0 +1,73 @@
+/* The first pages of the memory that grader and runner share. The buffers follow them.
+ *
+ * The runner is stopped except while it serves a request. The grader writes the request, raises
+ * `asked` and resumes it; the runner writes the reply and sets `answered` to `asked`. Starting up
+ * is request 1.
+ *
+ * The student's code can write all of this. So nothing in a reply can make a case pass or a time
+ * shorter: it only chooses among the words for a failure, and feeds feedback and audits. */
+#ifndef CUGRADE_PROTOCOL_H
+#define CUGRADE_PROTOCOL_H
+
+#include <stdint.h>
+
+#include "kit/problem.h"
+
+enum { PROTOCOL_FD = 3, PROTOCOL_TEXT_BYTES = 512, PROTOCOL_MAX_KERNELS = 32 };
+
+enum action {
+    ACTION_PREPARE, /* off the clock, before the input is there: build the vectors */
+    ACTION_CALL,    /* call the student's function, and wait until the device is idle */
+    ACTION_QUIT,    /* exit, so that a profiler prints its report */
+};
+
+enum condition {
+    CONDITION_TIMED = 1,       /* vectors lie pinned in the shared memory; cudaMalloc is pooled */
+    CONDITION_NO_LAUNCHES = 2, /* every way to launch a kernel does nothing */
+    CONDITION_TRACED = 4,      /* the reply has a trace */
+};
+
+struct span {
+    uint64_t offset, bytes;
+};
+
+struct request {
+    uint32_t action, conditions;
+    uint64_t binding; /* changes whenever the vectors must be built anew */
+    uint64_t instruction_budget;
+    int64_t args[PROBLEM_MAX_ARGS];
+    struct span inputs[PROBLEM_MAX_BUFFERS], outputs[PROBLEM_MAX_BUFFERS];
+};
+
+struct traced_kernel {
+    char name[PROTOCOL_TEXT_BYTES]; /* mangled */
+    uint64_t cost;                  /* nanoseconds, or the emulator's instructions */
+};
+
+/* Each moment of the call counts once, for the first of these that was going on. */
+struct trace {
+    uint32_t taken, has_times;
+    uint64_t kernel_ns, copy_ns, allocation_ns, host_ns;
+    uint32_t launches, kernel_count;
+    struct traced_kernel kernels[PROTOCOL_MAX_KERNELS]; /* the costliest first */
+};
+
+struct reply {
+    uint32_t out_of_memory; /* an allocation failed, on the host or on the device */
+    uint32_t broken;        /* the CUDA error is sticky: this process is of no more use */
+    uint64_t output_bytes[PROBLEM_MAX_BUFFERS];
+    char cuda_error[PROTOCOL_TEXT_BYTES];
+    char exception[PROTOCOL_TEXT_BYTES];
+    char warning[PROTOCOL_TEXT_BYTES], fault[PROTOCOL_TEXT_BYTES], needs_gpu[PROTOCOL_TEXT_BYTES];
+    struct trace trace;
+};
+
+struct control {
+    uint32_t asked;
+    struct request request;
+    uint32_t answered;
+    uint32_t emulating; /* while set, time passes that a GPU would not have needed */
+    struct reply reply;
+};
+
+#endif
