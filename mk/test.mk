@@ -1,17 +1,16 @@
 # Tests, benchmarks and lint.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-KIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard grader/kit/*.c))
 TEST_ENVIRONMENT = BUILD=$(abspath $(BUILD))
 
 .PHONY: test test-unit test-gpu bench lint format
 
-.SECONDARY: $(KIT_OBJECTS) $(UNIT_TESTS:$(BUILD)/%=$(BUILD)/objects/%.o)
-$(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o $(KIT_OBJECTS) $(BUILD)/libcugrade.a
+.SECONDARY: $(UNIT_TESTS:$(BUILD)/%=$(BUILD)/objects/%.o)
+$(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libcugrade.a
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(CC) $(LDFLAGS) $(SANITIZE_FLAGS) -o $@ $^ -lcmocka $(LIBRARIES)
 
--include $(wildcard $(BUILD)/objects/tests/unit/*.d $(BUILD)/objects/grader/kit/*.d)
+-include $(wildcard $(BUILD)/objects/tests/unit/*.d)
 
 #: TESTS=FILE...      the .bats files that test or test-gpu runs (all)
 test: all $(UNIT_TESTS) ## run the tests that need no GPU

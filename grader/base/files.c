@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -109,6 +110,20 @@ int file_copy(const char *from, const char *to, struct error *err)
     if (file_read(from, SIZE_MAX, &content, err))
         return -1;
     return replace(to, content.data, content.length, access(from, X_OK) ? 0666 : 0777, err);
+}
+
+int file_lock_for(const char *path, struct error *err)
+{
+    SCOPED_FREE char *parent = path_parent(path);
+    SCOPED_FREE char *lock = xasprintf("%s.lock", path);
+    if (folder_make(parent, err))
+        return -1;
+    int fd = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return error_errno(err, "cannot open '%s'", lock);
+    /* Where the file system has no locks, the work is merely done twice. */
+    flock(fd, LOCK_EX);
+    return fd;
 }
 
 bool folder_exists(const char *path)

@@ -28,6 +28,10 @@ int file_write(const char *path, const void *bytes, size_t count, struct error *
 /* Like file_write, and keeps the permission to execute. */
 int file_copy(const char *from, const char *to, struct error *err);
 
+/* Waits until no other process is making the file `path`, which is costly to make. Returns a
+ * descriptor that keeps the others waiting until it is closed, or -1. */
+int file_lock_for(const char *path, struct error *err);
+
 bool folder_exists(const char *path);
 
 /* Makes the folder and any that it needs above it. */

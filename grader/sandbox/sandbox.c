@@ -5,24 +5,27 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+static int await(struct child *child, struct outcome *outcome, struct error *err)
+{
+    double wall_ms = child->job->wall_ms;
+    while (child_poll(child, 100) && (!wall_ms || clock_ms() - child->started_ms < wall_ms)) {
+    }
+    int status = child_finish(child, ENDING_TIME_LIMIT, err);
+    *outcome = child->outcome;
+    return status;
+}
+
 int sandbox_run(const struct job *job, struct outcome *outcome, struct error *err)
 {
     struct child child;
     *outcome = (struct outcome){0};
-    if (child_start(&child, job, err))
-        return -1;
-    while (child_poll(&child, 100) &&
-           (!job->wall_ms || clock_ms() - child.started_ms < job->wall_ms)) {
-    }
-    int status = child_finish(&child, ENDING_TIME_LIMIT, err);
-    *outcome = child.outcome;
-    return status;
+    return child_start(&child, job, err) ? -1 : await(&child, outcome, err);
 }
 
-int sandbox_run_tool(const struct job *job, struct buffer *output, struct error *err)
+static int await_tool(struct child *child, struct buffer *output, struct error *err)
 {
     SCOPED_OUTCOME struct outcome outcome = {0};
-    if (sandbox_run(job, &outcome, err))
+    if (await(child, &outcome, err))
         return -1;
     if (output)
         buffer_add(output, outcome.output.data, outcome.output.length);
@@ -30,9 +33,29 @@ int sandbox_run_tool(const struct job *job, struct buffer *output, struct error 
         return 0;
     while (text_ends(buffer_text(&outcome.output), "\n"))
         outcome.output.data[--outcome.output.length] = '\0';
-    SCOPED_FREE char *how = outcome_describe(&outcome, job);
+    SCOPED_FREE char *how = outcome_describe(&outcome, child->job);
     SCOPED_FREE char *said = text_from_bytes(outcome.output.data, outcome.output.length);
-    return error_set(err, "%s %s%s%s", job->argv[0], how, *said ? ":\n" : "", said);
+    return error_set(err, "%s %s%s%s", child->job->argv[0], how, *said ? ":\n" : "", said);
+}
+
+int sandbox_run_tool(const struct job *job, struct buffer *output, struct error *err)
+{
+    struct child child;
+    return child_start(&child, job, err) ? -1 : await_tool(&child, output, err);
+}
+
+int sandbox_run_tools(const struct job *jobs, size_t count, struct error *err)
+{
+    SCOPED_FREE struct child *children = xcalloc(count, sizeof *children);
+    size_t started = 0;
+    while (started < count && child_start(&children[started], &jobs[started], err) == 0)
+        started++;
+    int status = started < count ? -1 : 0;
+    for (size_t i = 0; i < started; i++) {
+        struct error later;
+        status |= await_tool(&children[i], NULL, status ? &later : err);
+    }
+    return status;
 }
 
 bool outcome_succeeded(const struct outcome *outcome)

@@ -75,6 +75,9 @@ int sandbox_run(const struct job *job, struct outcome *outcome, struct error *er
  * quotes the output. `output` may be NULL. */
 int sandbox_run_tool(const struct job *job, struct buffer *output, struct error *err);
 
+/* The same for several, side by side. */
+int sandbox_run_tools(const struct job *jobs, size_t count, struct error *err);
+
 bool outcome_succeeded(const struct outcome *outcome);
 
 /* Such as "exited with status 1" or "used more than 4096 MiB of memory". Free it. */

@@ -1,0 +1,220 @@
+#include "compile/compiler.h"
+
+#include <inttypes.h>
+#include <sys/statvfs.h>
+
+#include "base/files.h"
+#include "base/fingerprint.h"
+#include "base/scratch.h"
+#include "base/text.h"
+
+enum { ROOM_BYTES = 256 << 20 };
+
+/* Commands that can run side by side. */
+struct batch {
+    struct list *commands;
+    size_t count;
+};
+
+static int run_batch(struct batch *batch, const char *folder, struct error *err)
+{
+    SCOPED_FREE struct job *jobs = xcalloc(batch->count, sizeof *jobs);
+    for (size_t i = 0; i < batch->count; i++)
+        jobs[i] = (struct job){.argv = batch->commands[i].items, .folder = folder};
+    int status = sandbox_run_tools(jobs, batch->count, err);
+    for (size_t i = 0; i < batch->count; i++)
+        list_free(&batch->commands[i]);
+    free(batch->commands);
+    *batch = (struct batch){0};
+    return status;
+}
+
+static void add_compile(struct batch *batch, const struct compiler *compiler, const char *source,
+                        const char *object)
+{
+    SCOPED_FREE char *include = path_join(compiler->course->share, "grader");
+    struct list *argv = ARRAY_ADD(batch->commands, batch->count);
+    list_add(argv, compiler->toolkit->nvcc, "-O2", "-I", include, "-I",
+             compiler->toolkit->cupti_include, "-c", source, "-o", object);
+    list_add(argv, text_ends(source, ".c") ? "-D_GNU_SOURCE" : "-std=c++17");
+}
+
+/* Compiles the sources in `compiles`, and joins their objects into one in `joins`. */
+static struct list *add_library(struct batch *compiles, struct batch *joins,
+                                const struct compiler *compiler, const struct list *sources,
+                                const char *name)
+{
+    struct list *join = ARRAY_ADD(joins->commands, joins->count);
+    list_add(join, "ld", "-r", "-S", "-o", name);
+    for (size_t i = 0; i < sources->count; i++) {
+        list_addf(join, "%zu.part", compiles->count);
+        add_compile(compiles, compiler, sources->items[i], join->items[join->count - 1]);
+    }
+    return join;
+}
+
+static void list_shared(const struct compiler *compiler, const char *folder, const char *pattern,
+                        struct list *paths)
+{
+    SCOPED_FREE char *path = xasprintf("%s/grader/%s", compiler->course->share, folder);
+    folder_match(path, pattern, paths);
+}
+
+static int copy_shared(const struct compiler *compiler, const char *from, const char *folder,
+                       const char *to, struct error *err)
+{
+    SCOPED_FREE char *source = xasprintf("%s/grader/harness/%s", compiler->course->share, from);
+    SCOPED_FREE char *target = path_join(folder, to);
+    return file_copy(source, target, err);
+}
+
+int compiler_supply_header(const struct compiler *compiler, const char *folder, struct error *err)
+{
+    return copy_shared(compiler, "tester/utils.h", folder, "tester/utils.h", err);
+}
+
+static int lay_out_canary(const struct compiler *compiler, const char *folder, struct list *argv,
+                          struct error *err)
+{
+    list_add(argv, compiler->toolkit->nvcc);
+    list_extend(argv, &compiler->toolkit->flags);
+    list_add(argv, "src/canary.cu");
+    if (copy_shared(compiler, "canary.cu", folder, "src/canary.cu", err))
+        return -1;
+    return compiler_supply_header(compiler, folder, err);
+}
+
+static char *emulator_archive(const struct compiler *compiler)
+{
+    return path_join(compiler->course->library, "libcugrade-emulator.a");
+}
+
+static int compile_harness(const struct compiler *compiler, const char *folder, struct error *err)
+{
+    bool emulated = compiler->toolkit->backend == BACKEND_EMULATOR;
+    SCOPED_LIST struct list canary = {0}, all = {0}, sources = {0};
+    if (lay_out_canary(compiler, folder, &canary, err))
+        return -1;
+    list_shared(compiler, "harness", "*.cpp", &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (!text_ends(all.items[i], emulated ? "/gpu.cpp" : "/emulated.cpp"))
+            list_add(&sources, all.items[i]);
+
+    struct batch compiles = {0}, joins = {0};
+    add_library(&compiles, &joins, compiler, &sources, "harness.o");
+    for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
+        const struct exercise *exercise = &compiler->assignment->exercises[i];
+        SCOPED_FREE char *source = path_join(exercise->folder, "adapter.cpp");
+        SCOPED_FREE char *object = xasprintf("adapter-%s.o", exercise->name);
+        add_compile(&compiles, compiler, source, object);
+    }
+    if (emulated) {
+        SCOPED_LIST struct list abi = {0};
+        SCOPED_FREE char *archive = emulator_archive(compiler);
+        list_shared(compiler, "emulator/abi", "*.c", &abi);
+        list_add(add_library(&compiles, &joins, compiler, &abi, "emulator.o"), "--whole-archive",
+                 archive);
+    } else {
+        list_add(&canary, "-o", "canary");
+        list_extend(ARRAY_ADD(compiles.commands, compiles.count), &canary);
+    }
+    struct error later;
+    int status = run_batch(&compiles, folder, err);
+    return run_batch(&joins, folder, status ? &later : err) || status ? -1 : 0;
+}
+
+static int fingerprint_harness(const struct compiler *compiler, uint64_t *print, struct error *err)
+{
+    *print = fingerprint_text(FINGERPRINT_START, compiler->toolkit->nvcc);
+    SCOPED_FREE char *flags = list_join(&compiler->toolkit->flags, " ");
+    *print = fingerprint_text(fingerprint_text(*print, compiler->toolkit->version), flags);
+    SCOPED_LIST struct list files = {0};
+    list_shared(compiler, "harness", "*.*", &files);
+    list_shared(compiler, "harness/tester", "*.h", &files);
+    list_shared(compiler, "kit", "*.h", &files);
+    for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
+        const struct exercise *exercise = &compiler->assignment->exercises[i];
+        *print = fingerprint_text(*print, exercise->name);
+        *print = fingerprint_bytes(*print, &exercise->version, sizeof exercise->version);
+    }
+    if (compiler->toolkit->backend == BACKEND_EMULATOR) {
+        SCOPED_FREE char *archive = emulator_archive(compiler);
+        list_add(&files, archive);
+        list_shared(compiler, "emulator/abi", "*.[ch]", &files);
+    }
+    return fingerprint_files(print, &files, err);
+}
+
+/* Its presence says that the rest is there. */
+static const char LAST_PRODUCT[] = "harness.o";
+
+static int keep_products(const char *folder, const char *cache, struct error *err)
+{
+    SCOPED_LIST struct list products = {0};
+    folder_match(folder, "canary", &products);
+    folder_match(folder, "adapter-*.o", &products);
+    folder_match(folder, "emulator.o", &products);
+    folder_match(folder, LAST_PRODUCT, &products);
+    for (size_t i = 0; i < products.count; i++) {
+        SCOPED_FREE char *kept = path_join(cache, path_name(products.items[i]));
+        if (file_copy(products.items[i], kept, err))
+            return -1;
+    }
+    return 0;
+}
+
+int compiler_prepare(struct compiler *compiler, struct error *err)
+{
+    uint64_t print;
+    if (fingerprint_harness(compiler, &print, err))
+        return -1;
+    compiler->harness = xasprintf("%s/harness/%016" PRIx64, compiler->course->cache, print);
+    SCOPED_FREE char *last = path_join(compiler->harness, LAST_PRODUCT);
+    if (file_exists(last))
+        return 0;
+    SCOPED_CLOSE int lock_fd = file_lock_for(last, err);
+    if (lock_fd < 0)
+        return -1;
+    if (file_exists(last))
+        return 0;
+    SCOPED_SCRATCH struct scratch scratch = {0};
+    if (scratch_make(&scratch, err) || compile_harness(compiler, scratch.path, err))
+        return error_set(err, "cannot build the harness: %s", err->text);
+    return keep_products(scratch.path, compiler->harness, err);
+}
+
+struct job compiler_job(const struct compiler *compiler, const char *folder,
+                        const struct list *argv)
+{
+    const struct limits *limits = &compiler->assignment->limits;
+    return (struct job){
+        .argv = argv->items,
+        .jail = compiler->jail,
+        .folder = folder,
+        .wall_ms = limits->compile_s * 1000,
+        .memory_bytes = limits->compile_memory_mib << 20,
+        .disk_bytes = limits->disk_mib << 20,
+        .output_bytes = limits->output_mib << 20,
+        .tasks = limits->tasks,
+    };
+}
+
+int compiler_check_health(const struct compiler *compiler, struct error *err)
+{
+    SCOPED_SCRATCH struct scratch scratch = {0};
+    SCOPED_LIST struct list argv = {0};
+    if (scratch_make(&scratch, err) || lay_out_canary(compiler, scratch.path, &argv, err))
+        return -1;
+    struct statvfs disk;
+    if (statvfs(scratch.path, &disk) == 0 && disk.f_bavail * disk.f_frsize < ROOM_BYTES) {
+        SCOPED_FREE char *parent = scratch_parent();
+        return error_set(err, "'%s' has less than %d MiB free; make room, or set TMPDIR", parent,
+                         ROOM_BYTES >> 20);
+    }
+    list_add(&argv, "-c");
+    struct job job = compiler_job(compiler, scratch.path, &argv);
+    if (sandbox_run_tool(&job, NULL, err))
+        return error_set(err, "cannot compile even a file that is known to be right: %s",
+                         err->text);
+    return 0;
+}

@@ -1,0 +1,34 @@
+/* Everything that building a submission needs, made ready once. */
+#ifndef CUGRADE_COMPILER_H
+#define CUGRADE_COMPILER_H
+
+#include "compile/toolkit.h"
+#include "course/assignment.h"
+#include "sandbox/sandbox.h"
+
+struct compiler {
+    const struct course *course;
+    const struct assignment *assignment;
+    const struct toolkit *toolkit;
+    const struct jail *jail; /* NULL for no sandbox */
+
+    /* A folder in the cache, named after all that went into it. It holds harness.o and
+     * adapter-PROBLEM.o; for a GPU the program canary, and otherwise emulator.o. */
+    char *harness;
+};
+
+/* Sets compiler->harness from the other members, compiling what is not in the cache. Free it. */
+int compiler_prepare(struct compiler *compiler, struct error *err);
+
+/* A job for an untrusted step of a build in `folder`, within the assignment's limits. */
+struct job compiler_job(const struct compiler *compiler, const char *folder,
+                        const struct list *argv);
+
+/* Copies tester/utils.h into the folder. */
+int compiler_supply_header(const struct compiler *compiler, const char *folder, struct error *err);
+
+/* To be asked before a failed build is held against a student. Fails unless the disk has room and
+ * a file that is known to be right compiles. */
+int compiler_check_health(const struct compiler *compiler, struct error *err);
+
+#endif

@@ -1,0 +1,89 @@
+#include "compile/gather.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/text.h"
+
+struct gathering {
+    const char *tree, *folder;
+    struct list origins; /* of each of `files` */
+    struct list *files;
+};
+
+/* The path of `name` as seen from the file `from`, without . and ..; NULL if it climbs out. */
+static char *resolve(const char *from, const char *name)
+{
+    SCOPED_FREE char *parent = path_parent(from);
+    SCOPED_LIST struct list parts = {0}, kept = {0};
+    list_split(&parts, parent, "/");
+    list_split(&parts, name, "/");
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!text_equal(parts.items[i], "..")) {
+            if (!text_equal(parts.items[i], "."))
+                list_add(&kept, parts.items[i]);
+        } else if (kept.count) {
+            free(kept.items[--kept.count]);
+        } else {
+            return NULL;
+        }
+    }
+    SCOPED_FREE char *joined = list_join(&kept, "/");
+    return xasprintf("%s%s", *from == '/' ? "/" : "", joined);
+}
+
+static void want(struct gathering *gathering, size_t includer, const char *name)
+{
+    SCOPED_FREE char *origin = resolve(gathering->origins.items[includer], name);
+    SCOPED_FREE char *file = resolve(gathering->files->items[includer], name);
+    if (*name == '/' || !origin || !file || !path_within(origin, gathering->tree) ||
+        !file_exists(origin) || folder_exists(origin) || text_equal(file, "tester/utils.h") ||
+        list_has(gathering->files, file))
+        return;
+    list_add(&gathering->origins, origin);
+    list_add(gathering->files, file);
+}
+
+/* Wanting too much does no harm, so comments and #if need not be understood. */
+static void want_includes(struct gathering *gathering, size_t includer, const char *text)
+{
+    while ((text = strstr(text, "include"))) {
+        text += strlen("include");
+        text += strspn(text, " \t");
+        if (*text != '"')
+            continue;
+        SCOPED_FREE char *name = xasprintf("%.*s", (int)strcspn(text + 1, "\"\n"), text + 1);
+        want(gathering, includer, name);
+    }
+}
+
+/* These may be included through a macro. */
+static void want_headers_beside(struct gathering *gathering)
+{
+    SCOPED_FREE char *parent = path_parent(gathering->origins.items[0]);
+    SCOPED_LIST struct list headers = {0};
+    folder_match(parent, "*.h", &headers);
+    folder_match(parent, "*.cuh", &headers);
+    folder_match(parent, "*.hpp", &headers);
+    for (size_t i = 0; i < headers.count; i++)
+        want(gathering, 0, path_name(headers.items[i]));
+}
+
+int gather_sources(const char *tree, const char *source, const char *folder, const char *as,
+                   struct list *files, struct error *err)
+{
+    struct gathering gathering = {.tree = tree, .folder = folder, .files = files};
+    list_add(&gathering.origins, source);
+    list_add(files, as);
+    want_headers_beside(&gathering);
+    int status = 0;
+    for (size_t i = 0; !status && i < files->count; i++) {
+        SCOPED_BUFFER struct buffer content = {0};
+        SCOPED_FREE char *target = path_join(folder, files->items[i]);
+        status = file_read(gathering.origins.items[i], SIZE_MAX, &content, err) ||
+                 file_write(target, content.data, content.length, err);
+        want_includes(&gathering, i, buffer_text(&content));
+    }
+    list_free(&gathering.origins);
+    return -status;
+}

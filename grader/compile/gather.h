@@ -1,0 +1,13 @@
+/* Picks out of a submission the files that its source needs. */
+#ifndef CUGRADE_GATHER_H
+#define CUGRADE_GATHER_H
+
+#include "base/list.h"
+
+/* Copies the file `source` to FOLDER/AS, such as src/kernels.cu, and with it the headers beside it
+ * and whatever they include in turn from within `tree`, each at its relative place. A Makefile or a
+ * tester/ of the student's is left behind. Adds to `files` what was written, relative to folder. */
+int gather_sources(const char *tree, const char *source, const char *folder, const char *as,
+                   struct list *files, struct error *err);
+
+#endif
