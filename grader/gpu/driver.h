@@ -1,0 +1,17 @@
+/* Questions to the NVIDIA driver's libraries, which are loaded at run time so that cugrade builds
+ * and runs without them. Only `cugrade probe` calls these: gpu.h is the interface. */
+#ifndef CUGRADE_DRIVER_H
+#define CUGRADE_DRIVER_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+/* A line for each card: UUID, model, capability, the driver's CUDA version and the number of its
+ * node under /dev or -1, between tabs. */
+int driver_list_cards(FILE *out, struct error *err);
+
+bool driver_card_is_busy(const char *uuid);
+
+#endif

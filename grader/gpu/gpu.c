@@ -1,0 +1,96 @@
+#include "gpu/gpu.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "sandbox/sandbox.h"
+
+/* The driver is loaded in a process of its own: it does not survive a fork, and hangs with a card
+ * that is unwell. */
+static int probe(const char *program, const char *busy_uuid, struct buffer *answer,
+                 struct error *err)
+{
+    SCOPED_LIST struct list argv = {0};
+    list_add(&argv, program, "probe", "--busy", busy_uuid);
+    struct job job = {.argv = argv.items, .wall_ms = 60000};
+    SCOPED_OUTCOME struct outcome outcome = {0};
+    if (sandbox_run(&job, &outcome, err))
+        return -1;
+    buffer_add(answer, outcome.output.data, outcome.output.length);
+    if (outcome_succeeded(&outcome))
+        return 0;
+    SCOPED_FREE char *how = outcome_describe(&outcome, &job);
+    if (outcome.ending == ENDING_EXITED)
+        return error_set(err, "%s", buffer_text(answer));
+    return error_set(err, "the NVIDIA driver does not answer: asking it %s", how);
+}
+
+static void find_devices(struct gpu *gpu, const char *minor)
+{
+    SCOPED_FREE char *card = xasprintf("nvidia%s", text_equal(minor, "-1") ? "[0-9]*" : minor);
+    const char *patterns[] = {card, "nvidiactl", "nvidia-uvm", "dxg"};
+    for (size_t i = 0; i < COUNT(patterns); i++)
+        folder_match("/dev", patterns[i], &gpu->devices);
+}
+
+static void add_gpu(struct gpus *gpus, const char *line)
+{
+    SCOPED_LIST struct list fields = {0};
+    list_split(&fields, line, "\t");
+    if (fields.count != 5 || (gpus->count && !text_equal(fields.items[1], gpus->items[0].model)))
+        return;
+    struct gpu *gpu = ARRAY_ADD(gpus->items, gpus->count);
+    snprintf(gpu->uuid, sizeof gpu->uuid, "%s", fields.items[0]);
+    snprintf(gpu->model, sizeof gpu->model, "%s", fields.items[1]);
+    gpu->capability = (int)strtol(fields.items[2], NULL, 10);
+    gpu->driver_major = (int)strtol(fields.items[3], NULL, 10);
+    find_devices(gpu, fields.items[4]);
+}
+
+int gpus_find(struct gpus *gpus, const char *program, struct error *err)
+{
+    *gpus = (struct gpus){0};
+    SCOPED_BUFFER struct buffer answer = {0};
+    if (probe(program, "", &answer, err))
+        return -1;
+    SCOPED_LIST struct list lines = {0};
+    list_split(&lines, buffer_text(&answer), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        add_gpu(gpus, lines.items[i]);
+    return gpus->count ? 0 : error_set(err, "the NVIDIA driver sees no card");
+}
+
+void gpus_free(struct gpus *gpus)
+{
+    for (size_t i = 0; i < gpus->count; i++)
+        list_free(&gpus->items[i].devices);
+    free(gpus->items);
+    *gpus = (struct gpus){0};
+}
+
+bool gpu_is_busy(const struct gpu *gpu, const char *program)
+{
+    SCOPED_BUFFER struct buffer answer = {0};
+    struct error ignored;
+    return !probe(program, gpu->uuid, &answer, &ignored) &&
+           text_starts(buffer_text(&answer), "busy");
+}
+
+int gpu_take_turn(const struct gpu *gpu, bool alone, struct error *err)
+{
+    /* Not under TMPDIR, which differs between users. There, O_CREAT on another's file is refused.
+     */
+    SCOPED_FREE char *path = xasprintf("/tmp/cugrade-%s.lock", gpu->uuid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (fd < 0 && (fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_CREAT, 0644)) >= 0)
+        fchmod(fd, 0644);
+    if (fd >= 0 && flock(fd, alone ? LOCK_EX : LOCK_SH) == 0)
+        return fd;
+    (void)error_errno(err, "cannot lock '%s'", path);
+    descriptor_release(&fd);
+    return -1;
+}
