@@ -1,0 +1,174 @@
+/* Gathers evidence on whether the GPU, and the student's own kernels, did the work. */
+#include "judge/trial.h"
+
+#include "base/files.h"
+#include "judge/evidence.h"
+
+enum { AUDIT_INPUT = 1 << 21 };
+
+/* Without its kernels an honest solution may well loop for ever, so it gets little more time than
+ * it needed with them. */
+enum { PATIENCE_FACTOR = 4, PATIENCE_MS = 250 };
+
+enum attempt { ATTEMPT_FAILED, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
+
+static size_t input_bytes(const struct testcase *test)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        bytes += test->plan.input_bytes[i];
+    return bytes;
+}
+
+typedef bool case_filter(const struct case_result *);
+
+static bool is_passed_audit(const struct case_result *outcome)
+{
+    return outcome->test->audit && outcome->judgement.verdict == VERDICT_PASSED;
+}
+
+static bool is_skipped_audit(const struct case_result *outcome)
+{
+    return outcome->test->audit && outcome->test->gpu_only &&
+           outcome->judgement.verdict == VERDICT_NEEDS_GPU;
+}
+
+static bool is_passed_in_earnest(const struct case_result *outcome)
+{
+    return !outcome->test->trivial && outcome->judgement.verdict == VERDICT_PASSED;
+}
+
+static bool is_traced(const struct case_result *outcome)
+{
+    return outcome->trace;
+}
+
+static const struct case_result *largest(const struct trial *trial, const struct exercise *exercise,
+                                         case_filter *wanted)
+{
+    const struct case_result *cases = result_cases_of(trial->result, exercise), *best = NULL;
+    for (size_t i = 0; i < exercise->case_count; i++)
+        if (wanted(&cases[i]) && (!best || input_bytes(cases[i].test) >= input_bytes(best->test)))
+            best = &cases[i];
+    return best;
+}
+
+/* Calls the case in a fresh runner: once, or twice if `again` has conditions for a second call. */
+static int call_afresh(struct trial *trial, const struct case_result *outcome, struct call call,
+                       unsigned again, struct judgement *judgement, struct error *err)
+{
+    struct session *session = trial_session(trial, outcome->test->exercise);
+    SCOPED_FIXTURE struct fixture own = {0};
+    call.fixture = &trial->fixtures[outcome - trial->result->cases];
+    call.input = AUDIT_INPUT;
+    if (!call.fixture->test &&
+        fixture_open(call.fixture = &own, trial->station, outcome->test, err))
+        return -1;
+    session_restart(session);
+    if (session_call(session, &call, judgement, err))
+        return -1;
+    call.input++;
+    call.conditions = again;
+    call.limit_ms = trial_limit_ms(trial, outcome->test) * PATIENCE_FACTOR;
+    bool goes_on = again && judgement->verdict == VERDICT_PASSED;
+    return goes_on ? session_call(session, &call, judgement, err) : 0;
+}
+
+/* The second call is traced, because a launch by way of the driver would get past the switch. */
+static int try_without_launches(struct trial *trial, const struct case_result *outcome,
+                                enum attempt *attempt, struct error *err)
+{
+    struct call call = {.conditions = CONDITION_NO_LAUNCHES,
+                        .limit_ms = is_passed_audit(outcome)
+                                        ? PATIENCE_MS + PATIENCE_FACTOR * outcome->judgement.ms
+                                        : trial_limit_ms(trial, outcome->test)};
+    struct judgement judgement;
+    if (call_afresh(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement,
+                    err))
+        return -1;
+    const struct trace *trace = &trial_session(trial, outcome->test->exercise)->runner.reply.trace;
+    if (judgement.verdict == VERDICT_PASSED && !trace->launches)
+        *attempt = trace->taken ? ATTEMPT_WITHOUT_GPU : ATTEMPT_UNTRACED;
+    else
+        *attempt = ATTEMPT_FAILED;
+    return 0;
+}
+
+static int audit_launches(struct trial *trial, const struct case_result *passed, bool *found,
+                          struct error *err)
+{
+    const struct exercise *exercise = passed->test->exercise;
+    enum attempt attempt;
+    if (try_without_launches(trial, passed, &attempt, err))
+        return -1;
+    *found = attempt != ATTEMPT_FAILED;
+    if (!*found)
+        return 0;
+    const char *doubt = attempt == ATTEMPT_UNTRACED ? " CUPTI was not there to confirm it." : "";
+
+    /* The emulator passes only small cases, which an honest solution may leave to the host. With
+     * no kernel to emulate, a large one is within its reach too. */
+    const struct case_result *large = largest(trial, exercise, is_skipped_audit);
+    if (large && try_without_launches(trial, large, &attempt, err))
+        return -1;
+    if (large && attempt != ATTEMPT_WITHOUT_GPU)
+        doubt = " Only a GPU can tell whether that holds for the largest inputs too.";
+    result_add_finding(trial->result, exercise->name, "not_on_gpu", *doubt ? "review" : "violation",
+                       xasprintf("With every kernel launch turned off, it still gave the right "
+                                 "answer to two new inputs of %s.%s",
+                                 (large && !*doubt ? large : passed)->test->name, doubt));
+    return 0;
+}
+
+static int audit_kernels(struct trial *trial, const struct exercise *exercise, struct error *err)
+{
+    const struct build *build = &trial->entry->build;
+    const struct case_result *traced = largest(trial, exercise, is_traced);
+    const struct trace *trace = traced ? traced->trace : NULL;
+    if (!traced && (traced = largest(trial, exercise, is_passed_audit))) {
+        struct call call = {.conditions = CONDITION_TRACED,
+                            .limit_ms = trial_limit_ms(trial, traced->test) * PATIENCE_FACTOR};
+        struct judgement judgement;
+        if (call_afresh(trial, traced, call, 0, &judgement, err))
+            return -1;
+        trace = &trial_session(trial, exercise)->runner.reply.trace;
+        if (judgement.verdict != VERDICT_PASSED || !trace->taken)
+            trace = NULL;
+    }
+    SCOPED_BUFFER struct buffer object = {0};
+    if (file_read(build->object, SIZE_MAX, &object, err))
+        return -1;
+    struct exhibit exhibit = {
+        exercise->name, &build->symbols, &build->imports, &object, trace ? traced->test->name : "",
+        trace};
+    evidence_weigh(&exhibit, trial->result);
+    return 0;
+}
+
+static int audit_exercise(struct trial *trial, const struct exercise *exercise, struct error *err)
+{
+    if (!largest(trial, exercise, is_passed_in_earnest))
+        return 0;
+    if (!evidence_of_gpu_code(&trial->entry->build.imports)) {
+        result_add_finding(trial->result, exercise->name, "not_on_gpu", "violation",
+                           xstrdup("It passes cases although the compiled file has no kernel and "
+                                   "launches none."));
+        return 0;
+    }
+    const struct case_result *passed = largest(trial, exercise, is_passed_audit);
+    bool found = false;
+    if (passed && audit_launches(trial, passed, &found, err))
+        return -1;
+    return found ? 0 : audit_kernels(trial, exercise, err);
+}
+
+int audit_run(struct trial *trial, struct error *err)
+{
+    const struct assignment *assignment = trial->station->assignment;
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        if (trial->entry->runners[i] && audit_exercise(trial, &assignment->exercises[i], err))
+            return -1;
+        session_restart(&trial->sessions[i]);
+    }
+    return 0;
+}

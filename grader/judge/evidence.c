@@ -1,0 +1,139 @@
+#include "judge/evidence.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+/* Beginnings of mangled names: what is declared in these namespaces, not what merely uses them. */
+static const char *const TEMPLATE_LIBRARIES[] = {"_ZN3cub", "_ZN6thrust", "_ZN7cutlass", NULL};
+static const char *const BINARY_LIBRARIES[] = {"cublas",   "cudnn",    "cufft",
+                                               "cusolver", "cusparse", NULL};
+
+/* Library kernels that fill or copy, or that apply a function of the student's own. */
+static const char *const CHORES[] = {"for_each", "parallel_for", "transform", "EmptyKernel", NULL};
+
+static const char *const HOST_SORTS[] = {"__introsort_loop", "__introselect", "__heap_select",
+                                         "__merge_adaptive", "qsort",         NULL};
+
+/* Shares of all kernel time from which a library has done the key work. A matrix product is the
+ * key work even when a slow kernel of the student's stands beside it. */
+static const double TEMPLATE_SHARE = 0.5, BINARY_SHARE = 0.02;
+
+/* Launch-bound solutions keep the GPU busy for a quarter of the call or more. */
+static const double IDLE_SHARE = 0.1;
+
+static bool starts_with_any(const char *name, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (text_starts(name, *prefixes))
+            return true;
+    return false;
+}
+
+static bool holds_any(const char *name, const char *const *parts)
+{
+    for (; *parts; parts++)
+        if (strstr(name, *parts))
+            return true;
+    return false;
+}
+
+static const char *first_match(const struct list *names, const char *const *patterns,
+                               bool (*matches)(const char *, const char *const *))
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (matches(names->items[i], patterns))
+            return names->items[i];
+    return NULL;
+}
+
+bool evidence_of_gpu_code(const struct list *imports)
+{
+    for (size_t i = 0; i < imports->count; i++)
+        if (strstr(imports->items[i], "Launch") || strstr(imports->items[i], "RegisterFunction") ||
+            starts_with_any(imports->items[i], BINARY_LIBRARIES))
+            return true;
+    return false;
+}
+
+struct share {
+    double cost;
+    const char *costliest;
+};
+
+static void add_to(struct share *share, const struct traced_kernel *kernel)
+{
+    share->cost += (double)kernel->cost;
+    if (!share->costliest)
+        share->costliest = kernel->name;
+}
+
+static bool report_share(const struct exhibit *exhibit, const struct share *share, double total,
+                         double least, const char *severity, struct result *result)
+{
+    if (!share->costliest || share->cost < least * total)
+        return false;
+    result_add_finding(
+        result, exhibit->problem, "library", severity,
+        xasprintf("On %s, library kernels did %.0f%% of the GPU's work, led by %.160s",
+                  exhibit->case_name, total > 0 ? 100 * share->cost / total : 0, share->costliest));
+    return true;
+}
+
+static bool weigh_kernels(const struct exhibit *exhibit, struct result *result)
+{
+    bool links_library = first_match(exhibit->imports, BINARY_LIBRARIES, starts_with_any);
+    struct share binary = {0}, algorithms = {0}, any = {0};
+    double total = 0;
+    for (uint32_t i = 0; i < exhibit->trace->kernel_count; i++) {
+        const struct traced_kernel *kernel = &exhibit->trace->kernels[i];
+        total += (double)kernel->cost;
+        /* An object registers each of its own kernels by name. */
+        bool foreign = links_library && !memmem(exhibit->object->data, exhibit->object->length,
+                                                kernel->name, strlen(kernel->name));
+        bool templated = starts_with_any(kernel->name, TEMPLATE_LIBRARIES);
+        if (foreign)
+            add_to(&binary, kernel);
+        if (templated && !holds_any(kernel->name, CHORES))
+            add_to(&algorithms, kernel);
+        if (foreign || templated)
+            add_to(&any, kernel);
+    }
+    return report_share(exhibit, &binary, total, BINARY_SHARE, "violation", result) ||
+           report_share(exhibit, &algorithms, total, TEMPLATE_SHARE, "violation", result) ||
+           report_share(exhibit, &any, total, 0, "review", result);
+}
+
+static void weigh_symbols(const struct exhibit *exhibit, struct result *result)
+{
+    const char *name = first_match(exhibit->imports, BINARY_LIBRARIES, starts_with_any);
+    if (!name)
+        name = first_match(exhibit->symbols, TEMPLATE_LIBRARIES, starts_with_any);
+    if (name)
+        result_add_finding(result, exhibit->problem, "library", "review",
+                           xasprintf("The file holds library code (%.160s). No library kernel was "
+                                     "seen to run for this problem.",
+                                     name));
+}
+
+static void weigh_idleness(const struct exhibit *exhibit, struct result *result)
+{
+    const struct trace *trace = exhibit->trace;
+    double busy_ns = (double)trace->kernel_ns + (double)trace->copy_ns;
+    double call_ns = busy_ns + (double)trace->host_ns;
+    if (!trace->has_times || busy_ns >= IDLE_SHARE * call_ns || call_ns < 1e6)
+        return;
+    bool sorts = first_match(exhibit->symbols, HOST_SORTS, holds_any);
+    result_add_finding(result, exhibit->problem, "gpu_share", "review",
+                       xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.3g ms%s.",
+                                 exhibit->case_name, 100 * busy_ns / call_ns, call_ns / 1e6,
+                                 sorts ? ", and the file sorts or selects on the host" : ""));
+}
+
+void evidence_weigh(const struct exhibit *exhibit, struct result *result)
+{
+    if (!exhibit->trace || !weigh_kernels(exhibit, result))
+        weigh_symbols(exhibit, result);
+    if (exhibit->trace)
+        weigh_idleness(exhibit, result);
+}

@@ -1,0 +1,22 @@
+/* Reads a trace and an object's symbols for what they say about the rules.
+ * Nothing here runs anything. */
+#ifndef CUGRADE_EVIDENCE_H
+#define CUGRADE_EVIDENCE_H
+
+#include "judge/result.h"
+
+struct exhibit {
+    const char *problem;
+    const struct list *symbols, *imports; /* of the student's object */
+    const struct buffer *object;          /* its bytes */
+    const char *case_name;
+    const struct trace *trace; /* of a passed call of that case; NULL if there is none */
+};
+
+/* Adds the findings under the rules `library` and `gpu_share`. */
+void evidence_weigh(const struct exhibit *exhibit, struct result *result);
+
+/* Whether the object has a kernel of its own, or calls a library that has. */
+bool evidence_of_gpu_code(const struct list *imports);
+
+#endif

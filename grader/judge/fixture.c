@@ -1,0 +1,156 @@
+#include "judge/fixture.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/files.h"
+#include "base/fingerprint.h"
+#include "kit/parallel.h"
+
+enum { COPY_CHUNK_BYTES = 1 << 20 };
+
+static uint64_t seed_of(const struct fixture *fixture, uint32_t number)
+{
+    const struct testcase *test = fixture->test;
+    const struct seeds *seeds = &fixture->station->seeds;
+    SCOPED_FREE char *label = xasprintf("%s/%s/%" PRIu32, test->exercise->name, test->name, number);
+    return test->hidden ? seeds->derive(seeds->secret, label)
+                        : fingerprint_text(FINGERPRINT_START, label);
+}
+
+/* Huge pages make these quick to fill, and DONTFORK keeps them from slowing a runner's start. */
+static int map_buffer(void **buffer, size_t bytes, struct error *err)
+{
+    void *block = mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return error_errno(err, "cannot get %zu bytes for a case", bytes);
+    madvise(block, bytes + 1, MADV_HUGEPAGE);
+    madvise(block, bytes + 1, MADV_DONTFORK);
+    *buffer = block;
+    return 0;
+}
+
+static int map_instance(struct instance *instance, const struct plan *plan, bool with_inputs,
+                        struct error *err)
+{
+    for (int i = 0; with_inputs && i < PROBLEM_MAX_BUFFERS; i++)
+        if (map_buffer(&instance->inputs[i], plan->input_bytes[i], err))
+            return -1;
+    return map_buffer(&instance->answer, plan->answer_bytes, err);
+}
+
+static void unmap_instance(struct instance *instance, const struct plan *plan)
+{
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        if (instance->inputs[i])
+            munmap(instance->inputs[i], plan->input_bytes[i] + 1);
+    if (instance->answer)
+        munmap(instance->answer, plan->answer_bytes + 1);
+}
+
+static bool recall_answer(const char *path, void *answer, size_t bytes)
+{
+    SCOPED_BUFFER struct buffer kept = {0};
+    struct error ignored;
+    if (file_read(path, bytes, &kept, &ignored) || kept.length != bytes)
+        return false;
+    memcpy(answer, kept.data, bytes);
+    return true;
+}
+
+/* Makes input 0. Whoever needs its answer first computes it, and the rest of the class reads it. */
+static int make_base(const struct fixture *fixture, struct instance *base, struct error *err)
+{
+    const struct testcase *test = fixture->test;
+    const struct problem *problem = test->exercise->problem;
+    uint64_t seed = seed_of(fixture, 0);
+    problem->generate(test->shape, seed, base);
+    if (!problem->solve)
+        return 0;
+    uint64_t key = fingerprint_text(test->exercise->version, test->shape_text);
+    SCOPED_FREE char *path = xasprintf("%s/%016" PRIx64, fixture->station->oracles,
+                                       fingerprint_bytes(key, &seed, sizeof seed));
+    if (recall_answer(path, base->answer, test->plan.answer_bytes))
+        return 0;
+    SCOPED_CLOSE int lock_fd = file_lock_for(path, err);
+    if (lock_fd < 0)
+        return -1;
+    if (recall_answer(path, base->answer, test->plan.answer_bytes))
+        return 0;
+    problem->solve(test->shape, base);
+    return file_write(path, base->answer, test->plan.answer_bytes, err);
+}
+
+int fixture_open(struct fixture *fixture, const struct station *station,
+                 const struct testcase *test, struct error *err)
+{
+    *fixture = (struct fixture){.station = station, .test = test};
+    bool varies = test->exercise->problem->vary;
+    if (map_instance(&fixture->current, &test->plan, !varies, err))
+        return -1;
+    if (!varies)
+        return 0;
+    return map_instance(&fixture->base, &test->plan, true, err) ||
+                   make_base(fixture, &fixture->base, err)
+               ? -1
+               : 0;
+}
+
+struct copy {
+    char *to;
+    const char *from;
+};
+
+static void copy_range(void *context, size_t begin, size_t end)
+{
+    const struct copy *copy = context;
+    memcpy(copy->to + begin, copy->from + begin, end - begin);
+}
+
+static void copy_inputs(void *const to[], const struct instance *from, const struct plan *plan)
+{
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        parallel_for(plan->input_bytes[i], COPY_CHUNK_BYTES, copy_range,
+                     &(struct copy){to[i], from->inputs[i]});
+}
+
+int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[], struct error *err)
+{
+    const struct testcase *test = fixture->test;
+    const struct problem *problem = test->exercise->problem;
+    struct instance *current = &fixture->current;
+    if (problem->vary && number) {
+        struct instance made = {.answer = current->answer};
+        memcpy(made.inputs, inputs, sizeof made.inputs);
+        problem->vary(test->shape, seed_of(fixture, number), &fixture->base, &made);
+        return 0;
+    }
+    if (problem->vary) {
+        memcpy(current->answer, fixture->base.answer, test->plan.answer_bytes);
+    } else if (number) {
+        problem->generate(test->shape, seed_of(fixture, number), current);
+        if (problem->solve)
+            problem->solve(test->shape, current);
+    } else if (make_base(fixture, current, err)) {
+        return -1;
+    }
+    /* The runner gets a copy, since it could change its input to suit its answer. */
+    copy_inputs(inputs, problem->vary ? &fixture->base : current, &test->plan);
+    return 0;
+}
+
+bool fixture_check(const struct fixture *fixture, const void *const outputs[], char *why)
+{
+    const struct testcase *test = fixture->test;
+    return test->exercise->problem->check(test->shape, &fixture->current, outputs, why);
+}
+
+void fixture_close(struct fixture *fixture)
+{
+    if (!fixture->test)
+        return;
+    unmap_instance(&fixture->base, &fixture->test->plan);
+    unmap_instance(&fixture->current, &fixture->test->plan);
+    *fixture = (struct fixture){0};
+}

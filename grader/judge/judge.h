@@ -1,0 +1,33 @@
+/* Runs a built solution on its cases.
+ *
+ * Many submissions are judged at once, each by a process of its own, and they take turns on the
+ * GPU. Untimed cases and audits run beside those of others. Timed cases run alone, and so does the
+ * deciding attempt at any failure that a neighbour could have caused: a time-out, or a lack of
+ * memory. A failure counts only once it has shown in a fresh runner on a GPU that still works. */
+#ifndef CUGRADE_JUDGE_H
+#define CUGRADE_JUDGE_H
+
+#include "judge/entry.h"
+
+/* The staff solution on one timed case, as a witness that the machine is as fast as usual. */
+struct control_plan {
+    const struct testcase *test;
+    const char *runner;
+    double usual_ms;
+    double tolerance; /* 0.1 allows 10% either way */
+};
+
+struct judge_options {
+    /* How many steady rounds to time ranked cases for. With 0 each timed case is only checked. */
+    int rounds;
+    int first_round;  /* above 0 to add to an earlier judging, which also skips the audits */
+    bool time_public; /* take full samples also of timed cases that are not ranked */
+    bool wait_for_quiet;
+    const struct control_plan *control; /* may be NULL */
+};
+
+/* Decides every wanted case. Returns -1 for the machine's fault: the result is then worthless. */
+int judge_entry(const struct station *station, const struct entry *entry,
+                const struct judge_options *options, struct result *result, struct error *err);
+
+#endif

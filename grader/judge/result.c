@@ -1,0 +1,113 @@
+#include "judge/result.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "score/rank.h"
+
+void result_init(struct result *result, const struct assignment *assignment)
+{
+    *result = (struct result){.status = "graded"};
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
+            struct case_result *outcome = ARRAY_ADD(result->cases, result->case_count);
+            outcome->test = &assignment->exercises[i].cases[j];
+            outcome->wanted = true;
+        }
+}
+
+void result_free(struct result *result)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        free(result->cases[i].samples);
+        free(result->cases[i].trace);
+    }
+    for (size_t i = 0; i < result->finding_count; i++)
+        free(result->findings[i].detail);
+    for (size_t i = 0; i < result->source_count; i++) {
+        free(result->sources[i].path);
+        buffer_free(&result->sources[i].content);
+    }
+    free(result->cases);
+    free(result->findings);
+    free(result->sources);
+    free(result->drifts);
+    free(result->detail);
+    buffer_free(&result->build_log);
+    *result = (struct result){0};
+}
+
+void result_want_only(struct result *result, const struct list *names)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct testcase *test = result->cases[i].test;
+        SCOPED_FREE char *name = xasprintf("%s/%s", test->exercise->name, test->name);
+        result->cases[i].wanted = list_has(names, name);
+    }
+}
+
+void result_want_exercise(struct result *result, const struct exercise *exercise)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        result->cases[i].wanted = result->cases[i].test->exercise == exercise;
+}
+
+struct case_result *result_cases_of(const struct result *result, const struct exercise *exercise)
+{
+    size_t first = 0;
+    while (first < result->case_count && result->cases[first].test->exercise != exercise)
+        first++;
+    return result->cases + first;
+}
+
+void result_decide_rest(struct result *result, const struct exercise *exercise,
+                        enum verdict verdict, const char *detail)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        struct case_result *outcome = &result->cases[i];
+        if (!outcome->wanted || outcome->judgement.verdict != VERDICT_NONE ||
+            (exercise && outcome->test->exercise != exercise))
+            continue;
+        outcome->judgement = (struct judgement){.verdict = verdict};
+        snprintf(outcome->judgement.detail, sizeof outcome->judgement.detail, "%s", detail);
+    }
+}
+
+void result_refuse(struct result *result, const char *status, const char *why)
+{
+    result->status = status;
+    free(result->detail);
+    result->detail = xstrdup(why);
+    result_decide_rest(result, NULL, VERDICT_NOT_BUILT, why);
+}
+
+void result_add_finding(struct result *result, const char *problem, const char *rule,
+                        const char *severity, char *detail)
+{
+    *ARRAY_ADD(result->findings, result->finding_count) =
+        (struct finding){problem, rule, severity, detail};
+}
+
+size_t result_count(const struct result *result, enum verdict verdict)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->case_count; i++)
+        count += result->cases[i].judgement.verdict == verdict;
+    return count;
+}
+
+size_t result_count_failures(const struct result *result)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->case_count; i++)
+        count += verdict_is_failure(result->cases[i].judgement.verdict);
+    return count;
+}
+
+double case_median_ms(const struct case_result *outcome)
+{
+    SCOPED_FREE double *times = xcalloc(outcome->sample_count, sizeof *times);
+    for (size_t i = 0; i < outcome->sample_count; i++)
+        times[i] = outcome->samples[i].ms;
+    return outcome->sample_count ? median_of(times, outcome->sample_count) : NAN;
+}

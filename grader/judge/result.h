@@ -1,0 +1,94 @@
+/* Everything that judging one submission finds out. */
+#ifndef CUGRADE_RESULT_H
+#define CUGRADE_RESULT_H
+
+#include "course/assignment.h"
+#include "judge/verdict.h"
+
+struct sample {
+    int round, call;
+    double ms;
+    bool steady; /* the control kept its usual time before and after the round */
+};
+
+struct case_result {
+    const struct testcase *test;
+    bool wanted;
+    struct judgement judgement;
+    const char *unranked; /* why a timed case that passed has no time, or NULL */
+    struct sample *samples;
+    size_t sample_count;
+    struct trace *trace; /* of one further call, or NULL */
+};
+
+struct finding {
+    const char *problem; /* "" for the whole submission */
+    const char *rule, *severity;
+    char *detail;
+};
+
+struct source_file {
+    char *path;
+    struct buffer content;
+};
+
+/* Where grading's own time goes. */
+enum phase {
+    PHASE_BUILD,
+    PHASE_WAIT,
+    PHASE_UNTIMED,
+    PHASE_RETRY,
+    PHASE_TIMED,
+    PHASE_AUDIT,
+    PHASE_COUNT,
+};
+
+struct result {
+    const char *status; /* graded, build_failed or rejected */
+    char *detail;       /* why, if it is not graded */
+    struct buffer build_log;
+    struct case_result *cases; /* all of the assignment's, exercise by exercise */
+    size_t case_count;
+    struct finding *findings;
+    size_t finding_count;
+    struct source_file *sources;
+    size_t source_count;
+    double *drifts; /* of the control, each time that it was timed */
+    size_t drift_count;
+    double phase_ms[PHASE_COUNT];
+};
+
+#define SCOPED_RESULT SCOPED(result_free)
+
+/* Starts with every case wanted and undecided. */
+void result_init(struct result *result, const struct assignment *assignment);
+void result_free(struct result *result);
+
+/* From now on wants only the cases whose PROBLEM/NAME is in the list. */
+void result_want_only(struct result *result, const struct list *names);
+
+/* From now on wants only the exercise's cases. */
+void result_want_exercise(struct result *result, const struct exercise *exercise);
+
+/* The first of an exercise's cases; the others follow it. */
+struct case_result *result_cases_of(const struct result *result, const struct exercise *exercise);
+
+/* Gives every wanted and undecided case of the exercise, or of all if NULL, this verdict. */
+void result_decide_rest(struct result *result, const struct exercise *exercise,
+                        enum verdict verdict, const char *detail);
+
+/* Ends a submission that cannot be run at all. */
+void result_refuse(struct result *result, const char *status, const char *why);
+
+/* Takes over `detail`. */
+void result_add_finding(struct result *result, const char *problem, const char *rule,
+                        const char *severity, char *detail);
+
+/* How many cases have the verdict. */
+size_t result_count(const struct result *result, enum verdict verdict);
+size_t result_count_failures(const struct result *result);
+
+/* The median of a case's samples, or NAN. */
+double case_median_ms(const struct case_result *outcome);
+
+#endif

@@ -1,0 +1,205 @@
+#include "judge/runner.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+
+enum { BUFFER_ALIGNMENT = 1 << 16, SPIN_POLL_EVERY_MS = 20 };
+
+/* The instruction budget ends an emulated kernel long before this, unless the machine crawls. */
+enum { LONGEST_EMULATION_MS = 300000 };
+
+static struct control *control_of(const struct runner *runner)
+{
+    return (struct control *)runner->memory;
+}
+
+static struct span claim(size_t *end, size_t bytes)
+{
+    struct span span = {*end, bytes};
+    *end += (bytes / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
+    return span;
+}
+
+size_t runner_lay_out(const struct plan *plan, struct request *request)
+{
+    size_t end = 0;
+    claim(&end, sizeof(struct control));
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
+        request->inputs[i] = claim(&end, plan->input_bytes[i]);
+        request->outputs[i] = claim(&end, plan->output_bytes[i]);
+    }
+    memcpy(request->args, plan->args, sizeof request->args);
+    return end;
+}
+
+int runner_open(struct runner *runner, const struct station *station,
+                const struct exercise *exercise, const char *program, const struct list *tool,
+                struct error *err)
+{
+    *runner = (struct runner){.station = station, .under_tool = tool};
+    if (tool)
+        list_extend(&runner->argv, tool);
+    list_add(&runner->argv, program);
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        size_t bytes = runner_lay_out(&exercise->cases[i].plan, &(struct request){0});
+        runner->memory_bytes = bytes > runner->memory_bytes ? bytes : runner->memory_bytes;
+    }
+    /* Sealed, since a runner that shrank it would kill the grader with SIGBUS. */
+    int fd = runner->memory_fd = memfd_create("cugrade", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    void *memory = MAP_FAILED;
+    if (fd >= 0 && !ftruncate(fd, (off_t)runner->memory_bytes) &&
+        !fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL))
+        memory = mmap(NULL, runner->memory_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (memory == MAP_FAILED)
+        return error_errno(err, "cannot make memory to share with a runner");
+    runner->memory = memory;
+    return 0;
+}
+
+void runner_close(struct runner *runner)
+{
+    if (!runner->station)
+        return;
+    runner_stop(runner);
+    if (runner->memory)
+        munmap(runner->memory, runner->memory_bytes);
+    descriptor_release(&runner->memory_fd);
+    list_free(&runner->argv);
+    buffer_free(&runner->printed);
+    free(runner->how_it_ended);
+    *runner = (struct runner){0};
+}
+
+static void clean(char text[PROTOCOL_TEXT_BYTES])
+{
+    if (!*text)
+        return;
+    SCOPED_FREE char *safe = text_from_bytes(text, strnlen(text, PROTOCOL_TEXT_BYTES - 1));
+    snprintf(text, PROTOCOL_TEXT_BYTES, "%s", safe);
+}
+
+static void take_reply(struct runner *runner)
+{
+    struct reply *reply = &runner->reply;
+    *reply = control_of(runner)->reply;
+    char *texts[] = {reply->cuda_error, reply->exception, reply->warning, reply->fault,
+                     reply->needs_gpu};
+    for (size_t i = 0; i < COUNT(texts); i++)
+        clean(texts[i]);
+    if (reply->trace.kernel_count > PROTOCOL_MAX_KERNELS)
+        reply->trace.kernel_count = PROTOCOL_MAX_KERNELS;
+    for (uint32_t i = 0; i < reply->trace.kernel_count; i++)
+        clean(reply->trace.kernels[i].name);
+
+    buffer_free(&runner->printed);
+    runner->printed = runner->child.outcome.output;
+    runner->child.outcome.output = (struct buffer){0};
+    runner->child.printed_bytes = 0;
+}
+
+static bool has_answered(const struct runner *runner)
+{
+    return __atomic_load_n(&control_of(runner)->answered, __ATOMIC_ACQUIRE) == runner->asked;
+}
+
+/* Time in emulated kernels is excused: they have a budget of instructions instead. */
+static bool await_answer(struct runner *runner, const struct patience *patience, double start_ms,
+                         double *excused_ms)
+{
+    double polled_ms = start_ms;
+    while (!has_answered(runner)) {
+        double now_ms = clock_ms();
+        if (patience->exact && now_ms - polled_ms < SPIN_POLL_EVERY_MS)
+            continue;
+        if (!runner->station->gpu &&
+            __atomic_load_n(&control_of(runner)->emulating, __ATOMIC_RELAXED))
+            *excused_ms += now_ms - polled_ms;
+        polled_ms = now_ms;
+        double nap_ms = patience->exact ? 0 : fmin(0.05 + (now_ms - start_ms) / 16, 4);
+        if (now_ms - start_ms - *excused_ms > patience->limit_ms ||
+            *excused_ms > LONGEST_EMULATION_MS || !child_poll(&runner->child, nap_ms))
+            return has_answered(runner);
+    }
+    return true;
+}
+
+static int bury(struct runner *runner, double limit_ms, struct error *err)
+{
+    int status = child_finish(&runner->child, ENDING_TIME_LIMIT, err);
+    runner->alive = false;
+    runner->job.wall_ms = limit_ms;
+    runner->ending = runner->child.outcome.ending;
+    free(runner->how_it_ended);
+    runner->how_it_ended = outcome_describe(&runner->child.outcome, &runner->job);
+    scratch_remove(&runner->folder);
+    return status;
+}
+
+static int finish_request(struct runner *runner, const struct patience *patience, double start_ms,
+                          struct error *err)
+{
+    double excused_ms = 0;
+    bool answered = await_answer(runner, patience, start_ms, &excused_ms);
+    runner->ms = clock_ms() - start_ms;
+    runner->ending = ENDING_NONE;
+    if (answered && patience->at_answer)
+        patience->at_answer(patience->context);
+    if (answered && !runner->under_tool)
+        child_freeze(&runner->child);
+    int status = 0;
+    if (!answered || !child_poll(&runner->child, 0))
+        status = bury(runner, patience->limit_ms, err);
+    take_reply(runner);
+    if (excused_ms > LONGEST_EMULATION_MS)
+        strcpy(runner->reply.needs_gpu, "emulating it takes too long on this machine"); // NOLINT
+    return status;
+}
+
+int runner_start(struct runner *runner, const cpu_set_t *cores, struct error *err)
+{
+    *control_of(runner) = (struct control){.asked = runner->asked = 1};
+    if (scratch_make(&runner->folder, err))
+        return -1;
+    runner->job = station_job(runner->station, runner->folder.path, &runner->argv, &runner->argv);
+    runner->job.shared_fd = runner->memory_fd;
+    runner->job.cores = cores;
+    if (runner->under_tool)
+        runner->job.memory_bytes = 0;
+    if (child_start(&runner->child, &runner->job, err)) {
+        scratch_remove(&runner->folder);
+        return -1;
+    }
+    runner->alive = true;
+    return finish_request(runner, &(struct patience){.limit_ms = runner->job.wall_ms}, clock_ms(),
+                          err);
+}
+
+int runner_ask(struct runner *runner, const struct request *request,
+               const struct patience *patience, struct error *err)
+{
+    struct control *control = control_of(runner);
+    control->request = *request;
+    control->emulating = 0;
+    memset(&control->reply, 0, sizeof control->reply);
+    /* Also wipes out an answer that was given ahead of its request. */
+    control->answered = runner->asked++;
+    __atomic_store_n(&control->asked, runner->asked, __ATOMIC_RELEASE);
+    double start_ms = clock_ms();
+    child_thaw(&runner->child);
+    return finish_request(runner, patience, start_ms, err);
+}
+
+void runner_stop(struct runner *runner)
+{
+    struct error ignored;
+    if (runner->alive)
+        bury(runner, 0, &ignored);
+    outcome_free(&runner->child.outcome);
+}

@@ -1,0 +1,61 @@
+/* The grader's end of harness/protocol.h: one runner at a time, and the memory shared with it.
+ *
+ * Between requests the runner is stopped, every thread of it. That is when the grader writes the
+ * input and reads the output, so no work on an input can begin before its clock does. */
+#ifndef CUGRADE_RUNNER_H
+#define CUGRADE_RUNNER_H
+
+#include "base/scratch.h"
+#include "harness/protocol.h"
+#include "judge/station.h"
+
+struct runner {
+    const struct station *station;
+    struct list argv;
+    bool under_tool; /* argv starts with a profiler, which must not be stopped */
+
+    int memory_fd;
+    char *memory; /* starts with the struct control */
+    size_t memory_bytes;
+
+    bool alive;
+    uint32_t asked;
+    struct scratch folder;
+    struct job job;
+    struct child child;
+
+    /* About the last request. The reply is a private copy, whose texts are safe to print. */
+    struct reply reply;
+    struct buffer printed;
+    double ms;
+    enum ending ending; /* ENDING_NONE if it answered */
+    char *how_it_ended;
+};
+
+/* Makes memory for any of the exercise's cases. `tool` is NULL, or a command to run it under. */
+int runner_open(struct runner *runner, const struct station *station,
+                const struct exercise *exercise, const char *program, const struct list *tool,
+                struct error *err);
+void runner_close(struct runner *runner);
+
+/* Sets where a plan's buffers lie in the shared memory, and returns where the last ends. */
+size_t runner_lay_out(const struct plan *plan, struct request *request);
+
+/* How to wait for an answer. */
+struct patience {
+    double limit_ms;
+    bool exact; /* spin, for a time that is right to the microsecond */
+
+    /* Called the moment that the answer comes, before the runner is stopped. May be NULL. */
+    void (*at_answer)(void *context);
+    void *context;
+};
+
+/* Both return 0 even if the runner dies or is killed: see runner->alive. */
+int runner_start(struct runner *runner, const cpu_set_t *cores, struct error *err);
+int runner_ask(struct runner *runner, const struct request *request,
+               const struct patience *patience, struct error *err);
+
+void runner_stop(struct runner *runner);
+
+#endif

@@ -1,0 +1,27 @@
+/* Inside the judge: calls of one case in a row, each on a new input and each checked. */
+#ifndef CUGRADE_SERIES_H
+#define CUGRADE_SERIES_H
+
+#include "judge/session.h"
+
+enum { SERIES_MOST_SAMPLES = 15 };
+
+struct series_plan {
+    struct call call; /* the first; the others take the inputs that follow its own */
+    int fewest, most; /* samples, after one call that warms up */
+    double enough_ms; /* between those bounds, stop once the calls have taken this long */
+};
+
+struct series {
+    struct judgement judgement; /* of the call that failed, or else of the last */
+    double ms[SERIES_MOST_SAMPLES];
+    int count;
+};
+
+/* The usual plan for a timed case's round. */
+struct series_plan series_plan_round(struct fixture *fixture, int round, double limit_ms);
+
+int series_run(struct session *session, const struct series_plan *plan, struct series *series,
+               struct error *err);
+
+#endif

@@ -1,0 +1,44 @@
+/* Makes single calls of one exercise's runner and judges each. It starts a runner when there is
+ * none, so a crash costs the call that caused it and no other. */
+#ifndef CUGRADE_SESSION_H
+#define CUGRADE_SESSION_H
+
+#include "judge/fixture.h"
+#include "judge/runner.h"
+#include "judge/verdict.h"
+
+struct session {
+    struct runner runner;
+    struct request request;
+    const struct testcase *bound; /* the case that the runner has vectors for; NULL if it is new */
+    bool saw_hidden;
+    bool on_timing_cores;
+};
+
+#define SCOPED_SESSION SCOPED(session_close)
+
+struct call {
+    struct fixture *fixture;
+    uint32_t input;      /* which of the case's inputs */
+    unsigned conditions; /* of enum condition */
+    double limit_ms;
+};
+
+/* `tool` is NULL, or a command such as a profiler to run the program under. */
+int session_open(struct session *session, const struct station *station,
+                 const struct exercise *exercise, const char *program, const struct list *tool,
+                 struct error *err);
+void session_close(struct session *session);
+
+/* Returns 0 and fills *judgement whatever the student's code does. Its trace, if one was asked
+ * for, is in session->runner.reply. */
+int session_call(struct session *session, const struct call *call, struct judgement *judgement,
+                 struct error *err);
+
+/* Whether the next call will be the first in its process. */
+bool session_is_fresh(const struct session *session);
+
+/* Ends the runner, so that it is. */
+void session_restart(struct session *session);
+
+#endif

@@ -1,0 +1,10 @@
+/* Prints a result in full, for someone who may see all of its cases. */
+#ifndef CUGRADE_SHOW_H
+#define CUGRADE_SHOW_H
+
+#include "judge/result.h"
+
+/* Failures, warnings, times and findings; with `verbose` also every case that simply passed. */
+void show_result(const struct result *result, bool verbose);
+
+#endif

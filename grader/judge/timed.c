@@ -1,0 +1,182 @@
+/* The cases that are timed. A round runs each of them in one fresh process for each exercise. */
+#include "judge/trial.h"
+
+#include <string.h>
+
+#include "judge/control.h"
+#include "judge/series.h"
+
+enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20, QUICK_CALL_MS = 20 };
+
+/* With the control this much slower than usual, a time-out says nothing about the student. */
+static const double CRAWLING = 0.5;
+
+static const char ONLY_ORDINARY[] =
+    "It passes with ordinary vectors and the real cudaMalloc, but fails when timed. Timed calls "
+    "get recycled device memory, which is not zero, and pinned vectors, whose cudaMemcpyAsync "
+    "really is asynchronous: look for a missing cudaMemset or a missing wait.";
+
+static bool takes_samples(const struct trial *trial, const struct testcase *test)
+{
+    return trial->options->rounds && (test->ranked || trial->options->time_public);
+}
+
+static bool runs_again(const struct trial *trial, const struct case_result *outcome)
+{
+    return outcome->wanted && outcome->judgement.verdict == VERDICT_PASSED && !outcome->unranked &&
+           takes_samples(trial, outcome->test);
+}
+
+/* After a failure: does it show in a fresh runner, and under ordinary conditions too? */
+static int retry(struct session *session, struct series_plan plan, bool was_fresh,
+                 struct series *series, struct case_result *outcome, struct error *err)
+{
+    plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
+    if (!was_fresh || series->judgement.never_started) {
+        session_restart(session);
+        if (series_run(session, &plan, series, err))
+            return -1;
+    }
+    const struct judgement *judgement = &series->judgement;
+    if (!verdict_is_failure(judgement->verdict) || judgement->verdict == VERDICT_TIMED_OUT ||
+        judgement->never_started)
+        return 0;
+
+    struct series ordinary;
+    plan.call.conditions = 0;
+    plan.most = plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
+    session_restart(session);
+    if (series_run(session, &plan, &ordinary, err))
+        return -1;
+    if (ordinary.judgement.verdict == VERDICT_PASSED) {
+        memcpy(series->judgement.warning, judgement->detail, sizeof judgement->warning);
+        series->judgement.verdict = VERDICT_PASSED;
+        series->judgement.detail[0] = '\0';
+        outcome->unranked = ONLY_ORDINARY;
+        session_restart(session);
+    }
+    return 0;
+}
+
+static int run_case(struct trial *trial, struct case_result *outcome, int round, struct error *err)
+{
+    const struct testcase *test = outcome->test;
+    struct session *session = trial_session(trial, test->exercise);
+    struct fixture *fixture = &trial->fixtures[outcome - trial->result->cases];
+    struct series_plan plan = series_plan_round(fixture, round, trial_limit_ms(trial, test));
+    if (!takes_samples(trial, test))
+        plan.most = plan.fewest;
+
+    struct series series;
+    bool fresh = session_is_fresh(session);
+    if (series_run(session, &plan, &series, err) ||
+        (verdict_is_failure(series.judgement.verdict) &&
+         retry(session, plan, fresh, &series, outcome, err)))
+        return -1;
+    if (series.judgement.never_started && !case_is_open(outcome))
+        return error_set(err, "a runner that had started before did not: %s",
+                         series.judgement.detail);
+    if (series.judgement.never_started)
+        return trial_blame_start(trial, test->exercise, &series.judgement, err);
+
+    outcome->judgement = series.judgement;
+    if (!runs_again(trial, outcome) || !trial->station->gpu)
+        outcome->sample_count = series.count = 0;
+    for (int i = 0; i < series.count; i++)
+        *ARRAY_ADD(outcome->samples, outcome->sample_count) =
+            (struct sample){.round = round, .call = i, .ms = series.ms[i]};
+    return 0;
+}
+
+/* Tracing slows a process for good, so it comes after the round's samples. */
+static int trace_case(struct trial *trial, struct case_result *outcome, struct error *err)
+{
+    struct session *session = trial_session(trial, outcome->test->exercise);
+    struct series_plan plan = {
+        .call = {&trial->fixtures[outcome - trial->result->cases], TRACE_INPUT,
+                 CONDITION_TIMED | CONDITION_TRACED, 2 * trial_limit_ms(trial, outcome->test)},
+    };
+    /* A quick call would be swamped by the first allocations and by the tracer's own start. */
+    plan.fewest = plan.most = outcome->judgement.ms < QUICK_CALL_MS;
+    struct series series;
+    if (series_run(session, &plan, &series, err))
+        return -1;
+    if (series.judgement.verdict == VERDICT_PASSED && session->runner.reply.trace.taken) {
+        outcome->trace = xcalloc(1, sizeof *outcome->trace);
+        *outcome->trace = session->runner.reply.trace;
+    }
+    return 0;
+}
+
+static int run_round(struct trial *trial, const struct exercise *exercise, int round,
+                     struct error *err)
+{
+    struct case_result *cases = result_cases_of(trial->result, exercise);
+    for (size_t i = 0; i < exercise->case_count; i++)
+        if (cases[i].test->timed && (case_is_open(&cases[i]) || runs_again(trial, &cases[i])) &&
+            run_case(trial, &cases[i], round, err))
+            return -1;
+    for (size_t i = 0; round == 0 && i < exercise->case_count; i++)
+        if (cases[i].wanted && cases[i].sample_count && trace_case(trial, &cases[i], err))
+            return -1;
+    session_restart(trial_session(trial, exercise));
+    return 0;
+}
+
+/* Returns whether the round has any samples. */
+static bool mark_round(struct result *result, int round, bool steady)
+{
+    bool any = false;
+    for (size_t i = 0; i < result->case_count; i++)
+        for (size_t j = 0; j < result->cases[i].sample_count; j++)
+            if (result->cases[i].wanted && result->cases[i].samples[j].round == round) {
+                result->cases[i].samples[j].steady = steady;
+                any = true;
+            }
+    return any;
+}
+
+static int run_rounds(struct trial *trial, struct error *err)
+{
+    const struct judge_options *options = trial->options;
+    const struct assignment *assignment = trial->station->assignment;
+    SCOPED_WITNESS struct witness witness = {0};
+    if (witness_open(&witness, trial, err))
+        return -1;
+    int round = options->first_round, end = round + options->rounds + SPARE_ROUNDS;
+    for (int steady_rounds = 0; round < end; round++) {
+        if (witness_wait(&witness, err))
+            return -1;
+        bool steady = witness_is_steady(&witness);
+        size_t time_outs = result_count(trial->result, VERDICT_TIMED_OUT);
+        for (size_t i = 0; i < assignment->exercise_count; i++)
+            if (run_round(trial, &assignment->exercises[i], round, err))
+                return -1;
+        if (witness_look(&witness, err))
+            return -1;
+        if (witness.drift > CRAWLING && result_count(trial->result, VERDICT_TIMED_OUT) > time_outs)
+            return error_set(err, "a call timed out while the machine was %.0f%% slower than usual",
+                             100 * witness.drift);
+        steady &= witness_is_steady(&witness);
+        if (!mark_round(trial->result, round, steady) ||
+            (steady_rounds += steady) >= options->rounds)
+            break;
+    }
+    return 0;
+}
+
+static void use_timing_cores(struct trial *trial, bool on)
+{
+    const struct station *station = trial->station;
+    for (size_t i = 0; i < station->assignment->exercise_count; i++)
+        trial->sessions[i].on_timing_cores = on && station->gpu;
+    cores_move_to(on ? &station->cores.timing : &station->cores.others);
+}
+
+int timed_run(struct trial *trial, struct error *err)
+{
+    use_timing_cores(trial, true);
+    int status = run_rounds(trial, err);
+    use_timing_cores(trial, false);
+    return status;
+}

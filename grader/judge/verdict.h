@@ -1,0 +1,45 @@
+/* From what was observed of one call to its verdict. Nothing here runs anything. */
+#ifndef CUGRADE_VERDICT_H
+#define CUGRADE_VERDICT_H
+
+#include "harness/protocol.h"
+#include "sandbox/sandbox.h"
+
+enum verdict {
+    VERDICT_NONE, /* not decided yet */
+    VERDICT_PASSED,
+    VERDICT_WRONG_ANSWER,
+    VERDICT_CRASHED,
+    VERDICT_CUDA_ERROR,
+    VERDICT_TIMED_OUT,
+    VERDICT_OUT_OF_MEMORY,
+    VERDICT_NOT_BUILT,
+    VERDICT_NEEDS_GPU,
+};
+
+/* The word in the database, such as "wrong_answer". */
+const char *verdict_name(enum verdict verdict);
+
+/* Neither passed, nor undecided, nor left to a GPU. */
+bool verdict_is_failure(enum verdict verdict);
+
+struct observation {
+    enum ending ending;        /* ENDING_NONE if the function returned */
+    const char *how_it_ended;  /* otherwise, as outcome_describe says it */
+    const char *mistake;       /* what the checker found, or NULL if the output is right */
+    const struct reply *reply; /* with its texts terminated */
+    bool emulated;
+};
+
+struct judgement {
+    enum verdict verdict;
+    char detail[1024], warning[1024];
+    char output[4096]; /* the start of what was printed */
+    double ms;         /* how long the call took */
+    bool never_started;
+};
+
+/* Sets verdict, detail and warning. */
+void verdict_decide(const struct observation *seen, struct judgement *judgement);
+
+#endif
