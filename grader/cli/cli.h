@@ -15,6 +15,13 @@ struct cli_option {
     bool *given;
 };
 
+// clang-format off
+#define BACKEND_OPTION(variable) \
+    {"backend", "WORD", "auto, gpu or emulator (auto)", &(variable), NULL}
+#define SRC_OPTION(variable) \
+    {"src", "PATH", "a folder, a .cu file or an archive (the starter)", &(variable), NULL}
+// clang-format on
+
 /* One use of a command. What the cli_ functions open in it is closed when the command returns. */
 struct cli {
     const struct command *command;

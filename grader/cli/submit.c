@@ -1,0 +1,62 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "selfcheck/pack.h"
+
+static int check_identity(const char *id, const char *name, struct error *err)
+{
+    if (!id || !name)
+        return error_set(err, "say who you are, as in: make submit ID=16337001 NAME='Li Lei'");
+    if (strpbrk(id, "-/ \t\n") || *id == '.')
+        return error_set(err, "the id '%s' may not hold a space, a dash or a slash", id);
+    if (strpbrk(name, "/\n") || !text_is_utf8(name, strlen(name)))
+        return error_set(err, "the name '%s' must be UTF-8, without a slash", name);
+    return 0;
+}
+
+/* Whatever goes wrong here is a warning: the archive is written, and the deadline may be near. */
+static void check_archive(struct cli *cli, const char *archive, const char *backend, bool verbose)
+{
+    SCOPED_SOLUTION struct solution packed = {0};
+    SCOPED_CHECKUP struct checkup checkup = {0};
+    struct error *err = &cli->err;
+    if (solution_open(&packed, &cli->course, &cli->assignment, archive, err) ||
+        checkup_open(&checkup, &cli->course, &cli->assignment, backend, &packed, verbose, err) ||
+        checkup_judge(&checkup, verbose, err))
+        printf("Warning: the archive could not be checked: %s\n", err->text);
+    else if (!checkup_conclude(&checkup))
+        printf("Warning: %s\n",
+               checkup_is_starter(&checkup)
+                   ? "this is the unchanged starter, or as good as: it would earn no points."
+                   : "the archive does not pass every public case.");
+    printf("Hand in %s\n", archive);
+}
+
+static int submit(struct cli *cli)
+{
+    const char *src = NULL, *backend = NULL, *id = NULL, *name = NULL;
+    bool verbose = false;
+    const struct cli_option options[] = {
+        {"id", "ID", "your student id", &id, NULL},
+        {"name", "NAME", "your name", &name, NULL},
+        SRC_OPTION(src),
+        BACKEND_OPTION(backend),
+        {"verbose", NULL, "also show times, errors and the nvcc command", NULL, &verbose},
+        {0},
+    };
+    SCOPED_SOLUTION struct solution solution = {0};
+    if (cli_parse(cli, options, 0, 0) || check_identity(id, name, &cli->err) ||
+        cli_load_assignment(cli, false) ||
+        solution_open(&solution, &cli->course, &cli->assignment, src, &cli->err))
+        return -1;
+    SCOPED_FREE char *stem = xasprintf("%s-%s", id, name);
+    SCOPED_FREE char *archive = xasprintf("%s.tar.gz", stem);
+    if (pack_solution(&solution, &cli->assignment, stem, &cli->err))
+        return -1;
+    check_archive(cli, archive, backend, verbose);
+    return 0;
+}
+
+COMMAND(submit, "submit", "", "pack your solution as ID-NAME.tar.gz, and check the archive")
