@@ -72,6 +72,7 @@ CREATE TABLE samples (
     round INTEGER NOT NULL,
     call INTEGER NOT NULL,
     ms REAL NOT NULL,
+    steady INTEGER NOT NULL DEFAULT 1, -- 0 if the control drifted around this round
     PRIMARY KEY (run_id, problem, case_name, round, call)
 ) WITHOUT ROWID;
 
@@ -83,7 +84,7 @@ CREATE TABLE timings (
     median_ms REAL NOT NULL,
     low_ms REAL NOT NULL,
     high_ms REAL NOT NULL,
-    rounds INTEGER NOT NULL,
+    rounds INTEGER NOT NULL, -- steady ones; if there is none, the others stand in for now
     PRIMARY KEY (run_id, problem, case_name)
 ) WITHOUT ROWID;
 
@@ -125,6 +126,15 @@ CREATE TABLE controls (
     gpu TEXT NOT NULL,
     drift REAL NOT NULL -- its time over its usual time, less 1
 );
+
+-- Where the grader's own time went. Timing a run further adds rows.
+CREATE TABLE costs (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    first_round INTEGER NOT NULL,
+    phase TEXT NOT NULL,
+    ms REAL NOT NULL,
+    PRIMARY KEY (run_id, first_round, phase)
+) WITHOUT ROWID;
 
 -- The staff solution's latest run on each model of GPU.
 CREATE VIEW staff_runs AS

@@ -1,0 +1,30 @@
+#include "cli/grading_options.h"
+
+#include <stdio.h>
+
+#include "score/score.h"
+
+int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
+                     const char *const *secret, struct jail *jail, struct grading *grading)
+{
+    double jobs = 0, rounds = 3, drift = 10;
+    if ((given->jobs && cli_number(cli, "--jobs", given->jobs, 1, 1024, &jobs)) ||
+        (given->rounds && cli_number(cli, "--rounds", given->rounds, 1, 20, &rounds)) ||
+        (given->drift && cli_number(cli, "--drift", given->drift, 0.1, 1000, &drift)) ||
+        score_check_policy(&cli->assignment, &cli->err))
+        return -1;
+    *grading = (struct grading){
+        .course = &cli->course,
+        .assignment = &cli->assignment,
+        .results = results,
+        .jail = given->no_sandbox ? NULL : jail,
+        .backend = given->backend,
+        .jobs = (int)jobs,
+        .rounds = given->no_timing ? 0 : (int)rounds,
+        .drift = drift / 100,
+    };
+    if (!given->no_sandbox)
+        return workshop_open_jail(jail, &cli->course, results->path, secret, &cli->err);
+    printf("Warning: there is no sandbox. Students' code can read and change all that you can.\n");
+    return 0;
+}

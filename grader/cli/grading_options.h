@@ -1,0 +1,31 @@
+/* What the commands that judge submissions have in common. */
+#ifndef CUGRADE_GRADING_OPTIONS_H
+#define CUGRADE_GRADING_OPTIONS_H
+
+#include "cli/results_option.h"
+#include "grade/grading.h"
+
+struct grading_options {
+    const char *results, *backend, *jobs, *rounds, *drift;
+    bool no_sandbox, no_timing;
+};
+
+// clang-format off
+#define NO_SANDBOX_OPTION(variable) \
+    {"no-sandbox", NULL, "let students' code do all that you can", NULL, &(variable)}
+#define GRADING_OPTIONS(given) \
+    RESULTS_OPTION((given).results), \
+    BACKEND_OPTION((given).backend), \
+    {"jobs", "N", "submissions to work on at once (by cores and memory)", &(given).jobs, NULL}, \
+    {"rounds", "N", "fresh processes that each time rests on, at least (3)", &(given).rounds, NULL}, \
+    {"drift", "PERCENT", "how far the control may stray (10)", &(given).drift, NULL}, \
+    {"no-timing", NULL, "check timed cases, and leave ranking for later", NULL, &(given).no_timing}, \
+    NO_SANDBOX_OPTION((given).no_sandbox)
+// clang-format on
+
+/* Fills *grading, and opens *jail for it unless the options forbid. The jail also hides the
+ * `secret` paths, of which a NULL is the end. */
+int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
+                     const char *const *secret, struct jail *jail, struct grading *grading);
+
+#endif

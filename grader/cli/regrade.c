@@ -1,0 +1,38 @@
+#include "cli/grading_options.h"
+#include "sandbox/jail.h"
+#include "score/appeals.h"
+#include "score/decision.h"
+#include "score/score.h"
+#include "scoreboard/scoreboard.h"
+
+static int regrade(struct cli *cli)
+{
+    struct grading_options given = {0};
+    const struct cli_option options[] = {GRADING_OPTIONS(given), {0}};
+    SCOPED_RESULTS struct results results = {0};
+    if (cli_parse(cli, options, 0, SIZE_MAX) ||
+        cli_open_results(cli, given.results, RESULTS_CHANGE, &results))
+        return -1;
+    SCOPED_LIST struct list students = {0};
+    for (size_t i = 0; i < cli->operands.count; i++) {
+        SCOPED_FREE char *id =
+            decision_find_student(results.store, cli->operands.items[i], &cli->err);
+        if (!id)
+            return -1;
+        list_add(&students, id);
+    }
+    SCOPED_JAIL struct jail jail = {0};
+    struct grading grading;
+    if (cli_plan_grading(cli, &given, &results, NULL, &jail, &grading))
+        return -1;
+    grading.regraded = &students;
+    if (grading_run(&grading, &cli->err))
+        return error_set(&cli->err, "%s\nThe grades stay as they were.", cli->err.text);
+    if (score_update(&results, &cli->assignment, &cli->err) ||
+        scoreboard_write(&results, &cli->err))
+        return -1;
+    return appeals_print_differences(&results, &cli->assignment, &cli->err);
+}
+
+COMMAND(regrade, "regrade", "[ID...]",
+        "judge some students or all anew, and show what would change")

@@ -1,0 +1,88 @@
+#include <stdio.h>
+
+#include "base/files.h"
+#include "cli/grading_options.h"
+#include "judge/fixture.h"
+#include "judge/show.h"
+#include "sandbox/jail.h"
+#include "score/decision.h"
+
+static int order_replay(struct cli *cli, struct store *store, struct orders *orders,
+                        const struct testcase **test)
+{
+    const char *name = cli->operands.items[1];
+    SCOPED_FREE char *problem = path_parent(name);
+    *test = assignment_case(&cli->assignment, problem, path_name(name));
+    if (!*test)
+        return error_set(&cli->err, "%s has no case '%s'", cli->assignment.name, name);
+    SCOPED_FREE char *id = decision_find_student(store, cli->operands.items[0], &cli->err);
+    if (!id)
+        return -1;
+    SCOPED_QUERY struct query *row = store_query(store, "counting_upload", "t", id);
+    if (!query_next(row))
+        return error_set(&cli->err, "%s has no judged submission", id);
+    struct order *order =
+        orders_add(orders, NULL, id, query_text(row, "file_name"), query_text(row, "sha256"));
+    order->submission_id = query_int(row, "submission_id");
+    order->rounds = 1;
+    list_add(&order->cases, name);
+    return 0;
+}
+
+static int save_inputs(const struct station *station, const struct testcase *test,
+                       const char *folder, struct error *err)
+{
+    void *inputs[PROBLEM_MAX_BUFFERS];
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        inputs[i] = xcalloc(test->plan.input_bytes[i], 1);
+    SCOPED_FIXTURE struct fixture fixture = {0};
+    int status =
+        fixture_open(&fixture, station, test, err) || fixture_write(&fixture, 0, inputs, err);
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
+        SCOPED_FREE char *path = xasprintf("%s/input-%d.bin", folder, i);
+        if (!status && test->plan.input_bytes[i] &&
+            !(status = file_write(path, inputs[i], test->plan.input_bytes[i], err)))
+            printf("Wrote %s\n", path);
+        free(inputs[i]);
+    }
+    return status ? -1 : 0;
+}
+
+static int replay(struct cli *cli)
+{
+    struct grading_options given = {0};
+    const char *folder = NULL;
+    const struct cli_option options[] = {
+        RESULTS_OPTION(given.results),
+        BACKEND_OPTION(given.backend),
+        {"save", "DIR", "also write the case's inputs there, as raw arrays", &folder, NULL},
+        NO_SANDBOX_OPTION(given.no_sandbox),
+        {0},
+    };
+    SCOPED_RESULTS struct results results = {0};
+    SCOPED_ORDERS struct orders orders = {0};
+    SCOPED_JAIL struct jail jail = {0};
+    SCOPED_WORKSHOP struct workshop workshop = {0};
+    const struct testcase *test = NULL;
+    struct grading grading;
+    if (cli_parse(cli, options, 2, 2) ||
+        cli_open_results(cli, given.results, RESULTS_CHANGE, &results) ||
+        order_replay(cli, results.store, &orders, &test) ||
+        cli_plan_grading(cli, &given, &results, NULL, &jail, &grading) ||
+        workshop_open(&workshop, &cli->course, &cli->assignment, results.path, given.backend,
+                      grading.jail, &cli->err) ||
+        workshop_prepare(&workshop, &cli->err))
+        return -1;
+
+    SCOPED_RESULT struct result result = {0};
+    result_init(&result, &cli->assignment);
+    if (workshop_judge(&workshop, &orders.items[0], &result, &cli->err))
+        return -1;
+    fputs(buffer_text(&result.build_log), stdout);
+    show_result(&result, true);
+    if (folder && save_inputs(&workshop.station, test, folder, &cli->err))
+        return -1;
+    return result_count_failures(&result) > 0;
+}
+
+COMMAND(replay, "replay", "ID PROBLEM/CASE", "run one case of one student again, storing nothing")

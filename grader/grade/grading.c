@@ -1,0 +1,162 @@
+#include "grade/grading.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "grade/agenda.h"
+#include "grade/crew.h"
+#include "grade/inbox.h"
+#include "grade/staff.h"
+#include "score/score.h"
+
+enum { STAFF_ROUNDS = 5, TIMING_PASSES = 4 };
+
+struct shift {
+    const struct grading *grading;
+    struct workshop workshop;
+    bool is_ready;
+    size_t done;
+    struct error trouble; /* the latest */
+};
+
+static int hear(void *context, const struct order *order, const char *trouble, struct error *err)
+{
+    struct shift *shift = context;
+    struct results *results = shift->grading->results;
+    if (!trouble) {
+        shift->done++;
+        return inbox_collect(results, err);
+    }
+    (void)error_set(&shift->trouble, "%s", trouble);
+    store_exec(results->store, "set_trouble", "lt", order->submission_id, trouble);
+    return store_check(results->store, err);
+}
+
+/* Returns how many orders are left undone, or -1. */
+static int carry_out(struct shift *shift, const struct orders *orders, struct error *err)
+{
+    shift->done = 0;
+    if (crew_run(&shift->workshop, orders, shift->grading->jobs, hear, shift, err))
+        return -1;
+    return (int)(orders->count - shift->done);
+}
+
+static struct query *find_staff_run(struct shift *shift, const char *hash)
+{
+    const struct station *station = &shift->workshop.station;
+    return store_query(shift->grading->results->store, "staff_run", "ttttt",
+                       station->assignment->version, station->gpu->model, station->toolkit.version,
+                       shift->workshop.flags, hash);
+}
+
+static int judge_staff(struct shift *shift, const char *hash, struct error *err)
+{
+    const struct grading *grading = shift->grading;
+    SCOPED_QUERY struct query *run = find_staff_run(shift, hash);
+    bool starts_over = grading->regraded && !grading->regraded->count;
+    if (query_next(run) && !starts_over)
+        return 0;
+    query_close(&run);
+    SCOPED_ORDERS struct orders orders = {0};
+    orders_add(&orders, NULL, "the staff solution", "", hash)->rounds = STAFF_ROUNDS;
+    printf("Judging the staff solution first, to prove the machine and to time the control.\n");
+    int undone = carry_out(shift, &orders, err);
+    return undone > 0 ? error_set(err, "%s", shift->trouble.text) : undone;
+}
+
+static int set_up_control(struct shift *shift, struct error *err)
+{
+    const struct grading *grading = shift->grading;
+    SCOPED_FREE char *hash = NULL;
+    if (staff_hash(grading->assignment, &hash, err) || (hash && judge_staff(shift, hash, err)))
+        return -1;
+    SCOPED_QUERY struct query *run = find_staff_run(shift, hash);
+    if (!query_next(run) || query_is_null(run, "median_ms"))
+        return store_check(grading->results->store, err);
+    const struct testcase *test = assignment_case(grading->assignment, query_text(run, "problem"),
+                                                  query_text(run, "case_name"));
+    return staff_use_as_control(&shift->workshop, test, query_real(run, "median_ms"),
+                                grading->drift, err);
+}
+
+static int get_ready(struct shift *shift, struct error *err)
+{
+    if (shift->is_ready)
+        return 0;
+    shift->is_ready = true;
+    if (secret_make(shift->grading->results->path, err) || workshop_prepare(&shift->workshop, err))
+        return -1;
+    return shift->workshop.station.gpu && shift->grading->rounds ? set_up_control(shift, err) : 0;
+}
+
+static int judge_new(struct shift *shift, const struct agenda *agenda, struct error *err)
+{
+    const struct station *station = &shift->workshop.station;
+    SCOPED_ORDERS struct orders orders = {0};
+    agenda_judging(agenda, &orders);
+    if (store_check(agenda->store, err) || (orders.count && get_ready(shift, err)))
+        return -1;
+    if (!orders.count) {
+        printf("Nothing has changed: every submission has its result.\n");
+        return 0;
+    }
+    printf("Judging %zu submission%s (%s, %s).\n", orders.count, text_plural(orders.count),
+           station_device(station), station->toolkit.version);
+    return carry_out(shift, &orders, err);
+}
+
+static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct error *err)
+{
+    for (int pass = 0; pass < TIMING_PASSES; pass++) {
+        SCOPED_ORDERS struct orders orders = {0};
+        agenda_timing(agenda, &orders);
+        if (store_check(agenda->store, err) || (orders.count && get_ready(shift, err)))
+            return -1;
+        if (!orders.count)
+            return 0;
+        printf("Timing %zu submission%s further, where a rank is not yet certain.\n", orders.count,
+               text_plural(orders.count));
+        int undone = carry_out(shift, &orders, err);
+        if (undone)
+            return undone < 0 ? -1 : error_set(err, "%s", shift->trouble.text);
+    }
+    int64_t unsteady = store_exec(agenda->store, "count_unsteady_times", "i", agenda->rounds);
+    if (unsteady)
+        printf(
+            "The control kept drifting, so %zu time%s rest on too few steady rounds. Grade again "
+            "when the machine is quiet; docs/timing.md says what else helps.\n",
+            (size_t)unsteady, text_plural(unsteady));
+    return store_check(agenda->store, err);
+}
+
+static int run_shift(struct shift *shift, struct error *err)
+{
+    const struct grading *grading = shift->grading;
+    struct results *results = grading->results;
+    struct agenda agenda = {results->store, &shift->workshop, grading->rounds, grading->regraded};
+    if (workshop_open(&shift->workshop, grading->course, grading->assignment, results->path,
+                      grading->backend, grading->jail, err))
+        return -1;
+    int undone = judge_new(shift, &agenda, err);
+    /* Which of a student's attempts counts, and so is worth timing, can depend on the scores. */
+    if (undone < 0 || (shift->is_ready && score_update(results, grading->assignment, err)) ||
+        settle_ranks(shift, &agenda, err))
+        return -1;
+    return undone ? error_set(err, "%d left without a new result: %s", undone, shift->trouble.text)
+                  : 0;
+}
+
+int grading_run(const struct grading *grading, struct error *err)
+{
+    struct results *results = grading->results;
+    scratch_sweep();
+    if (inbox_collect(results, err) || score_update(results, grading->assignment, err))
+        return -1;
+    struct shift shift = {.grading = grading};
+    int status = run_shift(&shift, err);
+    workshop_close(&shift.workshop);
+    struct error later;
+    if (status && inbox_collect(results, &later) == 0)
+        store_exec(results->store, "set_trouble_of_pending", "t", err->text);
+    return status;
+}

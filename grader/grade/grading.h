@@ -1,0 +1,23 @@
+/* Brings the runs in a results folder up to date with its submissions. */
+#ifndef CUGRADE_GRADING_H
+#define CUGRADE_GRADING_H
+
+#include "grade/workshop.h"
+
+struct grading {
+    const struct course *course;
+    const struct assignment *assignment;
+    struct results *results;
+    const struct jail *jail; /* NULL for no sandbox */
+    const char *backend;
+    int jobs;                    /* 0 for as many as suit the machine */
+    int rounds;                  /* 0 to check timed cases without timing them */
+    double drift;                /* how far the control may stray: 0.1 is 10% */
+    const struct list *regraded; /* as in struct agenda */
+};
+
+/* Judges the staff solution and then what is new, and times further where ranks are close. Fails if
+ * the machine left anything undone; what was finished is in the database all the same. */
+int grading_run(const struct grading *grading, struct error *err);
+
+#endif

@@ -1,0 +1,99 @@
+-- A worker's result has the full schema and one run, number 1, whose submission is not there.
+
+-- name: post_begin
+PRAGMA foreign_keys = OFF;
+PRAGMA synchronous = OFF;
+
+-- name: post_run
+INSERT INTO runs (id, token, submission_id, state, archive_sha256, cases_version, flags, toolkit,
+                  backend, gpu, host, status, detail, build_log, finished_at)
+VALUES (1, ?1, nullif(?2, 0), iif(?3, 'proposed', 'accepted'), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11,
+        ?12, ?13, strftime('%s', 'now'));
+
+-- name: post_verdict
+INSERT INTO verdicts (run_id, problem, case_name, verdict, detail, warning, output, unranked)
+VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7);
+
+-- name: post_sample
+INSERT INTO samples (run_id, problem, case_name, round, call, ms, steady)
+VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6);
+
+-- name: post_profile
+INSERT INTO profiles VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7);
+
+-- name: post_evidence
+INSERT OR IGNORE INTO evidence VALUES (1, ?1, ?2, ?3, ?4);
+
+-- name: post_source
+INSERT OR IGNORE INTO sources VALUES (1, ?1, ?2);
+
+-- name: post_control
+INSERT INTO controls SELECT finished_at, host, gpu, ?1 FROM runs;
+
+-- name: post_cost
+INSERT INTO costs VALUES (1, ?1, ?2, ?3);
+
+-- name: result_is_whole
+SELECT (SELECT count(*) FROM runs) = 1 AND (SELECT * FROM pragma_quick_check LIMIT 1) = 'ok';
+
+-- name: attach_result
+ATTACH ?1 AS arrival;
+
+-- name: detach_result
+DETACH arrival;
+
+-- name: merge_result
+-- Further rounds arrive under their run's token, so they add samples and little else.
+INSERT OR IGNORE INTO main.runs (token, submission_id, state, archive_sha256, cases_version, flags,
+                                 toolkit, backend, gpu, host, status, detail, build_log, finished_at)
+SELECT token, submission_id, state, archive_sha256, cases_version, flags, toolkit, backend, gpu,
+       host, status, detail, build_log, finished_at
+FROM arrival.runs
+WHERE submission_id IS NULL OR submission_id IN (SELECT id FROM main.submissions);
+
+CREATE TEMP TABLE IF NOT EXISTS merging (id INTEGER);
+DELETE FROM merging;
+INSERT INTO merging
+SELECT r.id FROM main.runs r JOIN arrival.runs a USING (token)
+WHERE NOT EXISTS (SELECT 1 FROM main.costs c JOIN arrival.costs USING (first_round)
+                  WHERE c.run_id = r.id);
+
+INSERT OR IGNORE INTO main.verdicts
+SELECT id, problem, case_name, verdict, detail, warning, output, unranked
+FROM merging, arrival.verdicts;
+
+-- Who is timed further depends on the neighbours, so a failure there must not cost base points.
+UPDATE main.verdicts AS kept
+SET unranked = iif(a.verdict = 'passed', a.unranked,
+                   'It passed at first, but was ' || a.verdict || ' in a later round of timing.')
+FROM merging, arrival.verdicts a
+WHERE kept.run_id = merging.id AND kept.problem = a.problem AND kept.case_name = a.case_name
+  AND kept.verdict = 'passed' AND (a.verdict <> 'passed' OR a.unranked <> '');
+
+INSERT OR IGNORE INTO main.samples
+SELECT id, problem, case_name, round, call, ms, steady FROM merging, arrival.samples;
+INSERT OR IGNORE INTO main.profiles
+SELECT id, problem, case_name, kernel_ms, copy_ms, allocation_ms, host_ms, launches
+FROM merging, arrival.profiles;
+INSERT OR IGNORE INTO main.evidence
+SELECT id, problem, rule, severity, detail FROM merging, arrival.evidence;
+INSERT OR IGNORE INTO main.sources SELECT id, path, content FROM merging, arrival.sources;
+INSERT INTO main.controls SELECT c.* FROM merging, arrival.controls c;
+INSERT INTO main.costs SELECT id, first_round, phase, ms FROM merging, arrival.costs;
+
+UPDATE main.submissions SET trouble = '' WHERE id = (SELECT submission_id FROM arrival.runs);
+DELETE FROM main.timings WHERE run_id = (SELECT id FROM merging);
+SELECT id FROM merging;
+
+-- name: cases_with_samples
+SELECT problem, case_name, max(steady) AS steady
+FROM main.samples JOIN main.verdicts USING (run_id, problem, case_name)
+WHERE run_id = ?1 AND unranked = '' GROUP BY problem, case_name;
+
+-- name: samples_of_case
+SELECT ms, lead(round) OVER (ORDER BY round, call) IS NOT round AS ends_round
+FROM main.samples WHERE run_id = ?1 AND problem = ?2 AND case_name = ?3 AND steady = ?4
+ORDER BY round, call;
+
+-- name: set_timing
+INSERT INTO main.timings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7);

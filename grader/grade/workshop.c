@@ -1,0 +1,131 @@
+#include "grade/workshop.h"
+
+#include <sys/stat.h>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "grade/staff.h"
+#include "intake/intake.h"
+#include "intake/unpack.h"
+#include "sandbox/jail.h"
+
+int workshop_open_jail(struct jail *jail, const struct course *course, const char *results_path,
+                       const char *const *secret, struct error *err)
+{
+    static const char *const FOLDERS[] = {"cases",   "reference", "submissions",
+                                          "results", "tests",     ".git"};
+    SCOPED_LIST struct list hidden = {0};
+    list_add(&hidden, results_path);
+    list_add_all(&hidden, secret);
+    for (size_t i = 0; i < COUNT(FOLDERS); i++) {
+        list_addf(&hidden, "%s/%s", course->root, FOLDERS[i]);
+        list_addf(&hidden, "%s/%s", course->share, FOLDERS[i]);
+    }
+    /* Intake needs a sandbox but no toolkit. The want of one is reported when it is needed. */
+    struct toolkit toolkit;
+    toolkit_find(&toolkit, err);
+    int status = jail_open(jail, &toolkit.folders, &hidden, err);
+    toolkit_free(&toolkit);
+    if (status)
+        return error_set(err,
+                         "%s\nTo grade without one, letting students' code do all that you "
+                         "can, say SANDBOX=no (--no-sandbox).",
+                         err->text);
+    return 0;
+}
+
+int workshop_open(struct workshop *workshop, const struct course *course,
+                  const struct assignment *assignment, const char *results_path,
+                  const char *backend, const struct jail *jail, struct error *err)
+{
+    *workshop = (struct workshop){.results_path = results_path, .jail = jail};
+    struct station *station = &workshop->station;
+    if (station_open(station, course, assignment, backend, err))
+        return -1;
+    station->oracles = workshop->oracles = path_join(results_path, "cache/oracles");
+    station->seeds = (struct seeds){secret_derive, &workshop->secret};
+    workshop->flags = list_join(&station->toolkit.flags, " ");
+    return 0;
+}
+
+static int make_private(const char *results_path, const char *name, struct error *err)
+{
+    SCOPED_FREE char *path = path_join(results_path, name);
+    if (!folder_exists(path) && mkdir(path, 0770) && !folder_exists(path))
+        return error_errno(err, "cannot make the folder '%s'", path);
+    return 0;
+}
+
+int workshop_prepare(struct workshop *workshop, struct error *err)
+{
+    struct station *station = &workshop->station;
+    if (station->compiler.harness)
+        return 0;
+    if (secret_load(&workshop->secret, workshop->results_path, err) ||
+        make_private(workshop->results_path, "cache", err) ||
+        make_private(workshop->results_path, "inbox", err))
+        return -1;
+    return station_prepare(station, workshop->jail, err);
+}
+
+char *workshop_kept_object(const struct workshop *workshop, const char *hash)
+{
+    return xasprintf("%s/cache/objects/%s-%s.o", workshop->results_path, hash,
+                     path_name(workshop->station.compiler.harness));
+}
+
+static int build_upload(const struct workshop *workshop, const struct order *order,
+                        struct entry *entry, struct result *result, struct error *err)
+{
+    const struct station *station = &workshop->station;
+    double start_ms = clock_ms();
+    SCOPED_FREE char *upload = intake_upload_path(
+        &(struct results){.path = (char *)workshop->results_path}, order->sha256);
+    SCOPED_SCRATCH struct scratch tree = {0};
+    SCOPED_UNPACKED struct unpacked unpacked = {0};
+    if (scratch_make(&tree, err) ||
+        unpack_upload(station->course, workshop->jail, &station->assignment->limits, upload,
+                      order->file_name, tree.path, &unpacked, err))
+        return -1;
+    result->phase_ms[PHASE_BUILD] += clock_ms() - start_ms;
+    if (unpacked.rejection) {
+        result_refuse(result, "rejected", unpacked.rejection);
+        return 0;
+    }
+    if (unpacked.wrong_format)
+        result_add_finding(result, "", "archive_format", "deduction",
+                           xstrdup("It was not handed in as a gzipped tar named .tar.gz."));
+    SCOPED_FREE char *kept = workshop_kept_object(workshop, order->sha256);
+    return entry_build(entry, station, &(struct origin){tree.path, NULL, kept}, result, err);
+}
+
+int workshop_judge(const struct workshop *workshop, const struct order *order,
+                   struct result *result, struct error *err)
+{
+    struct judge_options options = {
+        .rounds = order->rounds,
+        .first_round = order->first_round,
+        .wait_for_quiet = true,
+        .control = workshop->control.test && order->rounds ? &workshop->control : NULL,
+    };
+    if (!order->submission_id)
+        return staff_judge(workshop, &options, result, err);
+    if (order->cases.count)
+        result_want_only(result, &order->cases);
+    SCOPED_ENTRY struct entry entry = {0};
+    if (build_upload(workshop, order, &entry, result, err))
+        return -1;
+    if (result->detail)
+        return order->first_round ? error_set(err, "it built before, but now %s", result->detail)
+                                  : 0;
+    return judge_entry(&workshop->station, &entry, &options, result, err);
+}
+
+void workshop_close(struct workshop *workshop)
+{
+    entry_free(&workshop->control_entry);
+    station_close(&workshop->station);
+    free(workshop->oracles);
+    free(workshop->flags);
+    *workshop = (struct workshop){0};
+}
