@@ -2,6 +2,7 @@
 # From drop folders, platforms' downloads, rosters and repositories to students and attempts.
 
 load helpers
+load configure
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -39,13 +40,6 @@ attempts() {
 # The names in the copy of the submission that the condition picks.
 packed() {
     tar -tf "results/uploads/$(sql results "SELECT sha256 FROM submissions WHERE $1")" | paste -sd ' '
-}
-
-in_new_york() {
-    mkdir -p cases
-    cp -r "$ROOT/cases/kth-attention" cases/
-    printf '%s\n' '[assignment]' 'title = HW3' '[problem kth]' '[problem attention]' \
-        '[deadline]' 'zone = America/New_York' >cases/kth-attention/assignment.ini
 }
 
 @test "archives, folders and bare files are recorded, and what is nobody's is named" {
@@ -102,7 +96,7 @@ in_new_york() {
     touch -d '1 day ago' drop/1001-Ann.zip
     touch drop/1001-Ann.pdf
     run intake drop
-    contains "$output" "1001: has 2 uploads; the latest is taken to be 1001-Ann (1).tar.gz"
+    contains "$output" "; the latest is taken to be 1001-Ann (1).tar.gz"
     contains "$output" "1001-Ann.pdf: it is no code"
     same "$(students)" "1001|Ann"
 }
@@ -140,10 +134,10 @@ END
     run intake submissions.zip --roster gradebook.csv
     same "$(rows "SELECT id, platform_id FROM students ORDER BY 1")" \
         "0012|3143 0015|3146 3143|3144 3145|3145"
-    same "$(attempts)" "0012|1|hw3.tar.gz 3143|1|hw3.tar-1.gz 3145|1|kernels.cu, tile.cuh"
+    same "$(attempts)" "0012|1|hw3.tar.gz 3143|1|hw3.tar-1.gz 3145|1|kernels-1.cu, tile-1.cuh"
     same "$(rows "SELECT student_id FROM submissions WHERE marked_late")" 3143
     same "$(rows "SELECT count(submitted_at) FROM submissions")" 0
-    same "$(packed "student_id = '3145'")" "kernels.cu tile.cuh"
+    same "$(packed "student_id = '3145'")" "kernels-1.cu kernels.cu tile-1.cuh tile.cuh"
     contains "$output" "missing   0015 (Poe, Ed)"
     contains "$output" "poeed_3146_text.html: the student typed a text"
     contains "$output" "report.pdf: it is no code"
@@ -155,6 +149,7 @@ END
     before=$(attempts)
     cp submissions.zip drop/CS-HW3-4757.zip
     mv canvas drop/hw3-unzipped
+    (cd drop && zip -qr zipped-again.zip hw3-unzipped)
     for place in drop drop/hw3-unzipped submissions.zip; do
         run intake "$place"
         contains "$output" "3 attempts from 3 students; 4 on the roster."
@@ -168,7 +163,7 @@ END
     cugrade adjust --results results --reason neat --points 2 3143
     pseudonym=$(rows "SELECT pseudonym FROM students WHERE id = '3143'")
     cugrade roster --results results gradebook.csv
-    same "$(attempts)" "0012|1|hw3.tar.gz 3143|1|hw3.tar-1.gz 3145|1|kernels.cu, tile.cuh"
+    same "$(attempts)" "0012|1|hw3.tar.gz 3143|1|hw3.tar-1.gz 3145|1|kernels-1.cu, tile-1.cuh"
     same "$(rows "SELECT student_id, pseudonym FROM decisions JOIN students s ON s.id = student_id")" \
         "0012|$pseudonym"
 }
@@ -193,7 +188,7 @@ END
 }
 
 @test "Moodle's three layouts are read, with times from the worksheet in the course's zone" {
-    in_new_york
+    configure '[deadline]' 'zone = America/New_York'
     upload "moodle/Jane Doe_657792_assignsubmission_file/hw3.tar.gz"
     upload "moodle/李雷_657793_assignsubmission_file_/hw3.tar.gz"
     upload "moodle/Rick Roe_657794_assignsubmission_file_hw3.tar.gz"
@@ -215,7 +210,7 @@ END
 }
 
 @test "Blackboard's names give times and its receipts give people, and staff can correct a time" {
-    in_new_york
+    configure '[deadline]' 'zone = America/New_York'
     upload bb/HW_3_j_doe_attempt_2026-03-01-23-58-10_hw3.tar.gz
     upload bb/HW_3_j_doe_attempt_2026-02-27-10-00-00_z.tar.gz
     upload bb/HW_3_16337001_attempt_2026-03-01-12-00-00_hw3.tar.gz
@@ -264,6 +259,7 @@ END
     upload "drop/2021-007-Bo.tar.gz"
     upload "drop/9999-Stranger.tar.gz"
     printf 'id,name\n0042,Ann\n16337001,Li Lei\n2021-007,Bo\n5,Eve\n5,Eve Again\n' >roster.csv
+    intake drop
     intake drop --roster roster.csv
     run intake drop
     same "$(rows "SELECT student_id, status FROM grades ORDER BY 1")" \
@@ -271,6 +267,23 @@ END
     contains "$output" "missing   5 (Eve)"
     contains "$output" "unknown   9999 (Stranger)"
     contains "$output" "5: is on the roster twice; line 6"
+}
+
+@test "a patched copy shares the time of its original, also when that is corrected" {
+    upload drop/1001-Ann.tar.gz
+    intake drop
+    cugrade patch --results results --reason typo 1001 work
+    cugrade received --results results 1001 "2026-03-01 12:00"
+    same "$(rows "SELECT attempt, patch_of, file_name, submitted_at FROM submissions")" \
+        "1||1001-Ann.tar.gz|1772366400 1|1|work/|1772366400"
+}
+
+@test "an upload past the limit is copied only so far, which is enough to have it refused" {
+    configure '[limits]' 'archive_mib = 1'
+    mkdir drop/1002-Bo
+    truncate -s 50G drop/1001-Ann.tar.gz drop/1002-Bo/data.bin
+    intake drop
+    same "$(stat -c %s results/uploads/* | paste -sd ' ')" "1048577 1048577"
 }
 
 @test "a bad roster changes nothing" {

@@ -27,24 +27,25 @@ static char *listed_at(struct store *store, const char *text, size_t fewest, siz
 /* As in "Li Lei-16337001.zip" and "hw3_16337001.tar.gz". Two such ids are as good as none. */
 static char *listed_within(struct store *store, const char *name)
 {
-    SCOPED_FREE char *found = NULL;
-    for (const char *c = name + 1; c[-1] && *c; c++) {
+    char *found = NULL;
+    for (const char *c = name + 1; *c; c++) {
         size_t length;
         bool starts_word = isalnum((unsigned char)*c) && !isalnum((unsigned char)c[-1]);
         char *listed = starts_word ? listed_at(store, c, FEWEST_STRAY_ID_BYTES, &length) : NULL;
         if (listed && found) {
             free(listed);
+            free(found);
             return NULL;
         }
         found = listed ? listed : found;
     }
-    return found ? xstrdup(found) : NULL;
+    return found;
 }
 
 static bool has_number_for_id(const char *name)
 {
     SCOPED_LABEL struct label label = {0};
-    return label_read_plain(name, 0, &label) && !label.sender[strspn(label.sender, "0123456789")];
+    return label_read_plain(name, &label) && !label.sender[strspn(label.sender, "0123456789")];
 }
 
 static bool read_plain(struct store *store, const char *name, struct label *label)
@@ -54,7 +55,7 @@ static bool read_plain(struct store *store, const char *name, struct label *labe
     if (!listed && !has_number_for_id(name))
         listed = listed_within(store, name);
     if (!listed)
-        return label_read_plain(name, 0, label);
+        return label_read_plain(name, label);
     *label = (struct label){
         .platform = "", .sender = listed, .name = xstrdup(""), .file_name = xstrdup(name)};
     return true;

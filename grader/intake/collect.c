@@ -167,6 +167,8 @@ static int collect_download(struct scan *scan, const char *path, bool only_platf
     struct digest signature;
     if (uploads_signature(&scan->uploads, path, &signature, scan->err))
         return NOT_A_DOWNLOAD;
+    if (only_platform && store_exec(scan->store, "upload_is_known", "t", signature.hex))
+        return NOT_A_DOWNLOAD;
     int status = is_copied(scan, signature.hex)
                      ? 0
                      : copy_download(scan, path, only_platform, signature.hex);

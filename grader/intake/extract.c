@@ -131,9 +131,13 @@ static char *entry_path(struct archive *archive, struct archive_entry *entry, co
 
 static bool is_platform_path(const char *path)
 {
-    SCOPED_FREE char *top = xasprintf("%.*s", (int)strcspn(path, "/"), path);
+    SCOPED_LIST struct list parts = {0};
     SCOPED_LABEL struct label label = {0};
-    return label_read_platform(top, &label);
+    list_split(&parts, path, "/");
+    for (size_t i = 0; i < parts.count; i++)
+        if (label_read_platform(parts.items[i], &label))
+            return true;
+    return false;
 }
 
 static int take_or_pass(struct run *run, struct archive *archive, struct archive_entry *entry,
@@ -144,7 +148,7 @@ static int take_or_pass(struct run *run, struct archive *archive, struct archive
     bool is_clutter = !*path || source_is_clutter(path);
     if (check_size(run, entry, is_clutter))
         return -1;
-    if (is_clutter)
+    if (is_clutter || (mode == EXTRACT_PLATFORM && archive_entry_filetype(entry) == AE_IFDIR))
         return 0;
     if (mode == EXTRACT_PLATFORM && !run->tree.files && !is_platform_path(path))
         return error_set(&run->tree.why, "it is no platform's download");

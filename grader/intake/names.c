@@ -182,21 +182,23 @@ static char *stem_of(const char *name)
     return stem;
 }
 
-/* A student number ends with its digits. Any other id must be followed by a hyphen. */
+/* A student number ends with its digits. Any other id is ASCII, and a hyphen follows it. */
 static size_t guess_id_length(const char *stem)
 {
     size_t digits = strspn(stem, DIGITS), word = strcspn(stem, "- ");
     if (digits >= FEWEST_BARE_ID_DIGITS && !isalnum((unsigned char)stem[digits]))
         return digits;
+    for (size_t i = 0; i < word; i++)
+        if (!isascii(stem[i]))
+            return 0;
     return stem[word] == '-' || text_starts(stem + word, " - ") ? word : 0;
 }
 
-bool label_read_plain(const char *name, size_t id_length, struct label *label)
+bool label_read_plain(const char *name, struct label *label)
 {
     SCOPED_FREE char *stem = stem_of(name);
+    size_t id_length = guess_id_length(stem);
     if (!id_length)
-        id_length = guess_id_length(stem);
-    if (!id_length || id_length > strlen(stem))
         return false;
     const char *rest = stem + id_length + strspn(stem + id_length, "-_+ ");
     *label = (struct label){

@@ -30,9 +30,8 @@ struct label {
  * The platform's own part comes first and decides, so the student's part cannot pose as it. */
 bool label_read_platform(const char *name, struct label *label);
 
-/* Reads ID-NAME.tar.gz and the like, or returns false. `id_length` says where the id ends if the
- * roster has told; otherwise it is 0. */
-bool label_read_plain(const char *name, size_t id_length, struct label *label);
+/* Reads ID-NAME.tar.gz and the like, or returns false. */
+bool label_read_plain(const char *name, struct label *label);
 
 void label_free(struct label *label);
 

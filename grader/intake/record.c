@@ -96,30 +96,39 @@ static bool loose_files_count(const struct batch *batch)
                        query_text(batch->row, "origin"));
 }
 
+static void pass_over_loose_files(const struct batch *batch)
+{
+    SCOPED_QUERY struct query *files = files_of(batch, false);
+    while (query_next(files))
+        scan_note(batch->scan, "skipped", query_text(files, "origin"),
+                  "it is no code, and the student has handed in something else");
+}
+
+/* Canvas renames tile.cuh to tile-1.cuh if it has had one before. Whether an #include means the one
+ * or the other cannot be told, so the file goes in under both names. */
 static int add_loose_files(const struct batch *batch)
 {
     struct scan *scan = batch->scan;
-    bool count = loose_files_count(batch);
-    bool renamed = text_equal(query_text(batch->row, "platform"), "canvas");
-    SCOPED_LIST struct list names = {0}, digests = {0};
+    bool is_canvas = text_equal(query_text(batch->row, "platform"), "canvas");
+    SCOPED_LIST struct list given = {0}, names = {0}, digests = {0};
     SCOPED_QUERY struct query *files = files_of(batch, false);
     while (query_next(files)) {
-        const char *name = query_text(files, "file_name");
-        if (!count) {
-            scan_note(scan, "skipped", query_text(files, "origin"),
-                      "it is no code, and the student has handed in something else");
-            continue;
+        const char *name = query_text(files, "file_name"), *sha256 = query_text(files, "sha256");
+        SCOPED_FREE char *unnumbered = name_without_copy_number(name);
+        list_add(&given, name);
+        list_add(&names, name);
+        list_add(&digests, sha256);
+        if (is_canvas && !text_equal(name, unnumbered)) {
+            list_add(&names, unnumbered);
+            list_add(&digests, sha256);
         }
-        SCOPED_FREE char *own = renamed ? name_without_copy_number(name) : xstrdup(name);
-        list_add(&names, own);
-        list_add(&digests, query_text(files, "sha256"));
     }
     struct digest bundle;
-    if (names.count > 1 && uploads_bundle(&scan->uploads, &names, &digests, &bundle, scan->err))
+    if (given.count > 1 && uploads_bundle(&scan->uploads, &names, &digests, &bundle, scan->err))
         return -1;
-    SCOPED_FREE char *all = list_join(&names, ", ");
-    if (names.count)
-        add_attempt(batch, batch->row, all, names.count > 1 ? bundle.hex : digests.items[0]);
+    SCOPED_FREE char *all = list_join(&given, ", ");
+    if (digests.count)
+        add_attempt(batch, batch->row, all, given.count > 1 ? bundle.hex : digests.items[0]);
     return 0;
 }
 
@@ -128,7 +137,9 @@ static int add_batch(const struct batch *batch)
     if (query_int(batch->row, "files") == 0)
         scan_note(batch->scan, "skipped", query_text(batch->row, "any_origin"),
                   "the student typed a text or a link, and uploaded no file");
-    if (add_loose_files(batch))
+    if (!loose_files_count(batch))
+        pass_over_loose_files(batch);
+    else if (add_loose_files(batch))
         return -1;
     SCOPED_QUERY struct query *wholes = files_of(batch, true);
     while (query_next(wholes))

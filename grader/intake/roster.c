@@ -106,16 +106,17 @@ static bool is_nobody(const struct roster *roster, const struct sheet_row *row,
         return !isdigit((unsigned char)*sheet_cell(row, columns->platform_id)) ||
                text_equal(sheet_cell(row, columns->name), "Student, Test");
     return *row->cells.items[0] == '#' ||
-           (*row->cells.items[0] && columns->header->cells.count > 1 &&
-            strcasecmp(sheet_cell(row, 0), sheet_cell(columns->header, 0)) == 0 &&
+           (*row->cells.items[0] && strcasecmp(sheet_cell(row, 0), sheet_cell(columns->header, 0)) == 0 &&
             strcasecmp(sheet_cell(row, 1), sheet_cell(columns->header, 1)) == 0);
 }
 
 static int check_width(const struct sheet *sheet, const struct sheet_row *row,
                        const struct sheet_row *header, struct error *err)
 {
-    for (size_t i = 0; i < row->cells.count; i++)
-        if (i >= header->cells.count && *row->cells.items[i])
+    if (row->cells.count == 1)
+        return sheet_error(sheet, row, err, "the row has only one cell, so it is no student's");
+    for (size_t i = header->cells.count; i < row->cells.count; i++)
+        if (*row->cells.items[i])
             return sheet_error(sheet, row, err,
                                "the row has more cells than the header; a name that holds '%c' "
                                "needs quotation marks around it",

@@ -42,6 +42,13 @@ static void read_report(const char *report, struct unpacked *unpacked)
 static int run_extract(const struct course *course, struct job job, const struct extraction *asked,
                        struct unpacked *unpacked, struct error *err)
 {
+    if (folder_make(job.folder, err))
+        return -1;
+    SCOPED_FREE char *folder = realpath(job.folder, NULL);
+    if (!folder)
+        return error_errno(err, "cannot find '%s'", job.folder);
+    job.folder = folder;
+
     SCOPED_LIST struct list argv = {0}, readable = {0}, environment = {0};
     list_add(&argv, course->program, "extract", "--", asked->file_name);
     list_addf(&argv, "%d", asked->mode);
@@ -58,7 +65,7 @@ static int run_extract(const struct course *course, struct job job, const struct
     job.output_bytes = job.kept_bytes = REPORT_BYTES;
 
     SCOPED_OUTCOME struct outcome outcome = {0};
-    if (folder_make(job.folder, err) || sandbox_run(&job, &outcome, err))
+    if (sandbox_run(&job, &outcome, err))
         return -1;
     if (outcome_succeeded(&outcome)) {
         read_report(buffer_text(&outcome.output), unpacked);

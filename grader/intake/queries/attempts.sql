@@ -14,8 +14,8 @@ numbered AS (
 UPDATE submissions SET attempt = n.attempt FROM numbered n
 WHERE n.id = submissions.id AND n.attempt <> submissions.attempt;
 UPDATE submissions
-SET (attempt, submitted_at, time_source, marked_late) =
-    (SELECT attempt, submitted_at, time_source, marked_late FROM submissions o
+SET (student_id, attempt, submitted_at, time_source, marked_late) =
+    (SELECT student_id, attempt, submitted_at, time_source, marked_late FROM submissions o
      WHERE o.id = submissions.patch_of)
 WHERE patch_of IS NOT NULL;
 

@@ -13,6 +13,9 @@ INSERT OR IGNORE INTO intake_notes VALUES (?1, ?2, ?3);
 -- name: known_file
 SELECT sha256 FROM known_files WHERE signature = ?1 AND member = '';
 
+-- name: upload_is_known
+SELECT count(*) FROM known_files WHERE signature = ?1 AND member = '';
+
 -- name: known_members
 SELECT member, sha256 FROM known_files WHERE signature = ?1 AND member NOT IN ('', '/');
 
@@ -52,7 +55,11 @@ SELECT count(*) > 0 AND NOT max(origin = ?2) FROM submissions WHERE student_id =
 SELECT coalesce(max(arrival), 0) + 1 FROM submissions;
 
 -- name: record_attempt
--- The same bytes under the same name and serial number are the same attempt.
+-- The same bytes under the same name and serial number are the same attempt. Without a roster
+-- its name may have been cut in the wrong place, as 2021-007-Bo is.
+UPDATE submissions SET student_id = ?1
+WHERE sha256 = ?3 AND origin = ?8 AND student_id <> ?1
+  AND NOT (SELECT on_roster FROM students WHERE id = student_id);
 INSERT INTO submissions (student_id, file_name, sha256, serial, origin, commit_id, arrival,
                          dropped_ns)
 SELECT ?1, ?2, ?3, nullif(?4, 0), ?8, ?9, ?10, ?11
@@ -87,7 +94,7 @@ WHERE arrival = ?1 AND EXISTS (SELECT 1 FROM submissions WHERE student_id = s.st
 -- name: note_doubled_attempts
 INSERT OR IGNORE INTO intake_notes
 SELECT 'doubled', student_id,
-       printf('has %d uploads; the latest is taken to be %s', count(*),
+       printf('has %s; the latest is taken to be %s', group_concat(origin, ' and '),
               (SELECT origin FROM submissions WHERE student_id = s.student_id AND patch_of IS NULL
                ORDER BY attempt DESC LIMIT 1))
 FROM submissions s JOIN present USING (id)

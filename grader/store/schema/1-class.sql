@@ -45,6 +45,7 @@ CREATE TABLE submissions (
     dropped_ns INTEGER NOT NULL DEFAULT 0 -- the date of the file in the drop folder
 );
 CREATE INDEX submissions_by_student ON submissions (student_id, attempt);
+CREATE INDEX submissions_by_origin ON submissions (origin);
 
 -- What the latest look at SUBMISSIONS has to tell staff.
 CREATE TABLE intake_notes (
@@ -56,7 +57,8 @@ CREATE TABLE intake_notes (
 ) WITHOUT ROWID;
 
 -- Spares reading a file again. The signature changes whenever the file does. A platform's zip has
--- a row for each file inside; anything else has one row, whose member is ''.
+-- a row for each file inside, and one for the member '/' if it was read to its end. Anything else
+-- has one row, whose member is ''.
 CREATE TABLE known_files (
     signature TEXT NOT NULL,
     member TEXT NOT NULL,
