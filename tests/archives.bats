@@ -177,7 +177,7 @@ unpacked() {
     touch hw/{1..20}
     tar -czf hw.tar.gz hw
     rejected hw.tar.gz "it holds more than 20 files"
-    truncate -s 3M big.cu
+    seq 400000 >big.cu
     rejected big.cu "it is larger than 1 MiB"
     gzip big.cu
     rejected big.cu.gz "it unpacks to more than 2 MiB"

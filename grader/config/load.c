@@ -80,6 +80,18 @@ static int take_setting(void *stream, const char *section, const char *key, cons
     return !reader->failed;
 }
 
+/* Text that is copied from a web page brings them along, and no editor shows them. */
+static void replace_no_break_spaces(char *text)
+{
+    char *kept = text;
+    for (const char *c = text; *c; c++) {
+        bool is_space = text_starts(c, "\xC2\xA0");
+        *kept++ = is_space ? ' ' : *c;
+        c += is_space;
+    }
+    *kept = '\0';
+}
+
 int config_load(const char *path, struct config *config, struct error *err)
 {
     *config = (struct config){.path = xstrdup(path)};
@@ -88,6 +100,7 @@ int config_load(const char *path, struct config *config, struct error *err)
         return -1;
     if (!text_is_utf8(content.data, content.length))
         return error_set(err, "cannot read '%s': it is not UTF-8 text; save it as UTF-8", path);
+    replace_no_break_spaces(content.data);
 
     struct reader reader = {.config = config, .rest = content.data, .err = err};
     if (text_starts(reader.rest, "\xEF\xBB\xBF"))

@@ -13,7 +13,8 @@ static const char ID_HEADINGS[] = "sis user id|id|student id|id number|student n
 static const char LOGIN_HEADINGS[] = "sis login id|username|login|netid|email|email address";
 static const char NAME_HEADINGS[] = "name|full name|student name|student|姓名";
 static const char URL_HEADINGS[] = "url|repository|repo|repository url|student repository url";
-static const char TIME_HEADINGS[] = "time|submitted|submitted at|last modified (submission)";
+static const char TIME_HEADINGS[] = "time|timestamp|submitted|submitted at|submission time|"
+"last modified (submission)|提交时间";
 
 /* How Moodle writes a time in English. */
 static const char *const MOODLE_TIMES[] = {
@@ -106,7 +107,8 @@ static bool is_nobody(const struct roster *roster, const struct sheet_row *row,
         return !isdigit((unsigned char)*sheet_cell(row, columns->platform_id)) ||
                text_equal(sheet_cell(row, columns->name), "Student, Test");
     return *row->cells.items[0] == '#' ||
-           (*row->cells.items[0] && strcasecmp(sheet_cell(row, 0), sheet_cell(columns->header, 0)) == 0 &&
+           (*row->cells.items[0] &&
+            strcasecmp(sheet_cell(row, 0), sheet_cell(columns->header, 0)) == 0 &&
             strcasecmp(sheet_cell(row, 1), sheet_cell(columns->header, 1)) == 0);
 }
 
@@ -136,10 +138,11 @@ static int add_entry(struct roster *roster, const struct sheet_row *row,
     SCOPED_FREE char *id = bare_id(*cell ? cell : *number ? number : login);
     if (!*id)
         return sheet_error(sheet, row, err, "the row has no id");
-    if (is_reformatted_number(id))
+    const char *spoilt = is_reformatted_number(number) ? number : id;
+    if (is_reformatted_number(spoilt))
         return sheet_error(sheet, row, err,
                            "the id '%s' has been turned into a number; format the column as text",
-                           id);
+                           spoilt);
     struct roster_entry *entry = ARRAY_ADD(roster->entries, roster->count);
     *entry = (struct roster_entry){
         .id = name_safe_id(id),
