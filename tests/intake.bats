@@ -157,6 +157,16 @@ END
     same "$(attempts)" "$before"
 }
 
+@test "SUBMISSIONS may be a zipped drop folder, or one student's archive" {
+    upload class/hw3/1001-Ann.tar.gz
+    cp -r work class/hw3/1002-Bo
+    download all.zip class
+    intake all.zip
+    upload 1003-Cy.tar.gz
+    intake 1003-Cy.tar.gz
+    same "$(attempts)" "1001|1|1001-Ann.tar.gz 1002|1|1002-Bo/ 1003|1|1003-Cy.tar.gz"
+}
+
 @test "a roster that comes later renames students, who keep attempts, marks and pseudonyms" {
     canvas_class
     intake submissions.zip

@@ -236,6 +236,9 @@ int scan_collect(struct scan *scan, const char *submissions)
 {
     if (folder_exists(submissions))
         return collect_folder(scan, submissions, "");
+    int status = collect_download(scan, submissions, true);
+    if (status != NOT_A_DOWNLOAD)
+        return status;
     SCOPED_FREE char *folder = path_parent(submissions);
     if (file_exists(submissions) && scan_is_one_students(scan, path_name(submissions)))
         return collect_entry(scan, folder, "", path_name(submissions));

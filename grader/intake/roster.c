@@ -14,7 +14,7 @@ static const char LOGIN_HEADINGS[] = "sis login id|username|login|netid|email|em
 static const char NAME_HEADINGS[] = "name|full name|student name|student|姓名";
 static const char URL_HEADINGS[] = "url|repository|repo|repository url|student repository url";
 static const char TIME_HEADINGS[] = "time|timestamp|submitted|submitted at|submission time|"
-"last modified (submission)|提交时间";
+                                    "last modified (submission)|提交时间";
 
 /* How Moodle writes a time in English. */
 static const char *const MOODLE_TIMES[] = {

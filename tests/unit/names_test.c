@@ -12,10 +12,10 @@ static void expect(const char *name, const char *wanted)
 {
     SCOPED_LABEL struct label label = {0};
     bool read = label_read_platform(name, &label) || label_read_plain(name, &label);
-    SCOPED_FREE char *got = read ? xasprintf("%s|%s|%s|%s%s%s", label.platform, label.sender,
-                                             label.name, label.time, label.late ? "late" : "",
-                                             label.aside ? "aside" : "")
-                                 : xstrdup("nobody's");
+    SCOPED_FREE char *got =
+        read ? xasprintf("%s|%s|%s|%s%s%s", label.platform, label.sender, label.name, label.time,
+                         label.late ? "late" : "", label.aside ? "aside" : "")
+             : xstrdup("nobody's");
     assert_string_equal(got, wanted);
 }
 
@@ -40,7 +40,8 @@ static void platforms_names(void **state)
     expect("van_doe_3143_link.html", "canvas|3143|van_doe|aside");
     expect("Jane Doe_657792_assignsubmission_file_", "moodle|657792|Jane Doe|");
     expect("Jane Doe_657792_assignsubmission_onlinetext", "moodle|657792|Jane Doe|aside");
-    expect("hw_3_1633_attempt_2026-03-01-23-58-10_a.cu", "blackboard|hw_3_1633||2026-03-01 23:58:10");
+    expect("hw_3_1633_attempt_2026-03-01-23-58-10_a.cu",
+           "blackboard|hw_3_1633||2026-03-01 23:58:10");
 }
 
 static void the_students_part_cannot_pose_as_the_platforms(void **state)

@@ -25,7 +25,8 @@ static void expect(void **state, const char *files, const char *path, const char
 static void the_standard_place_wins(void **state)
 {
     expect(state, "src/kernels.cu=1 kernels.cu=2", "src/kernels.cu", NULL);
-    expect(state, "a/src/kernels.cu=1 a/old/src/kernels.cu=2 notes.txt=3", "a/src/kernels.cu", NULL);
+    expect(state, "a/src/kernels.cu=1 a/old/src/kernels.cu=2 notes.txt=3", "a/src/kernels.cu",
+           NULL);
     expect(state, "a/b/src/kernels.cu=1 a/b/src/old/kernels.cu=2", "a/b/src/kernels.cu", NULL);
 }
 
