@@ -15,7 +15,7 @@ static const struct {
     {"sample", false},
 };
 
-void data_files_add_cell(struct buffer *csv, const char *text)
+static void add_cell(struct buffer *csv, const char *text)
 {
     if (!strpbrk(text, ",;\"\t\r\n")) {
         buffer_add_text(csv, text);
@@ -27,11 +27,11 @@ void data_files_add_cell(struct buffer *csv, const char *text)
 }
 
 /* A spreadsheet would run what begins like a formula, quoted or not, unless an apostrophe leads. */
-static void add_text(struct buffer *csv, const char *text)
+void data_files_add_text(struct buffer *csv, const char *text)
 {
     char first = text[strspn(text, " \t\r\n")];
     SCOPED_FREE char *inert = xasprintf("%s%s", first && strchr("=+-@", first) ? "'" : "", text);
-    data_files_add_cell(csv, inert);
+    add_cell(csv, inert);
 }
 
 static void add_number(struct buffer *csv, double value)
@@ -47,7 +47,7 @@ static void add_header(struct store *store, struct buffer *csv)
     SCOPED_QUERY struct query *problem = store_query(store, "report_problems", "");
     while (query_next(problem)) {
         buffer_add_text(csv, ",");
-        add_text(csv, query_text(problem, "problem"));
+        data_files_add_text(csv, query_text(problem, "problem"));
     }
     buffer_add_text(csv, "\r\n");
 }
@@ -59,7 +59,7 @@ static void add_student(struct store *store, struct query *student, struct buffe
         if (columns[i].number)
             add_number(csv, query_real(student, columns[i].name));
         else
-            add_text(csv, query_text(student, columns[i].name));
+            data_files_add_text(csv, query_text(student, columns[i].name));
     }
     SCOPED_QUERY struct query *problem =
         store_query(store, "report_problem_points", "l", query_int(student, "entry"));

@@ -7,7 +7,7 @@
 void data_files_csv(struct store *store, struct buffer *csv);
 void data_files_json(struct store *store, struct buffer *json);
 
-/* Appends a cell, quoted if it has to be. */
-void data_files_add_cell(struct buffer *csv, const char *text);
+/* Appends a cell that every reader of CSV, and every spreadsheet, takes for text. */
+void data_files_add_text(struct buffer *csv, const char *text);
 
 #endif

@@ -65,36 +65,47 @@ static void add_lines(struct buffer *page, struct query *row, const char *column
     }
 }
 
-static void add_number(struct buffer *page, double value, const char *plus)
+static bool add_dash_if_null(struct buffer *page, double value)
 {
-    value = round(value * 100) / 100;
     if (isnan(value))
         buffer_add_text(page, "–");
-    else
-        buffer_printf(page, "%s%.12g", value < 0 ? "−" : value > 0 ? plus : "", fabs(value));
+    return isnan(value);
+}
+
+static void add_number(struct buffer *page, struct query *row, const char *column)
+{
+    double value = query_real(row, column);
+    if (!add_dash_if_null(page, value))
+        buffer_printf(page, "%g", value);
+}
+
+static void add_hundredths(struct buffer *page, double value, const char *plus)
+{
+    const char *sign = value <= -0.005 ? "−" : value >= 0.005 ? plus : "";
+    if (!add_dash_if_null(page, value))
+        buffer_printf(page, "%s%.2f", sign, fabs(value));
 }
 
 static void add_points(struct buffer *page, struct query *row, const char *column)
 {
-    add_number(page, query_real(row, column), "");
+    add_hundredths(page, query_real(row, column), "");
 }
 
 static void add_signed(struct buffer *page, struct query *row, const char *column)
 {
-    add_number(page, query_real(row, column), "+");
+    add_hundredths(page, query_real(row, column), "+");
 }
 
 static void add_time(struct buffer *page, struct query *row, const char *column)
 {
     double ms = query_real(row, column);
-    if (isnan(ms))
-        buffer_add_text(page, "–");
-    else if (ms >= 999.5)
-        buffer_printf(page, "%.3g\u00a0s", ms / 1e3);
-    else if (ms >= 0.09995 || ms == 0)
-        buffer_printf(page, "%.3g\u00a0ms", ms);
-    else
-        buffer_printf(page, "%.3g\u00a0µs", ms * 1e3);
+    if (add_dash_if_null(page, ms))
+        return;
+    /* Whole numbers print many times quicker, and a large class has half a million times. */
+    int decimals = ms >= 99.95 ? 0 : ms >= 9.995 ? 1 : ms >= 0.9995 ? 2 : 3;
+    long unit = (long[]){1, 10, 100, 1000}[decimals], units = lround(ms * unit);
+    buffer_printf(page, "%ld%s%.*ld\u00a0ms", units / unit, decimals ? "." : "", decimals,
+                  units % unit);
 }
 
 html_format html_format_named(const char *name)
@@ -103,8 +114,9 @@ html_format html_format_named(const char *name)
         const char *name;
         html_format format;
     } formats[] = {
-        {"text", add_text},   {"words", add_words},   {"url", add_url},       {"bytes", add_bytes},
-        {"lines", add_lines}, {"points", add_points}, {"signed", add_signed}, {"time", add_time},
+        {"text", add_text},     {"words", add_words},   {"url", add_url},
+        {"bytes", add_bytes},   {"lines", add_lines},   {"number", add_number},
+        {"points", add_points}, {"signed", add_signed}, {"time", add_time},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

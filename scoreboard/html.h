@@ -5,9 +5,10 @@
  *     url       as one part of a link's path
  *     bytes     output or a log, less whatever is not UTF-8
  *     lines     the same with each line in a <span>, for the style sheet to number
- *     points    a number with at most two decimals; a dash for NULL, here and below
+ *     number    in its shortest form; a dash for NULL, here and below
+ *     points    with two decimals
  *     signed    the same with its sign
- *     time      milliseconds, to three figures and with a unit */
+ *     time      milliseconds, to three figures or the microsecond */
 #ifndef CUGRADE_HTML_H
 #define CUGRADE_HTML_H
 

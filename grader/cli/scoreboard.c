@@ -13,4 +13,4 @@ static int scoreboard(struct cli *cli)
     return store_check(results.store, &cli->err);
 }
 
-COMMAND(scoreboard, "scoreboard", "", "Rewrite the reports from the database")
+COMMAND(scoreboard, "scoreboard", "", "rewrite the reports from the database")

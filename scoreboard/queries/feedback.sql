@@ -21,9 +21,12 @@ WHERE entry = ?1 AND c.problem = ?3
 ORDER BY slot;
 
 -- name: report_verdict_groups
-SELECT verdict, count(*) AS cases, group_concat(case_name, ', ') AS names
-FROM seen_results CROSS JOIN seen_cases USING (slot)
-WHERE entry = ?1 AND problem = ?2 AND verdict IN ('passed', 'not_built', 'needs_gpu')
+SELECT verdict, count(*) AS cases, group_concat(case_name, ', ') AS names,
+       group_concat(DISTINCT iif(hidden OR verdict = 'passed', NULL, (
+           SELECT ' ' || nullif(detail, '') FROM verdicts
+           WHERE run_id = ?2 AND problem = ?3 AND case_name = c.case_name))) AS reasons
+FROM seen_results CROSS JOIN seen_cases c USING (slot)
+WHERE entry = ?1 AND problem = ?3 AND verdict IN ('passed', 'not_built', 'needs_gpu')
 GROUP BY verdict ORDER BY verdict;
 
 -- One row, or none if the student has no time and no reason for its absence.
@@ -49,6 +52,7 @@ WITH pair AS (
     FROM seen_cases CROSS JOIN profiles USING (problem, case_name)
     WHERE slot = ?1 AND run_id IN (?2, ?3))
 SELECT whose, kernel_ms, copy_ms, allocation_ms, host_ms, launches,
+       whose = (SELECT max(whose) FROM pair) AS is_first,
        CAST(100 * whole_ms / (SELECT max(whole_ms) FROM pair) AS INTEGER) AS width,
        CAST(1000 * kernel_ms / whole_ms AS INTEGER) AS kernel_part,
        CAST(1000 * copy_ms / whole_ms AS INTEGER) AS copy_part,

@@ -38,7 +38,8 @@ SELECT slot, problem, case_name, entries, best_ms, worst_ms, staff_ms,
        round(100 * (top - log10(staff_ms)) / span, 1) AS staff_y,
        round(100 * (top - log10(staff_high_ms)) / span, 1) AS staff_top,
        round(100 * log10(staff_high_ms / staff_low_ms) / span, 1) AS staff_height,
-       CASE WHEN entries <= 30 THEN 3.5 WHEN entries <= 100 THEN 2.2 ELSE 1.3 END AS radius
+       CASE WHEN entries <= 30 THEN 3 WHEN entries <= 100 THEN 2 ELSE 1.2 END AS radius,
+       max(2, min(18, 160 / entries)) AS bar
 FROM plot_axes a JOIN seen_cases USING (slot) ORDER BY slot;
 
 -- name: report_ticks

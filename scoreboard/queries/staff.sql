@@ -47,7 +47,7 @@ FROM seen_cases JOIN counts USING (slot) ORDER BY percent NULLS LAST, slot;
 
 -- name: report_grid_rows
 SELECT entry, student_id, name, pseudonym, provisional FROM seen_students WHERE run_id IS NOT NULL
-ORDER BY cases_passed DESC, entry;
+ORDER BY entry;
 
 -- The cases that were not passed, among them any that are newer than the run.
 -- name: report_grid_cells

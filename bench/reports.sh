@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Time and memory of `cugrade scoreboard` for made-up classes of 300 and 3,000 students.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+build=${BUILD:-$root/build}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+[[ -x /usr/bin/time ]] || {
+    echo "needs GNU time, from the package time"
+    exit 1
+}
+
+# measure SIZE: the median of three runs, each of which has to write every file, as
+# "SIZE wall_s cpu_s peak_kib output_kib cases".
+measure() {
+    local results=$work/$1
+    "$root/tests/fixtures/made-up-class.sh" "$results" "$1"
+    for _ in 1 2 3; do
+        rm -rf "$results"/{feedback,staff,public}
+        /usr/bin/time -a -o "$work/times-$1" -f '%e %U %S %M' \
+            "$build/cugrade" scoreboard --results "$results" >/dev/null
+    done
+    sort -n "$work/times-$1" | awk -v size="$1" 'NR == 2 { printf "%s %s %s %s ", size, $1, $2 + $3, $4 }'
+    echo "$(du -sk --exclude=grades.db "$results" | cut -f1)" \
+        "$(sqlite3 "$results/grades.db" 'SELECT count(*) FROM cases')"
+}
+
+{
+    measure 300
+    measure 3000
+} | awk '
+    { printf "%5d students x %d cases: %5.2f s (%.2f s of CPU), %3.0f MB of memory, %3.0f MB written\n",
+             $1, $6, $2, $3, $4 * 1024 / 1e6, $5 * 1024 / 1e6 }
+    NR == 1 { small = $2 }
+    NR == 2 { printf "%.1f times as long for 10 times the students; the target of 5 s and 200 MB is %s\n",
+                     $2 / small, $2 <= 5 && $4 * 1024 <= 200e6 ? "met" : "MISSED" }'

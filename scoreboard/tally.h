@@ -1,0 +1,39 @@
+/* What became of each student's grade in an export. */
+#ifndef CUGRADE_TALLY_H
+#define CUGRADE_TALLY_H
+
+#include "base/list.h"
+#include "store/store.h"
+
+enum fate {
+    FATE_EXPORTED,
+    FATE_REPLACED, /* this and the next three are counted as well as another */
+    FATE_CAPPED,
+    FATE_ZERO,
+    FATE_INSISTED,
+    FATE_KEPT,
+    FATE_EXCUSED,
+    FATE_STRANGER,
+    FATE_PROVISIONAL,
+    FATE_PENDING,
+    FATE_NO_ROW,
+    FATE_COUNT,
+};
+
+struct tally {
+    struct list students[FATE_COUNT];
+};
+
+#define SCOPED_TALLY SCOPED(tally_free)
+
+void tally_add(struct tally *tally, enum fate fate, const char *student);
+
+/* Both take a row of the table `exported`. tally_hold returns whether the grade must stay back. */
+bool tally_hold(struct tally *tally, struct query *student);
+void tally_export(struct tally *tally, struct query *student);
+
+/* Prints a line on stderr for each fate but plain export that somebody met. */
+void tally_print(const struct tally *tally);
+void tally_free(struct tally *tally);
+
+#endif
