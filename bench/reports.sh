@@ -11,13 +11,12 @@ trap 'rm -rf "$work"' EXIT
     exit 1
 }
 
-# measure SIZE: the median of three runs, each of which has to write every file, as
+# measure SIZE: the median of three runs, each of which replaces every file, as
 # "SIZE wall_s cpu_s peak_kib output_kib cases".
 measure() {
     local results=$work/$1
     "$root/tests/fixtures/made-up-class.sh" "$results" "$1"
     for _ in 1 2 3; do
-        rm -rf "$results"/{feedback,staff,public}
         /usr/bin/time -a -o "$work/times-$1" -f '%e %U %S %M' \
             "$build/cugrade" scoreboard --results "$results" >/dev/null
     done

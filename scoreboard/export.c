@@ -100,7 +100,7 @@ int export_grades(struct results *results, const struct export *export, struct e
     if (!platform)
         return -1;
     struct store *store = results->store;
-    store_exec(store, "report_snapshot", "");
+    store_exec(store, "report_snapshot", "i", platform->query != NULL);
     store_exec(store, "export_prepare", "itd", export->insist, export->part, export->out_of);
 
     SCOPED_FREE char *usual = xasprintf("%s/exports/%s%s", results->path, platform->name,

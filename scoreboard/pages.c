@@ -17,6 +17,7 @@
     X(page_head_html, "head.html") \
     X(page_notices_html, "notices.html") \
     X(page_plots_html, "plots.html") \
+    X(page_profile_html, "profile.html") \
     X(page_provisional_html, "provisional.html") \
     X(page_public_html, "public.html") \
     X(page_rank_html, "rank.html") \

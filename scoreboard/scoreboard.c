@@ -68,7 +68,7 @@ int scoreboard_write(struct results *results, struct error *err)
     SCOPED_CLOSE int turn = -1;
     if (wait_for_turn(results, &turn, err))
         return -1;
-    int64_t students = store_exec(results->store, "report_snapshot", "");
+    int64_t students = store_exec(results->store, "report_snapshot", "i", false);
     store_exec(results->store, "report_lay_out_plots", "");
     if (write_data_file(results, "grades.csv", data_files_csv, err) ||
         write_data_file(results, "grades.json", data_files_json, err) ||

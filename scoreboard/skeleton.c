@@ -7,7 +7,7 @@
 #include "scoreboard/html.h"
 #include "scoreboard/pages.h"
 
-enum { MAX_ARGUMENTS = 3 };
+enum { MAX_ARGUMENTS = 4 };
 
 enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_ELSE, STEP_END };
 
@@ -156,9 +156,9 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
         } else if (step->kind == STEP_VALUE) {
             step->format(page, row_for(step, 0, scope), step->words.items[0]);
         } else if (step->kind == STEP_EACH) {
-            SCOPED_QUERY struct query *row =
-                store_query(store, step->words.items[0], "ttt", word_value(step, 1, scope),
-                            word_value(step, 2, scope), word_value(step, 3, scope));
+            SCOPED_QUERY struct query *row = store_query(
+                store, step->words.items[0], "tttt", word_value(step, 1, scope),
+                word_value(step, 2, scope), word_value(step, 3, scope), word_value(step, 4, scope));
             while (query_next(row))
                 fill(steps, at + 1, step->partner, store, &(struct scope){row, scope}, page);
             at = step->partner;

@@ -42,8 +42,9 @@ SELECT json_object(
         FROM seen_results CROSS JOIN seen_cases USING (slot)
         WHERE entry = s.entry AND median_ms IS NOT NULL),
     'verdicts', (
-        SELECT json_group_object(problem || '/' || case_name, verdict)
-        FROM seen_results CROSS JOIN seen_cases USING (slot) WHERE entry = s.entry)) AS json
+        SELECT json_group_object(problem || '/' || case_name, coalesce(verdict, 'passed'))
+        FROM seen_cases c LEFT JOIN seen_troubles t ON t.entry = s.entry AND t.slot = c.slot
+        WHERE s.run_id IS NOT NULL)) AS json
 FROM seen_students s ORDER BY entry;
 
 -- The table reads the views themselves: it needs too little of them to be worth a snapshot.

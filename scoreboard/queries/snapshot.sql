@@ -2,12 +2,14 @@
 -- wait only while the copies are made. Logs, output and sources are not copied: a run never
 -- changes once it is stored. `entry` numbers the students from 1, and `slot` the cases.
 
+-- seen_results has the timed cases only, unless ?1 asks for all. Returns the number of students.
 -- name: report_snapshot
 DROP TABLE IF EXISTS temp.seen_cases;
 DROP TABLE IF EXISTS temp.seen_problems;
 DROP TABLE IF EXISTS temp.seen_students;
 DROP TABLE IF EXISTS temp.seen_problem_results;
 DROP TABLE IF EXISTS temp.seen_results;
+DROP TABLE IF EXISTS temp.seen_troubles;
 DROP TABLE IF EXISTS temp.seen_findings;
 DROP TABLE IF EXISTS temp.seen_explanations;
 DROP TABLE IF EXISTS temp.seen_notes;
@@ -17,11 +19,6 @@ DROP TABLE IF EXISTS temp.seen_class;
 
 SAVEPOINT snapshot;
 
-CREATE TEMP TABLE seen_problems AS
-SELECT name AS problem, position, points AS max_base, bonus AS max_bonus,
-       (SELECT count(*) FROM cases WHERE problem = p.name) AS cases_total
-FROM problems p ORDER BY position;
-
 CREATE TEMP TABLE seen_cases (
     slot INTEGER PRIMARY KEY, problem TEXT, case_name TEXT, hidden, timed, ranked, shape,
     max_points, UNIQUE (problem, case_name));
@@ -29,6 +26,11 @@ INSERT INTO seen_cases
 SELECT row_number() OVER (ORDER BY p.position, c.position), c.problem, c.name, hidden, timed,
        ranked, shape, p.points * weight / sum(weight) OVER (PARTITION BY c.problem)
 FROM cases c JOIN problems p ON p.name = c.problem;
+
+CREATE TEMP TABLE seen_problems AS
+SELECT name AS problem, position, points AS max_base, bonus AS max_bonus, count(*) AS cases_total,
+       min(slot) AS first_slot, max(slot) AS last_slot
+FROM problems JOIN seen_cases ON problem = name GROUP BY position;
 
 CREATE TEMP TABLE seen_students AS
 SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS entry, g.*, s.platform,
@@ -42,13 +44,13 @@ SELECT entry, r.* FROM seen_students JOIN problem_results r USING (student_id);
 CREATE INDEX temp.seen_problem_results_by_entry ON seen_problem_results (entry, problem);
 
 CREATE TEMP TABLE seen_results (
-    entry INTEGER, slot INTEGER, verdict, warned, points, bonus, median_ms, low_ms, high_ms, rank,
-    field, unranked, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
+    entry INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
+    unranked, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
 INSERT INTO seen_results
-SELECT s.entry, c.slot, r.verdict, r.warning <> '', r.points, r.bonus, r.median_ms, r.low_ms,
-       r.high_ms, r.rank, r.field, r.unranked
-FROM seen_students s CROSS JOIN case_results r USING (student_id)
-CROSS JOIN seen_cases c ON c.problem = r.problem AND c.case_name = r.case_name;
+WITH wanted AS MATERIALIZED (SELECT slot, problem, case_name FROM seen_cases WHERE timed OR ?1)
+SELECT s.entry, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
+       r.field, r.unranked
+FROM seen_students s CROSS JOIN wanted c CROSS JOIN case_results r USING (student_id, problem, case_name);
 
 CREATE TEMP TABLE seen_findings AS
 SELECT entry, f.* FROM all_findings f JOIN seen_students USING (student_id);
@@ -78,6 +80,15 @@ SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
 
 RELEASE snapshot;
 
+-- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
+-- that is newer than the run is not_run.
+CREATE TEMP TABLE seen_troubles (
+    entry INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
+INSERT INTO seen_troubles
+SELECT entry, slot, coalesce(verdict, 'not_run'), warning <> ''
+FROM seen_students s CROSS JOIN seen_cases LEFT JOIN verdicts USING (run_id, problem, case_name)
+WHERE s.run_id IS NOT NULL AND (verdict IS NOT 'passed' OR warning <> '');
+
 SELECT count(*) FROM seen_students;
 
 -- The outermost row of the pages about the class.
@@ -92,6 +103,6 @@ SELECT * FROM seen_students, seen_class WHERE entry = ?1;
 SELECT * FROM seen_problems ORDER BY position;
 
 -- name: report_student_problems
-SELECT p.problem, r.cases_passed, p.cases_total
+SELECT p.problem, r.cases_passed, p.cases_total, first_slot, last_slot
 FROM seen_problems p LEFT JOIN seen_problem_results r ON r.entry = ?1 AND r.problem = p.problem
 ORDER BY p.position;

@@ -37,24 +37,25 @@ SELECT round(bin * width, 1) AS start, students,
 FROM bins JOIN scale LEFT JOIN counts USING (bin) ORDER BY bin;
 
 -- name: report_pass_rates
-WITH counts AS (
-    SELECT slot, sum(verdict = 'passed') AS passed,
-           sum(verdict NOT IN ('needs_gpu', 'not_built')) AS tried
-    FROM seen_results GROUP BY slot)
-SELECT problem, case_name, hidden, shape, passed, tried,
-       round(100.0 * passed / nullif(tried, 0)) AS percent
-FROM seen_cases JOIN counts USING (slot) ORDER BY percent NULLS LAST, slot;
+WITH troubles AS (
+    SELECT slot, sum(verdict IN ('needs_gpu', 'not_built', 'not_run')) AS untried,
+           sum(verdict <> 'passed') AS unpassed
+    FROM seen_troubles GROUP BY slot),
+counts AS (
+    SELECT c.*, runs - coalesce(unpassed, 0) AS passed, runs - coalesce(untried, 0) AS tried
+    FROM seen_cases c JOIN (SELECT count(run_id) AS runs FROM seen_students)
+    LEFT JOIN troubles USING (slot))
+SELECT *, round(100.0 * passed / nullif(tried, 0)) AS percent
+FROM counts ORDER BY percent NULLS LAST, slot;
 
 -- name: report_grid_rows
 SELECT entry, student_id, name, pseudonym, provisional FROM seen_students WHERE run_id IS NOT NULL
 ORDER BY entry;
 
--- The cases that were not passed, among them any that are newer than the run.
 -- name: report_grid_cells
-SELECT slot, coalesce(verdict, 'needs_gpu') AS paint, coalesce(verdict, 'not run') AS verdict,
-       problem || '/' || case_name AS label
-FROM seen_cases LEFT JOIN (SELECT slot, verdict FROM seen_results WHERE entry = ?1) USING (slot)
-WHERE verdict IS NOT 'passed' ORDER BY slot;
+SELECT slot, verdict, problem || '/' || case_name AS label
+FROM seen_troubles CROSS JOIN seen_cases USING (slot)
+WHERE entry = ?1 AND verdict <> 'passed' ORDER BY slot;
 
 -- `reach` is the drift at the plot's top and bottom, in per cent.
 -- name: report_control_plots
@@ -80,9 +81,9 @@ SELECT * FROM seen_findings WHERE entry = ?1 ORDER BY severity DESC, problem, ru
 
 -- name: report_all_troubles
 SELECT c.problem, c.case_name, hidden, shape, r.verdict, detail, warning, output
-FROM seen_results r CROSS JOIN seen_cases c USING (slot)
+FROM seen_troubles r CROSS JOIN seen_cases c USING (slot)
 CROSS JOIN verdicts v ON v.run_id = ?2 AND v.problem = c.problem AND v.case_name = c.case_name
-WHERE entry = ?1 AND (warned OR r.verdict NOT IN ('passed', 'not_built')) ORDER BY slot;
+WHERE entry = ?1 AND r.verdict <> 'not_built' ORDER BY r.slot;
 
 -- name: report_sources
 SELECT path, content FROM sources WHERE run_id = ?1 ORDER BY path;
