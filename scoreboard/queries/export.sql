@@ -20,7 +20,7 @@ CREATE INDEX temp.exported_by_platform ON exported (platform_id);
 CREATE INDEX temp.exported_by_id ON exported (loose_id);
 
 -- The student in a row of platform ?1's gradebook that has its number ?2 and the ids ?3 to ?5.
--- A spreadsheet may have taken an id's leading zeros; that is forgiven if it leaves no doubt.
+-- A spreadsheet may have taken an id's leading zeros, which is forgiven if it leaves no doubt.
 -- name: export_find
 WITH ids (id) AS (VALUES (?3), (?4), (?5)),
 candidates AS (

@@ -1,0 +1,80 @@
+#!/usr/bin/env bats
+# The pages in headless Chromium, with a made-up class.
+
+load helpers
+
+setup_file() {
+    export RESULTS=$BATS_FILE_TMPDIR/results
+    "$ROOT/tests/fixtures/made-up-class.sh" "$RESULTS" 12
+    sql "$RESULTS" "UPDATE students SET name = printf('%.90c', 'W') WHERE id = 's0003'"
+    cugrade scoreboard --results "$RESULTS"
+}
+
+setup() {
+    CHROMIUM=$(command -v chromium || command -v chromium-browser || command -v google-chrome) ||
+        skip "needs Chromium"
+}
+
+# drive PAGE SCRIPT: runs the script in the page, and puts what it reports in SEEN.
+drive() {
+    local copy=$BATS_TEST_TMPDIR/page.html
+    printf '%s<script>%s\n%s</script>' "$(cat "$RESULTS/$1")" \
+        "$(cat "$BATS_TEST_DIRNAME/fixtures/drive-page.js")" "$2" >"$copy"
+    mapfile -t SEEN < <(
+        HOME=$BATS_TEST_TMPDIR timeout 60 "$CHROMIUM" --headless --no-sandbox --disable-gpu \
+            --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+            --user-data-dir="$BATS_FILE_TMPDIR/profile" --window-size=1200,800 \
+            --dump-dom "file://$copy" 2>/dev/null 3>&- | sed -n 's/^seen //p'
+    )
+}
+
+listed() {
+    sql "$RESULTS" "$1" | paste -sd "${2:- }"
+}
+
+@test "the public page sorts by points and by a case's time, and finds a pseudonym in the plots" {
+    drive public/index.html 'report(() => [
+        sort("#overall", "Points"), sort("#overall", "Points"),
+        sort("#times", "timed-large") && who("#times"), sort("#times", "timed-large") && who("#times"),
+        search("olive MART"), who("#overall"), who("#times"), count(".plot .found"),
+        search("") + shown("#overall tbody tr").length])'
+    local points="SELECT printf('%.2f', total) FROM grades WHERE rank IS NOT NULL ORDER BY total"
+    local times="SELECT pseudonym FROM case_results c JOIN grades USING (student_id)
+                 WHERE case_name = 'timed-large' AND c.rank IS NOT NULL ORDER BY median_ms"
+    same "${SEEN[0]}" "descending: $(listed "$points DESC")"
+    same "${SEEN[1]}" "ascending: $(listed "$points")"
+    # Those without a time come last both ways.
+    [[ ${SEEN[2]} == "$(listed "$times" ,),"* ]]
+    [[ ${SEEN[3]} == "$(listed "$times DESC" ,),"* ]]
+    same "${SEEN[*]:4}" '1 found Olive Marten Olive Marten 6 11'
+}
+
+@test "the staff page filters every table by name, id, status or finding" {
+    drive staff/index.html 'report(() => [
+        sort("#overall", "Status") && column("#overall", "Status"),
+        search("示例"), who("#grid"), search("s0002") && who("#overall"),
+        search("build failed") && who("#overall"), search("violation") && who("#overall"),
+        search("nobody") + who("#overall")])'
+    pseudonyms() { listed "SELECT pseudonym FROM students WHERE id IN ($1) ORDER BY id" ,; }
+    same "${SEEN[0]}" "$(listed "SELECT replace(status, '_failed', '') FROM grades ORDER BY 1")"
+    same "${SEEN[1]}" '2 found'
+    same "${SEEN[2]}" "$(pseudonyms "'s0004', 's0010'")"
+    same "${SEEN[3]}" "$(pseudonyms "'s0002'")"
+    same "${SEEN[4]}" "$(pseudonyms "'s0007'")"
+    same "${SEEN[5]}" "$(pseudonyms "'s0005'")"
+    same "${SEEN[6]}" '0 found'
+}
+
+@test "without JavaScript every page has its content, fits a phone and loads nothing else" {
+    local pages
+    pages=$(cd "$RESULTS" && for page in {public,staff}/index {feedback,staff/students}/s0003; do
+        jq -Rs . "$page.html"
+    done | jq -sc . | sed 's/</\\u003c/g')
+    drive feedback/s0001.html "const pseudonym = '$(listed "SELECT pseudonym FROM students WHERE id = 's0003'")';
+        const frames = $pages.map(onPhone);"'
+        report(() => frames.map(({ contentDocument: { body, documentElement: root }, contentWindow }) =>
+            [root.scrollWidth - root.clientWidth, body.innerText.includes(pseudonym),
+             contentWindow.performance.getEntriesByType("resource").length,
+             root.querySelectorAll("[src], [href*=\"//\"], label:not([hidden])").length].join()))'
+    same "${SEEN[*]}" '0,true,0,0 0,true,0,0 0,true,0,0 0,true,0,0'
+}
