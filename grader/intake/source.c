@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -29,27 +28,43 @@ bool source_is_clutter(const char *relative_path)
     return false;
 }
 
-/* Unlike folder_walk it keeps out of clutter and takes links to files, as working folders have. */
-static int gather(const char *tree, const char *below, struct list *files, struct error *err)
+static int list_below(const char *tree, const char *below, struct list *entries, struct error *err)
 {
-    SCOPED_FREE char *folder = path_join(tree, below);
     SCOPED_LIST struct list names = {0};
-    if (folder_list(folder, &names, err))
-        return -1;
-    for (size_t i = 0; i < names.count; i++) {
-        SCOPED_FREE char *relative = path_join(below, names.items[i]);
-        SCOPED_FREE char *path = path_join(tree, relative);
-        struct stat status;
-        if (source_is_clutter(names.items[i]) || lstat(path, &status))
+    SCOPED_FREE char *folder = path_join(tree, below);
+    int status = folder_list(folder, &names, err);
+    for (size_t i = 0; i < names.count && !status; i++) {
+        SCOPED_FREE char *path = path_join(folder, names.items[i]);
+        struct stat kind;
+        if (source_is_clutter(names.items[i]))
             continue;
-        if (S_ISDIR(status.st_mode)) {
-            if (access(path, R_OK | X_OK) == 0 && gather(tree, relative, files, err))
-                return -1;
-        } else if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-            list_add(files, relative);
-        }
+        if (lstat(path, &kind))
+            return error_errno(err, "cannot look at '%s'", path);
+        SCOPED_FREE char *entry = path_join(below, names.items[i]);
+        if (S_ISREG(kind.st_mode) || S_ISDIR(kind.st_mode) || S_ISLNK(kind.st_mode))
+            list_add(entries, entry);
+        if (S_ISDIR(kind.st_mode))
+            status = list_below(tree, entry, entries, err);
     }
-    return 0;
+    return status;
+}
+
+int source_list(const char *tree, struct list *entries, struct error *err)
+{
+    return list_below(tree, "", entries, err);
+}
+
+/* A link to a file counts as one, since working folders have them. */
+static int list_files(const char *tree, struct list *files, struct error *err)
+{
+    SCOPED_LIST struct list entries = {0};
+    int status = source_list(tree, &entries, err);
+    for (size_t i = 0; i < entries.count; i++) {
+        SCOPED_FREE char *path = path_join(tree, entries.items[i]);
+        if (file_exists(path) && !folder_exists(path))
+            list_add(files, entries.items[i]);
+    }
+    return status;
 }
 
 static void choose_candidates(const struct list *files, const char *wanted, struct list *candidates)
@@ -140,7 +155,7 @@ int source_locate(const char *tree, const char *wanted, char **found, char **rej
         return 0;
     }
     SCOPED_LIST struct list files = {0}, candidates = {0};
-    if (gather(tree, "", &files, err))
+    if (list_files(tree, &files, err))
         return -1;
     choose_candidates(&files, wanted, &candidates);
     if (!candidates.count) {

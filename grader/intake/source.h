@@ -2,9 +2,7 @@
 #ifndef CUGRADE_SOURCE_H
 #define CUGRADE_SOURCE_H
 
-#include <stdbool.h>
-
-#include "base/error.h"
+#include "base/list.h"
 
 /* Looks for `wanted`, such as src/kernels.cu, in an unpacked archive or a working folder. Sets
  * either *found, a path that begins with `tree`, or *rejection, and the other to NULL. Free both.
@@ -17,5 +15,9 @@ int source_locate(const char *tree, const char *wanted, char **found, char **rej
 
 /* Whether the path is, or lies in, something that editors, systems and builds leave behind. */
 bool source_is_clutter(const char *relative_path);
+
+/* Adds the files, folders and links below `tree` that are no clutter: relative to it, sorted, and
+ * each folder before what it holds. No link is followed. */
+int source_list(const char *tree, struct list *entries, struct error *err);
 
 #endif

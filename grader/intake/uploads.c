@@ -25,7 +25,7 @@ struct sink {
     struct error *err;
 };
 
-/* What goes into a copy: the one file paths[0] if there are no names, and otherwise a tar. */
+/* What goes into a copy: the one file paths[0], or a tar of the paths under the names. */
 struct contents {
     struct list paths, names;
     bool is_tar;
@@ -144,29 +144,12 @@ static int keep(const struct uploads *uploads, const struct contents *contents,
     return sink.failed ? -1 : status;
 }
 
-static int list_folder(const char *root, const char *below, struct contents *contents,
-                       struct error *err)
+static int list_folder(const char *folder, struct contents *contents, struct error *err)
 {
-    SCOPED_FREE char *folder = path_join(root, below);
-    SCOPED_LIST struct list names = {0};
-    if (folder_list(folder, &names, err))
-        return -1;
-    for (size_t i = 0; i < names.count; i++) {
-        SCOPED_FREE char *name = path_join(below, names.items[i]);
-        SCOPED_FREE char *path = path_join(root, name);
-        struct stat status;
-        if (source_is_clutter(names.items[i]))
-            continue;
-        if (lstat(path, &status))
-            return error_errno(err, "cannot look at '%s'", path);
-        if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode) && !S_ISLNK(status.st_mode))
-            continue;
-        list_add(&contents->paths, path);
-        list_add(&contents->names, name);
-        if (S_ISDIR(status.st_mode) && list_folder(root, name, contents, err))
-            return -1;
-    }
-    return 0;
+    int status = source_list(folder, &contents->names, err);
+    for (size_t i = 0; i < contents->names.count; i++)
+        list_addf(&contents->paths, "%s/%s", folder, contents->names.items[i]);
+    return status;
 }
 
 static int list_contents(const char *path, struct contents *contents, struct error *err)
@@ -176,7 +159,7 @@ static int list_contents(const char *path, struct contents *contents, struct err
         return error_errno(err, "cannot open '%s'", path);
     contents->is_tar = S_ISDIR(status.st_mode);
     if (contents->is_tar)
-        return list_folder(path, "", contents, err);
+        return list_folder(path, contents, err);
     list_add(&contents->paths, path);
     return S_ISREG(status.st_mode) ? 0 : error_set(err, "'%s' is neither file nor folder", path);
 }

@@ -40,8 +40,7 @@ static void reads_the_same_however_saved(void **state)
         "[case]\ntitle = C# 一\nsize = 1027\ntimed = yes\norder = down\n",
         "\xEF\xBB\xBF[case]\r\ntitle = C# 一\r\nsize = 1_027\r\ntimed = on\r\norder = down",
         "[case]\rtitle = C# 一\rsize = 2^10+3\rtimed = 1\rorder = down\r",
-        "; a\n [ Case ]\n\tTITLE: \"C# 一\" # b\n  Size=1027 ; c\n\n  timed = TRUE\n  order = "
-        "'Down'\n",
+        "; a\n [ Case ]\n\tTITLE: \"C# 一\" # b\n  Size=1027 ; c\ntimed=TRUE\norder='Down'",
         "[case]\ntitle\u00A0=\u00A0C# 一\n\u00A0size = 1027\u00A0\ntimed = yes\norder = down # d\n",
     };
     for (size_t i = 0; i < COUNT(forms); i++) {

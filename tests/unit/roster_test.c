@@ -23,8 +23,8 @@ static void reads_the_same_however_saved(void **state)
         "\xEF\xBB\xBFID;Name\r\n\r\n007;\"Doe, \"\"JJ\"\" Jane\"\r\n;\r\n8;李雷",
         "Name;Student_ID\nDoe, \"JJ\" Jane;007\n李雷;8\n",
         "学号\t姓名\t\r'007\tDoe, \"JJ\" Jane\t\r8\t李雷\t\r",
-        "sep=,\nCS 101,\n id , name \n=\"007\", \"Doe, \"\"JJ\"\" Jane\" \nid,name\n\u00A08,李雷 "
-        "\n",
+        "sep=,\nCS 101,\n id , name \n=\"007\", \"Doe, \"\"JJ\"\" Jane\" \n8,李雷 \n",
+        "id;name\n007;Doe, \"JJ\" Jane\nid;name\n\u00A08;李雷\n",
         "Last Name,First Name,Username\nJane,\"Doe, \"\"JJ\"\"\",007\n李雷,,8\n",
     };
     for (size_t i = 0; i < COUNT(forms); i++) {
