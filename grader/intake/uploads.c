@@ -96,7 +96,9 @@ static int pour_entry(struct sink *sink, const char *path, const char *name)
     archive_entry_copy_pathname(entry, name);
     archive_entry_set_mode(entry,
                            (status.st_mode & S_IFMT) | (status.st_mode & 0100 ? 0755 : 0644));
-    archive_entry_set_size(entry, S_ISREG(status.st_mode) ? status.st_size : 0);
+    /* libarchive would pad a file that is cut off to whatever size it was promised. */
+    if (S_ISREG(status.st_mode))
+        archive_entry_set_size(entry, status.st_size < sink->room ? status.st_size : sink->room);
     if (*target)
         archive_entry_copy_symlink(entry, target);
     int written = archive_write_header(sink->tar, entry);
@@ -112,13 +114,11 @@ static int pour(struct sink *sink, const struct contents *contents)
         return pour_file(sink, contents->paths.items[0]);
     sink->tar = archive_write_new();
     archive_write_set_format_gnutar(sink->tar);
-    archive_write_set_bytes_in_last_block(sink->tar, 1);
+    archive_write_set_bytes_per_block(sink->tar, 0); /* unbuffered, so that `room` is exact */
     archive_write_open(sink->tar, sink, NULL, sink_write, NULL);
     int status = 0;
     for (size_t i = 0; i < contents->paths.count && sink->room && !status; i++)
         status = pour_entry(sink, contents->paths.items[i], contents->names.items[i]);
-    if (!sink->room)
-        archive_write_fail(sink->tar); /* or it would pad a huge file to its full size */
     archive_write_free(sink->tar);
     return status;
 }
