@@ -27,6 +27,13 @@ static double number_in(const char *cell)
     return *text && !*end ? number : NAN;
 }
 
+static char *first_digits(const char *cell)
+{
+    static const char digits[] = "0123456789";
+    cell += strcspn(cell, digits);
+    return xasprintf("%.*s", (int)strspn(cell, digits), cell);
+}
+
 /* Writes with the decimal sign of the file's own maximum: Moodle reads no other. */
 static char *grade_text(const struct layout *layout, double points)
 {
@@ -82,8 +89,7 @@ static int fill_cell(struct filling *filling, const struct sheet_row *row, struc
 static int fill_row(struct filling *filling, const struct sheet_row *row, struct error *err)
 {
     const struct layout *layout = &filling->layout;
-    const char *number = sheet_cell(row, layout->number);
-    number += strcspn(number, "0123456789");
+    SCOPED_FREE char *number = first_digits(sheet_cell(row, layout->number));
     SCOPED_QUERY struct query *student =
         store_query(filling->store, "export_find", "ttttt", filling->export->platform, number,
                     sheet_cell(row, layout->ids[0]), sheet_cell(row, layout->ids[1]),

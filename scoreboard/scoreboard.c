@@ -31,7 +31,7 @@ static int write_class_page(struct results *results, const char *file, const cha
     if (!skeleton)
         return -1;
     SCOPED_BUFFER struct buffer page = {0};
-    SCOPED_QUERY struct query *class = store_query(results->store, "report_class", "");
+    SCOPED_QUERY struct query *class = store_query(results->store, "report_class", "i", public);
     if (query_next(class))
         skeleton_fill(skeleton, results->store, class, &page);
     if (store_check(results->store, err))

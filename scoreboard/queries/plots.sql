@@ -6,7 +6,7 @@ DROP TABLE IF EXISTS temp.plot_marks;
 DROP TABLE IF EXISTS temp.plot_axes;
 
 CREATE TEMP TABLE plot_marks AS
-SELECT c.slot, s.entry, pseudonym, r.rank, median_ms, low_ms, high_ms,
+SELECT c.slot, s.entry, name, pseudonym, r.rank, median_ms, low_ms, high_ms,
        row_number() OVER (PARTITION BY c.slot ORDER BY median_ms, pseudonym) AS place
 FROM seen_class CROSS JOIN seen_cases c CROSS JOIN seen_students s
 CROSS JOIN seen_results r ON r.entry = s.entry AND r.slot = c.slot
@@ -50,7 +50,8 @@ FROM plot_axes, powers, factors
 WHERE slot = ?1 AND y BETWEEN 0 AND 100 AND (factor = 1 OR span < 2.1);
 
 -- name: report_marks
-SELECT pseudonym, round(100 * (place - 0.5) / entries, 2) AS x,
+SELECT pseudonym, iif(?2 + 0, name || ', ', '') || pseudonym AS label,
+       round(100 * (place - 0.5) / entries, 2) AS x,
        round(100 * (top - log10(median_ms)) / span, 1) AS y,
        round(100 * (top - log10(low_ms)) / span, 1) AS low_y,
        round(100 * (top - log10(high_ms)) / span, 1) AS high_y, rank, median_ms, low_ms, high_ms

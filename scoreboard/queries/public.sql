@@ -3,8 +3,8 @@
 
 -- name: report_figures
 WITH ranked AS (
-    SELECT total, cases_passed = cases_total AS flawless, row_number() OVER (ORDER BY total) AS place,
-           count(*) OVER () AS entries
+    SELECT total, cases_passed AND cases_passed + cases_unchecked = cases_total AS flawless,
+           row_number() OVER (ORDER BY total) AS place, count(*) OVER () AS entries
     FROM seen_students WHERE rank IS NOT NULL)
 SELECT count(*) AS entries, count(*) FILTER (WHERE flawless) AS flawless, max(total) AS best,
        avg(total) FILTER (WHERE place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle

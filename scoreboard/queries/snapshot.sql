@@ -1,6 +1,6 @@
 -- Reports are made from temporary copies, so that they all show one moment and a grading has to
--- wait only while the copies are made. Logs, output and sources are not copied: a run never
--- changes once it is stored. `entry` numbers the students from 1, and `slot` the cases.
+-- wait only while the copies are made. A run's verdicts, logs, profiles and sources are read later,
+-- since they never change. `entry` numbers the students from 1, and `slot` the cases.
 
 -- seen_results has the timed cases only, unless ?1 asks for all. Returns the number of students.
 -- name: report_snapshot
@@ -91,9 +91,9 @@ WHERE s.run_id IS NOT NULL AND (verdict IS NOT 'passed' OR warning <> '');
 
 SELECT count(*) FROM seen_students;
 
--- The outermost row of the pages about the class.
+-- The outermost row of the pages about the class. ?1 is whether the page is public.
 -- name: report_class
-SELECT * FROM seen_class;
+SELECT *, NOT ?1 AS with_names FROM seen_class;
 
 -- The outermost row of the pages about one student.
 -- name: report_student
