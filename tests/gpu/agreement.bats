@@ -1,0 +1,57 @@
+#!/usr/bin/env bats
+# The emulator against a GPU, on the samples and tests/solutions/: each written in its own way.
+
+load ../helpers
+load ../verdicts
+
+setup_file() {
+    export CLASS=$BATS_FILE_TMPDIR/class
+    export ON_GPU=$BATS_FILE_TMPDIR/gpu EMULATED=$BATS_FILE_TMPDIR/emulator
+    has_gpu || return 0
+    local id=91000000 solution
+    cp -r "$SAMPLES" "$CLASS"
+    for solution in "$ROOT"/tests/solutions/*; do
+        cp -r "$solution" "$CLASS/$((++id))-${solution##*/}"
+    done
+    grade_class "$CLASS" "$ON_GPU" gpu
+    grade_class "$CLASS" "$EMULATED" emulator
+}
+
+setup() {
+    need_gpu
+}
+
+# over_both QUERY: the query sees `pairs`, the cases that both backends ran.
+over_both() {
+    sql "$ON_GPU" "
+        ATTACH '$EMULATED/grades.db' AS emulated;
+        WITH pairs AS (
+            SELECT student_id, problem, case_name, g.verdict AS on_gpu, e.verdict AS in_emulator,
+                   g.detail AS gpu_detail, e.detail AS emulator_detail
+            FROM main.case_results g JOIN emulated.case_results e USING (student_id, problem, case_name)
+            WHERE e.verdict NOT IN ('needs_gpu', 'not_built'))
+        $1"
+}
+
+# Some of these solutions are too naive to be sure of the timed cases' limit.
+untimed_mismatches() {
+    verdict_mismatches "$ON_GPU" gpu "$CLASS"/* | sed '/timed-[a-z]*: expected passed, got timed_out/d'
+}
+
+@test "both backends give the same verdict on every case that both run" {
+    no_output over_both "SELECT * FROM pairs WHERE on_gpu != in_emulator"
+}
+
+@test "that covers at least 15 solutions, right and wrong" {
+    same "$(over_both "SELECT count(DISTINCT student_id) >= 15 FROM pairs")" 1
+    same "$(over_both "SELECT DISTINCT on_gpu FROM pairs ORDER BY 1" | xargs)" \
+        "crashed cuda_error passed wrong_answer"
+}
+
+@test "the emulator runs every small case of every solution, and judges it rightly" {
+    no_output verdict_mismatches "$EMULATED" emulator "$CLASS"/*
+}
+
+@test "on the GPU, correct solutions pass every case that they finish in time" {
+    no_output untimed_mismatches
+}
