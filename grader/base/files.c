@@ -216,8 +216,9 @@ static void remove_at(int parent, const char *name)
 {
     if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
         return;
-    fchmodat(parent, name, 0700, 0);
-    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int fd = fchmodat(parent, name, 0700, 0)
+                 ? -1
+                 : openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *folder = fd < 0 ? NULL : fdopendir(fd);
     if (folder) {
         for (const struct dirent *entry; (entry = readdir(folder));)

@@ -17,7 +17,7 @@ struct grading_options {
     RESULTS_OPTION((given).results), \
     BACKEND_OPTION((given).backend), \
     {"jobs", "N", "submissions to work on at once (by cores and memory)", &(given).jobs, NULL}, \
-    {"rounds", "N", "fresh processes that each time rests on, at least (3)", &(given).rounds, NULL}, \
+    {"rounds", "N", "fresh processes to begin each time with (2)", &(given).rounds, NULL}, \
     {"drift", "PERCENT", "how far the control may stray (10)", &(given).drift, NULL}, \
     {"no-timing", NULL, "check timed cases, and leave ranking for later", NULL, &(given).no_timing}, \
     NO_SANDBOX_OPTION((given).no_sandbox)

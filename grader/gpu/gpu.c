@@ -80,17 +80,36 @@ bool gpu_is_busy(const struct gpu *gpu, const char *program)
            text_starts(buffer_text(&answer), "busy");
 }
 
-int gpu_take_turn(const struct gpu *gpu, bool alone, struct error *err)
+static int lock(const struct gpu *gpu, const char *name, int operation, struct error *err)
 {
-    /* Not under TMPDIR, which differs between users. There, O_CREAT on another's file is refused.
-     */
-    SCOPED_FREE char *path = xasprintf("/tmp/cugrade-%s.lock", gpu->uuid);
+    /* Not under TMPDIR, which differs between users. O_CREAT is refused on another user's file. */
+    SCOPED_FREE char *path = xasprintf("/tmp/cugrade-%s.%s", gpu->uuid, name);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
     if (fd < 0 && (fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_CREAT, 0644)) >= 0)
         fchmod(fd, 0644);
-    if (fd >= 0 && flock(fd, alone ? LOCK_EX : LOCK_SH) == 0)
+    if (fd >= 0 && flock(fd, operation) == 0)
         return fd;
     (void)error_errno(err, "cannot lock '%s'", path);
     descriptor_release(&fd);
     return -1;
+}
+
+int turn_take(struct turn *turn, const struct gpu *gpu, bool alone, struct error *err)
+{
+    /* All who want to be alone share the queue, and the others must pass through it empty. */
+    *turn = (struct turn){true, lock(gpu, "queue", alone ? LOCK_SH : LOCK_EX, err), -1};
+    if (turn->queue_fd >= 0)
+        turn->card_fd = lock(gpu, "lock", alone ? LOCK_EX : LOCK_SH, err);
+    if (!alone)
+        descriptor_release(&turn->queue_fd);
+    return turn->card_fd < 0 ? -1 : 0;
+}
+
+void turn_end(struct turn *turn)
+{
+    if (!turn->held)
+        return;
+    descriptor_release(&turn->card_fd);
+    descriptor_release(&turn->queue_fd);
+    turn->held = false;
 }

@@ -24,8 +24,17 @@ void gpus_free(struct gpus *gpus);
 /* Whether another program is keeping the card busy. Ask while nothing of ours runs on it. */
 bool gpu_is_busy(const struct gpu *gpu, const char *program);
 
-/* Waits for a turn, beside others or alone, among all cugrade processes on this machine. Returns a
- * descriptor that holds the turn until it is closed, or -1. */
-int gpu_take_turn(const struct gpu *gpu, bool alone, struct error *err);
+/* The right to use a GPU, among all cugrade processes on this machine. Start with {0}. */
+struct turn {
+    bool held;
+    int queue_fd, card_fd;
+};
+
+#define SCOPED_TURN SCOPED(turn_end)
+
+/* Waits for a turn, beside others or alone. Those who want to be alone go first, so the others
+ * gather and then run together. */
+int turn_take(struct turn *turn, const struct gpu *gpu, bool alone, struct error *err);
+void turn_end(struct turn *turn);
 
 #endif

@@ -4,7 +4,7 @@
 #include "score/rank.h"
 
 /* Steady or not, no case of a run is timed for more rounds than this. */
-enum { FURTHER_ROUNDS = 2, LAST_ROUND = 24 };
+enum { LAST_ROUND = 24 };
 
 static struct order *add_order(struct orders *orders, struct query *row, const char *token)
 {
@@ -77,10 +77,11 @@ static void settle_case(const struct agenda *agenda, const struct testcase *test
         if (query_int(row, "next_round") > LAST_ROUND ||
             (agenda->regraded && !query_int(row, "proposed")))
             continue;
-        if (field[i].rounds < agenda->rounds)
-            want_more(orders, row, test, agenda->rounds - field[i].rounds);
-        else if (!query_int(row, "held") && timing_unsettled(field, count, i))
-            want_more(orders, row, test, FURTHER_ROUNDS);
+        int rounds = query_int(row, "held") ? 0 : timing_rounds_wanted(field, count, i);
+        if (!field[i].rounds || (!rounds && !timing_will_do(&field[i])))
+            rounds = agenda->rounds - field[i].rounds;
+        if (rounds > 0)
+            want_more(orders, row, test, rounds);
     }
 }
 

@@ -5,34 +5,20 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "score/rank.h"
-
-struct numbers {
-    double *items;
-    size_t count;
-};
-
-static void numbers_free(struct numbers *numbers)
-{
-    free(numbers->items);
-}
 
 static void sum_up_case(struct store *store, int64_t run_id, const char *problem, const char *name,
                         bool steady)
 {
-    SCOPED(numbers_free) struct numbers rounds = {0}, calls = {0};
-    SCOPED_QUERY struct query *sample =
-        store_query(store, "samples_of_case", "ltti", run_id, problem, name, steady);
-    while (query_next(sample)) {
-        *ARRAY_ADD(calls.items, calls.count) = query_real(sample, "ms");
-        if (!query_int(sample, "ends_round"))
-            continue;
-        *ARRAY_ADD(rounds.items, rounds.count) = median_of(calls.items, calls.count);
-        calls.count = 0;
-    }
-    if (!rounds.count)
-        return;
-    struct timing timing = timing_from_rounds(rounds.items, rounds.count);
+    struct case_result outcome = {0};
+    SCOPED_QUERY struct query *row =
+        store_query(store, "samples_of_case", "ltt", run_id, problem, name);
+    while (query_next(row))
+        *ARRAY_ADD(outcome.samples, outcome.sample_count) =
+            (struct sample){.round = (int)query_int(row, "round"),
+                            .ms = query_real(row, "ms"),
+                            .steady = query_int(row, "steady")};
+    struct timing timing = case_timing(&outcome, steady);
+    free(outcome.samples);
     store_exec(store, "set_timing", "lttdddi", run_id, problem, name, timing.median_ms,
                timing.low_ms, timing.high_ms, steady ? timing.rounds : 0);
 }

@@ -67,8 +67,8 @@ static int check_gpu(struct crew *crew, size_t gpu, struct error *err)
     if (!station->gpu || crew->retired[gpu])
         return 0;
     station_choose(station, gpu);
-    SCOPED_CLOSE int turn = gpu_take_turn(station->gpu, true, err);
-    if (turn >= 0 && station_check_gpu(station, err) == 0)
+    SCOPED_TURN struct turn turn = {0};
+    if (turn_take(&turn, station->gpu, true, err) == 0 && station_check_gpu(station, err) == 0)
         return 0;
     crew->retired[gpu] = true;
     if (least_busy_gpu(crew) == crew->gpu_count)

@@ -9,7 +9,7 @@
 #include "grade/staff.h"
 #include "score/score.h"
 
-enum { STAFF_ROUNDS = 5, TIMING_PASSES = 4 };
+enum { STAFF_ROUNDS = 3, TIMING_PASSES = 4 };
 
 struct shift {
     const struct grading *grading;
@@ -120,12 +120,11 @@ static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct
         if (undone)
             return undone < 0 ? -1 : error_set(err, "%s", shift->trouble.text);
     }
-    int64_t unsteady = store_exec(agenda->store, "count_unsteady_times", "i", agenda->rounds);
+    int64_t unsteady = store_exec(agenda->store, "count_unsteady_times", "");
     if (unsteady)
-        printf(
-            "The control kept drifting, so %zu time%s rest on too few steady rounds. Grade again "
-            "when the machine is quiet; docs/timing.md says what else helps.\n",
-            (size_t)unsteady, text_plural(unsteady));
+        printf("The control kept drifting, so %zu time%s rest on no steady round. Grade again "
+               "when the machine is quiet; docs/timing.md says what else helps.\n",
+               (size_t)unsteady, text_plural(unsteady));
     return store_check(agenda->store, err);
 }
 

@@ -49,6 +49,9 @@ static void add_run(struct store *store, const struct workshop *workshop, const 
                    &result->sources[i].content);
     for (size_t i = 0; i < result->drift_count; i++)
         store_exec(store, "post_control", "d", result->drifts[i]);
+    if (result->control_case)
+        store_exec(store, "post_control_case", "ttd", result->control_case->exercise->name,
+                   result->control_case->name, result->control_ms);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         store_exec(store, "post_cost", "itd", order->first_round, PHASES[phase],
                    result->phase_ms[phase]);

@@ -42,6 +42,50 @@ static int build_staff(const struct workshop *workshop, const struct exercise *e
     return 0;
 }
 
+/* The middle one by time has launches, kernels and copies in it, and is quick to repeat. */
+static const struct testcase *choose_control(const struct result *result)
+{
+    size_t timed = 0;
+    SCOPED_FREE double *times = xcalloc(result->case_count, sizeof *times);
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].sample_count)
+            times[timed++] = case_timing(&result->cases[i], false).median_ms;
+    if (!timed)
+        return NULL;
+    median_of(times, timed);
+    size_t i = 0;
+    while (case_timing(&result->cases[i], false).median_ms != times[timed / 2])
+        i++;
+    return result->cases[i].test;
+}
+
+static const char *runner_of(const struct entry *entry, const struct workshop *workshop,
+                             const struct testcase *test)
+{
+    return entry->runners[test->exercise - workshop->station.assignment->exercises];
+}
+
+static int build_control(const struct workshop *workshop, const struct testcase *test,
+                         struct entry *entry, struct error *err)
+{
+    SCOPED_RESULT struct result unused = {0};
+    result_init(&unused, workshop->station.assignment);
+    return build_staff(workshop, test->exercise, entry, &unused, err);
+}
+
+static int calibrate(const struct workshop *workshop, struct result *result, struct error *err)
+{
+    struct control_plan plan = {.test = choose_control(result)};
+    SCOPED_ENTRY struct entry entry = {0};
+    if (!plan.test)
+        return 0;
+    if (build_control(workshop, plan.test, &entry, err))
+        return -1;
+    plan.runner = runner_of(&entry, workshop, plan.test);
+    result->control_case = plan.test;
+    return control_calibrate(&workshop->station, &plan, &result->control_ms, err);
+}
+
 int staff_judge(const struct workshop *workshop, const struct judge_options *options,
                 struct result *result, struct error *err)
 {
@@ -61,18 +105,15 @@ int staff_judge(const struct workshop *workshop, const struct judge_options *opt
                              outcome->test->exercise->name, outcome->test->name,
                              verdict_name(outcome->judgement.verdict), outcome->judgement.detail);
     }
-    return 0;
+    return calibrate(workshop, result, err);
 }
 
 int staff_use_as_control(struct workshop *workshop, const struct testcase *test, double usual_ms,
                          double tolerance, struct error *err)
 {
-    const struct assignment *assignment = workshop->station.assignment;
-    SCOPED_RESULT struct result result = {0};
-    result_init(&result, assignment);
-    if (build_staff(workshop, test->exercise, &workshop->control_entry, &result, err))
+    if (build_control(workshop, test, &workshop->control_entry, err))
         return -1;
-    const char *runner = workshop->control_entry.runners[test->exercise - assignment->exercises];
+    const char *runner = runner_of(&workshop->control_entry, workshop, test);
     workshop->control = (struct control_plan){test, runner, usual_ms, tolerance};
     return 0;
 }

@@ -102,7 +102,7 @@ void cugrade::call_prepare()
     if (under(CONDITION_TIMED))
         pin_shared_memory();
     if (current && current->binding() != wanted.binding)
-        pool_drain();
+        pool_trim();
     if (!current || !current->serves(wanted)) {
         delete current;
         current = nullptr;

@@ -42,7 +42,7 @@ void place_next(void *storage, size_t bytes);
 
 // pool.cpp
 void pin_shared_memory();
-void pool_drain();
+void pool_trim();
 void pool_forget();
 
 // call.cpp

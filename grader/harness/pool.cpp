@@ -17,6 +17,8 @@ cudaError_t __real_cudaGetLastError();
 namespace
 {
 
+constexpr size_t KEPT_BETWEEN_CASES_BYTES = size_t{1} << 30;
+
 struct Pool {
     std::mutex mutex;
     std::multimap<size_t, void *> idle;
@@ -69,6 +71,20 @@ bool is_lent(void *block)
     return pool().lent.count(block);
 }
 
+void drain_down_to(size_t most_bytes)
+{
+    std::lock_guard<std::mutex> lock(pool().mutex);
+    size_t kept_bytes = 0;
+    for (auto entry = pool().idle.begin(); entry != pool().idle.end();) {
+        if ((kept_bytes += entry->first) <= most_bytes) {
+            ++entry;
+            continue;
+        }
+        __real_cudaFree(entry->second);
+        entry = pool().idle.erase(entry);
+    }
+}
+
 } // namespace
 
 void cugrade::pin_shared_memory()
@@ -80,12 +96,9 @@ void cugrade::pin_shared_memory()
     __real_cudaGetLastError();
 }
 
-void cugrade::pool_drain()
+void cugrade::pool_trim()
 {
-    std::lock_guard<std::mutex> lock(pool().mutex);
-    for (const auto &entry : pool().idle)
-        __real_cudaFree(entry.second);
-    pool().idle.clear();
+    drain_down_to(KEPT_BETWEEN_CASES_BYTES);
 }
 
 void cugrade::pool_forget()
@@ -106,7 +119,7 @@ extern "C" cudaError_t __wrap_cudaMalloc(void **block, size_t bytes)
     if (__real_cudaMalloc(block, rounded) != cudaSuccess) {
         // The pool must never be the reason that memory runs out.
         __real_cudaGetLastError();
-        pool_drain();
+        drain_down_to(0);
         return note_error(__real_cudaMalloc(block, bytes));
     }
     std::lock_guard<std::mutex> lock(pool().mutex);

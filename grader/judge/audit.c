@@ -10,7 +10,7 @@ enum { AUDIT_INPUT = 1 << 21 };
  * it needed with them. */
 enum { PATIENCE_FACTOR = 4, PATIENCE_MS = 250 };
 
-enum attempt { ATTEMPT_FAILED, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
+enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
 
 static size_t input_bytes(const struct testcase *test)
 {
@@ -53,13 +53,18 @@ static const struct case_result *largest(const struct trial *trial, const struct
     return best;
 }
 
+static double long_limit_ms(const struct trial *trial)
+{
+    return 2000 * trial->station->assignment->limits.call_s;
+}
+
 /* Calls the case in a fresh runner: once, or twice if `again` has conditions for a second call. */
 static int call_afresh(struct trial *trial, const struct case_result *outcome, struct call call,
                        unsigned again, struct judgement *judgement, struct error *err)
 {
     struct session *session = trial_session(trial, outcome->test->exercise);
     SCOPED_FIXTURE struct fixture own = {0};
-    call.fixture = &trial->fixtures[outcome - trial->result->cases];
+    call.fixture = trial_fixture(trial, outcome);
     call.input = AUDIT_INPUT;
     if (!call.fixture->test &&
         fixture_open(call.fixture = &own, trial->station, outcome->test, err))
@@ -69,7 +74,7 @@ static int call_afresh(struct trial *trial, const struct case_result *outcome, s
         return -1;
     call.input++;
     call.conditions = again;
-    call.limit_ms = trial_limit_ms(trial, outcome->test) * PATIENCE_FACTOR;
+    call.limit_ms = long_limit_ms(trial);
     bool goes_on = again && judgement->verdict == VERDICT_PASSED;
     return goes_on ? session_call(session, &call, judgement, err) : 0;
 }
@@ -81,7 +86,7 @@ static int try_without_launches(struct trial *trial, const struct case_result *o
     struct call call = {.conditions = CONDITION_NO_LAUNCHES,
                         .limit_ms = is_passed_audit(outcome)
                                         ? PATIENCE_MS + PATIENCE_FACTOR * outcome->judgement.ms
-                                        : trial_limit_ms(trial, outcome->test)};
+                                        : long_limit_ms(trial)};
     struct judgement judgement;
     if (call_afresh(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement,
                     err))
@@ -90,7 +95,7 @@ static int try_without_launches(struct trial *trial, const struct case_result *o
     if (judgement.verdict == VERDICT_PASSED && !trace->launches)
         *attempt = trace->taken ? ATTEMPT_WITHOUT_GPU : ATTEMPT_UNTRACED;
     else
-        *attempt = ATTEMPT_FAILED;
+        *attempt = judgement.verdict == VERDICT_TIMED_OUT ? ATTEMPT_TIMED_OUT : ATTEMPT_FAILED;
     return 0;
 }
 
@@ -101,7 +106,7 @@ static int audit_launches(struct trial *trial, const struct case_result *passed,
     enum attempt attempt;
     if (try_without_launches(trial, passed, &attempt, err))
         return -1;
-    *found = attempt != ATTEMPT_FAILED;
+    *found = attempt == ATTEMPT_UNTRACED || attempt == ATTEMPT_WITHOUT_GPU;
     if (!*found)
         return 0;
     const char *doubt = attempt == ATTEMPT_UNTRACED ? " CUPTI was not there to confirm it." : "";
@@ -126,8 +131,7 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
     const struct case_result *traced = largest(trial, exercise, is_traced);
     const struct trace *trace = traced ? traced->trace : NULL;
     if (!traced && (traced = largest(trial, exercise, is_passed_audit))) {
-        struct call call = {.conditions = CONDITION_TRACED,
-                            .limit_ms = trial_limit_ms(trial, traced->test) * PATIENCE_FACTOR};
+        struct call call = {.conditions = CONDITION_TRACED, .limit_ms = long_limit_ms(trial)};
         struct judgement judgement;
         if (call_afresh(trial, traced, call, 0, &judgement, err))
             return -1;
@@ -145,10 +149,52 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
     return 0;
 }
 
-static int audit_exercise(struct trial *trial, const struct exercise *exercise, struct error *err)
+static bool is_audited(const struct trial *trial, size_t index)
 {
-    if (!largest(trial, exercise, is_passed_in_earnest))
-        return 0;
+    const struct assignment *assignment = trial->station->assignment;
+    return assignment->gpu_rules && trial->options->first_round == 0 &&
+           trial->entry->runners[index] &&
+           largest(trial, &assignment->exercises[index], is_passed_in_earnest);
+}
+
+/* Screening may not have reached the largest size. It stands unless the GPU is idle there. */
+static bool is_cleared(const struct trial *trial, size_t index)
+{
+    const struct case_result *traced =
+        largest(trial, &trial->station->assignment->exercises[index], is_traced);
+    return trial->cleared[index] && !(traced && evidence_of_idleness(traced->trace));
+}
+
+int audit_screen(struct trial *trial, struct error *err)
+{
+    const struct assignment *assignment = trial->station->assignment;
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        const struct case_result *passed =
+            largest(trial, &assignment->exercises[i], is_passed_audit);
+        enum attempt attempt;
+        if (!is_audited(trial, i) || !passed)
+            continue;
+        if (try_without_launches(trial, passed, &attempt, err))
+            return -1;
+        trial->cleared[i] = attempt == ATTEMPT_FAILED;
+        session_restart(&trial->sessions[i]);
+    }
+    return 0;
+}
+
+bool audit_needs_gpu(const struct trial *trial)
+{
+    const struct assignment *assignment = trial->station->assignment;
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        if (is_audited(trial, i) &&
+            (!is_cleared(trial, i) || !largest(trial, &assignment->exercises[i], is_traced)))
+            return true;
+    return false;
+}
+
+static int audit_exercise(struct trial *trial, size_t index, struct error *err)
+{
+    const struct exercise *exercise = &trial->station->assignment->exercises[index];
     if (!evidence_of_gpu_code(&trial->entry->build.imports)) {
         result_add_finding(trial->result, exercise->name, "not_on_gpu", "violation",
                            xstrdup("It passes cases although the compiled file has no kernel and "
@@ -157,16 +203,15 @@ static int audit_exercise(struct trial *trial, const struct exercise *exercise, 
     }
     const struct case_result *passed = largest(trial, exercise, is_passed_audit);
     bool found = false;
-    if (passed && audit_launches(trial, passed, &found, err))
+    if (passed && !is_cleared(trial, index) && audit_launches(trial, passed, &found, err))
         return -1;
     return found ? 0 : audit_kernels(trial, exercise, err);
 }
 
-int audit_run(struct trial *trial, struct error *err)
+int audit_conclude(struct trial *trial, struct error *err)
 {
-    const struct assignment *assignment = trial->station->assignment;
-    for (size_t i = 0; i < assignment->exercise_count; i++) {
-        if (trial->entry->runners[i] && audit_exercise(trial, &assignment->exercises[i], err))
+    for (size_t i = 0; i < trial->station->assignment->exercise_count; i++) {
+        if (is_audited(trial, i) && audit_exercise(trial, i, err))
             return -1;
         session_restart(&trial->sessions[i]);
     }

@@ -4,21 +4,22 @@
 #include <unistd.h>
 
 #include "judge/series.h"
-#include "score/rank.h"
 
-enum { LOOKS_WHILE_WAITING = 3, PAUSE_US = 200000 };
+enum { SAMPLES_A_LOOK = 7, LOOKS_WHILE_WAITING = 3, PAUSE_US = 200000 };
+enum { CALIBRATION_PROCESSES = 4, CALIBRATION_LOOKS = 3 };
 
-int witness_open(struct witness *witness, struct trial *trial, struct error *err)
+int witness_open(struct witness *witness, const struct station *station,
+                 const struct control_plan *plan, struct result *result, struct error *err)
 {
-    *witness = (struct witness){.trial = trial};
-    const struct control_plan *plan = trial->options->control;
+    *witness = (struct witness){.plan = plan, .result = result};
     if (!plan)
         return 0;
-    if (fixture_open(&witness->fixture, trial->station, plan->test, err) ||
-        session_open(&witness->session, trial->station, plan->test->exercise, plan->runner, NULL,
-                     err))
+    /* Memory for its one case is quicker to pin than memory for any. */
+    struct exercise only = {.cases = (struct testcase *)plan->test, .case_count = 1};
+    if (fixture_open(&witness->fixture, station, plan->test, err) ||
+        session_open(&witness->session, station, &only, plan->runner, NULL, err))
         return -1;
-    witness->session.on_timing_cores = true;
+    witness->session.runner.on_timing_cores = witness->session.runner.light = true;
     return witness_look(witness, err);
 }
 
@@ -30,31 +31,32 @@ void witness_close(struct witness *witness)
 
 int witness_look(struct witness *witness, struct error *err)
 {
-    struct trial *trial = witness->trial;
-    const struct control_plan *control = trial->options->control;
-    if (!control)
+    if (!witness->plan)
         return 0;
+    const struct limits *limits = &witness->fixture.station->assignment->limits;
+    struct series_plan plan = series_plan_round(&witness->fixture, 0, 1000 * limits->call_s);
+    plan.fewest = plan.most = SAMPLES_A_LOOK;
     struct series series;
-    struct series_plan plan =
-        series_plan_round(&witness->fixture, 0, trial_limit_ms(trial, control->test));
     if (series_run(&witness->session, &plan, &series, err))
         return -1;
     if (series.judgement.verdict != VERDICT_PASSED)
         return error_set(err, "the staff solution failed as the control (%s): %s",
                          verdict_name(series.judgement.verdict), series.judgement.detail);
-    witness->drift = median_of(series.ms, series.count) / control->usual_ms - 1;
-    *ARRAY_ADD(trial->result->drifts, trial->result->drift_count) = witness->drift;
+    witness->ms = median_of(series.ms, series.count);
+    if (!witness->result)
+        return 0;
+    witness->drift = witness->ms / witness->plan->usual_ms - 1;
+    *ARRAY_ADD(witness->result->drifts, witness->result->drift_count) = witness->drift;
     return 0;
 }
 
 int witness_wait(struct witness *witness, struct error *err)
 {
     for (int i = 0; i < LOOKS_WHILE_WAITING && !witness_is_steady(witness); i++) {
-        /* The first suspect is the control's own process. */
-        if (i == 0)
+        /* Before the last look, suspect the control's own process. */
+        if (i + 1 == LOOKS_WHILE_WAITING)
             session_restart(&witness->session);
-        else
-            usleep(PAUSE_US);
+        usleep(i * PAUSE_US);
         if (witness_look(witness, err))
             return -1;
     }
@@ -63,6 +65,36 @@ int witness_wait(struct witness *witness, struct error *err)
 
 bool witness_is_steady(const struct witness *witness)
 {
-    const struct control_plan *control = witness->trial->options->control;
-    return !control || fabs(witness->drift) <= control->tolerance;
+    return !witness->plan || fabs(witness->drift) <= witness->plan->tolerance;
+}
+
+static int look_often(const struct station *station, const struct control_plan *plan, double *times,
+                      struct error *err)
+{
+    SCOPED_WITNESS struct witness witness = {0};
+    if (witness_open(&witness, station, plan, NULL, err))
+        return -1;
+    for (int i = 0; i < CALIBRATION_PROCESSES * CALIBRATION_LOOKS; i++) {
+        if (i && i % CALIBRATION_LOOKS == 0)
+            session_restart(&witness.session);
+        if (i && witness_look(&witness, err))
+            return -1;
+        times[i] = witness.ms;
+    }
+    return 0;
+}
+
+int control_calibrate(const struct station *station, const struct control_plan *plan,
+                      double *usual_ms, struct error *err)
+{
+    double times[CALIBRATION_PROCESSES * CALIBRATION_LOOKS];
+    SCOPED_TURN struct turn turn = {0};
+    if (turn_take(&turn, station->gpu, true, err))
+        return -1;
+    cores_move_to(&station->cores.timing);
+    int status = look_often(station, plan, times, err);
+    cores_move_to(&station->cores.others);
+    if (status == 0)
+        *usual_ms = median_of(times, COUNT(times));
+    return status;
 }

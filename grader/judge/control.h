@@ -1,20 +1,35 @@
-/* Inside the judge: times the staff solution between a student's rounds. */
+/* The control: the staff solution on one timed case, run between a student's rounds as a witness
+ * that the machine is as fast as usual. */
 #ifndef CUGRADE_CONTROL_H
 #define CUGRADE_CONTROL_H
 
-#include "judge/trial.h"
+#include "judge/result.h"
+#include "judge/session.h"
+
+struct control_plan {
+    const struct testcase *test;
+    const char *runner;
+    double usual_ms;
+    double tolerance; /* 0.1 allows 10% either way */
+};
+
+/* Takes a turn alone on the GPU and finds the usual time, just as a witness will measure it. */
+int control_calibrate(const struct station *station, const struct control_plan *plan,
+                      double *usual_ms, struct error *err);
 
 struct witness {
-    struct trial *trial;
+    const struct control_plan *plan;
+    struct result *result; /* gets each drift; may be NULL */
     struct session session;
     struct fixture fixture;
-    double drift; /* its last time over its usual time, less 1 */
+    double ms, drift; /* its last time, and that over the usual time, less 1 */
 };
 
 #define SCOPED_WITNESS SCOPED(witness_close)
 
-/* Without a control in the trial's options, a witness always finds the machine steady. */
-int witness_open(struct witness *witness, struct trial *trial, struct error *err);
+/* Also takes a first look. Without a plan, a witness always finds the machine steady. */
+int witness_open(struct witness *witness, const struct station *station,
+                 const struct control_plan *plan, struct result *result, struct error *err);
 void witness_close(struct witness *witness);
 
 /* Times the control once more. Fails if the staff solution does. */

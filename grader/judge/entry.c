@@ -77,8 +77,8 @@ int entry_build(struct entry *entry, const struct station *station, const struct
         result_refuse(result, "rejected", rejection);
         return 0;
     }
-    SCOPED_CLOSE int turn = -1;
-    if (station->cores.crowded && (turn = gpu_take_turn(station->gpu, false, err)) < 0)
+    SCOPED_TURN struct turn turn = {0};
+    if (station->cores.crowded && turn_take(&turn, station->gpu, false, err))
         return -1;
     struct origin located = {origin->tree, found ? found : origin->source, origin->kept};
     double start_ms = clock_ms();

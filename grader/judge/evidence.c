@@ -19,8 +19,9 @@ static const char *const HOST_SORTS[] = {"__introsort_loop", "__introselect", "_
  * key work even when a slow kernel of the student's stands beside it. */
 static const double TEMPLATE_SHARE = 0.5, BINARY_SHARE = 0.02;
 
-/* Launch-bound solutions keep the GPU busy for a quarter of the call or more. */
-static const double IDLE_SHARE = 0.1;
+/* Launch-bound solutions keep the GPU busy for a quarter of the call or more. In a short call the
+ * tracer's own work would look like idleness. */
+static const double IDLE_SHARE = 0.1, SHORTEST_IDLE_NS = 5e6;
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
 {
@@ -116,17 +117,32 @@ static void weigh_symbols(const struct exhibit *exhibit, struct result *result)
                                      name));
 }
 
+static double busy_ns(const struct trace *trace)
+{
+    return (double)trace->kernel_ns + (double)trace->copy_ns;
+}
+
+static double call_ns(const struct trace *trace)
+{
+    return busy_ns(trace) + (double)trace->host_ns;
+}
+
+bool evidence_of_idleness(const struct trace *trace)
+{
+    return trace->has_times && call_ns(trace) >= SHORTEST_IDLE_NS &&
+           busy_ns(trace) < IDLE_SHARE * call_ns(trace);
+}
+
 static void weigh_idleness(const struct exhibit *exhibit, struct result *result)
 {
     const struct trace *trace = exhibit->trace;
-    double busy_ns = (double)trace->kernel_ns + (double)trace->copy_ns;
-    double call_ns = busy_ns + (double)trace->host_ns;
-    if (!trace->has_times || busy_ns >= IDLE_SHARE * call_ns || call_ns < 1e6)
+    if (!evidence_of_idleness(trace))
         return;
     bool sorts = first_match(exhibit->symbols, HOST_SORTS, holds_any);
     result_add_finding(result, exhibit->problem, "gpu_share", "review",
                        xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.3g ms%s.",
-                                 exhibit->case_name, 100 * busy_ns / call_ns, call_ns / 1e6,
+                                 exhibit->case_name, 100 * busy_ns(trace) / call_ns(trace),
+                                 call_ns(trace) / 1e6,
                                  sorts ? ", and the file sorts or selects on the host" : ""));
 }
 

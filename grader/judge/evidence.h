@@ -16,6 +16,9 @@ struct exhibit {
 /* Adds the findings under the rules `library` and `gpu_share`. */
 void evidence_weigh(const struct exhibit *exhibit, struct result *result);
 
+/* Whether the GPU had next to nothing to do during the traced call. */
+bool evidence_of_idleness(const struct trace *trace);
+
 /* Whether the object has a kernel of its own, or calls a library that has. */
 bool evidence_of_gpu_code(const struct list *imports);
 

@@ -8,11 +8,13 @@
 
 enum { LONGEST_WAIT_FOR_QUIET_MS = 600000, QUIET_PAUSE_S = 2 };
 
-static bool has_open_cases(const struct trial *trial, bool timed)
+static bool has_open_cases(const struct trial *trial, bool sampled)
 {
-    for (size_t i = 0; i < trial->result->case_count; i++)
-        if (case_is_open(&trial->result->cases[i]) && trial->result->cases[i].test->timed == timed)
+    for (size_t i = 0; i < trial->result->case_count; i++) {
+        const struct case_result *outcome = &trial->result->cases[i];
+        if (case_is_open(outcome) && trial_takes_samples(trial, outcome->test) == sampled)
             return true;
+    }
     return false;
 }
 
@@ -31,28 +33,29 @@ static int wait_for_quiet(const struct station *station, struct error *err)
 }
 
 /* Runs a stage and books its time. No runner outlives it. */
-static int run_stage(struct trial *trial, enum phase phase, struct error *err)
+static int run_stage(struct trial *trial, int (*stage)(struct trial *, struct error *),
+                     enum phase phase, struct error *err)
 {
     double start_ms = clock_ms();
-    int status = phase == PHASE_TIMED   ? timed_run(trial, err)
-                 : phase == PHASE_AUDIT ? audit_run(trial, err)
-                                        : untimed_run(trial, phase == PHASE_RETRY, err);
+    int status = stage(trial, err);
     trial_restart_all(trial);
     trial->result->phase_ms[phase] += clock_ms() - start_ms;
     return status;
 }
 
-static int take_turn(struct trial *trial, bool alone, int *turn, struct error *err)
+static int take_turn(struct trial *trial, bool alone, struct turn *turn, struct error *err)
 {
     const struct station *station = trial->station;
+    trial->alone = alone || !station->gpu;
+    for (size_t i = 0; i < station->assignment->exercise_count; i++)
+        trial->sessions[i].runner.light = !alone;
     if (!station->gpu)
         return 0;
     double start_ms = clock_ms();
-    *turn = gpu_take_turn(station->gpu, alone, err);
+    int status = turn_take(turn, station->gpu, alone, err);
     trial->result->phase_ms[PHASE_WAIT] += clock_ms() - start_ms;
-    if (*turn < 0)
-        return -1;
-    return alone && trial->options->wait_for_quiet ? wait_for_quiet(station, err) : 0;
+    return status || !alone || !trial->options->wait_for_quiet ? status
+                                                               : wait_for_quiet(station, err);
 }
 
 /* A GPU that breaks makes programs fail in every way, but not just by a wrong number. */
@@ -62,28 +65,45 @@ static bool could_be_the_gpu(const struct result *result)
            result_count(result, VERDICT_WRONG_ANSWER) + result_count(result, VERDICT_NOT_BUILT);
 }
 
-static int run_beside_others(struct trial *trial, enum phase phase, struct error *err)
+static int run_beside_others(struct trial *trial, struct error *err)
 {
-    SCOPED_CLOSE int turn = -1;
-    return take_turn(trial, false, &turn, err) || run_stage(trial, phase, err) ? -1 : 0;
+    SCOPED_TURN struct turn turn = {0};
+    if (!has_open_cases(trial, false))
+        return 0;
+    if (take_turn(trial, false, &turn, err) || run_stage(trial, untimed_run, PHASE_UNTIMED, err))
+        return -1;
+    return trial->station->gpu ? run_stage(trial, audit_screen, PHASE_AUDIT, err) : 0;
+}
+
+static int open_fixtures(struct trial *trial, struct error *err)
+{
+    for (size_t i = 0; i < trial->result->case_count; i++) {
+        const struct case_result *outcome = &trial->result->cases[i];
+        if (case_is_open(outcome) && trial_takes_samples(trial, outcome->test) &&
+            fixture_open(&trial->fixtures[i], trial->station, outcome->test, err))
+            return -1;
+    }
+    return 0;
 }
 
 static int run_alone(struct trial *trial, struct error *err)
 {
-    for (size_t i = 0; i < trial->result->case_count; i++) {
-        const struct case_result *outcome = &trial->result->cases[i];
-        if (case_is_open(outcome) && outcome->test->timed &&
-            fixture_open(&trial->fixtures[i], trial->station, outcome->test, err))
-            return -1;
-    }
-    bool has_work = has_open_cases(trial, false) || has_open_cases(trial, true);
-    if (!has_work && !could_be_the_gpu(trial->result))
+    bool timed = has_open_cases(trial, true);
+    if (!timed && !has_open_cases(trial, false) && !could_be_the_gpu(trial->result))
         return 0;
-    SCOPED_CLOSE int turn = -1;
-    if (take_turn(trial, true, &turn, err) || run_stage(trial, PHASE_RETRY, err) ||
-        (has_open_cases(trial, true) && run_stage(trial, PHASE_TIMED, err)))
+    SCOPED_TURN struct turn turn = {0};
+    if (take_turn(trial, true, &turn, err) || run_stage(trial, untimed_run, PHASE_RETRY, err) ||
+        (timed && run_stage(trial, timed_run, PHASE_TIMED, err)))
         return -1;
     return could_be_the_gpu(trial->result) ? station_check_gpu(trial->station, err) : 0;
+}
+
+static int conclude(struct trial *trial, struct error *err)
+{
+    SCOPED_TURN struct turn turn = {0};
+    if (audit_needs_gpu(trial) && take_turn(trial, false, &turn, err))
+        return -1;
+    return run_stage(trial, audit_conclude, PHASE_AUDIT, err);
 }
 
 static void skip_what_needs_a_gpu(struct result *result)
@@ -105,13 +125,9 @@ static int run_stages(struct trial *trial, struct error *err)
             return -1;
     if (!station->gpu)
         skip_what_needs_a_gpu(trial->result);
-    else if (has_open_cases(trial, false) && run_beside_others(trial, PHASE_UNTIMED, err))
+    if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;
-    if (run_alone(trial, err))
-        return -1;
-    bool audited = assignment->gpu_rules && trial->options->first_round == 0 &&
-                   result_count(trial->result, VERDICT_PASSED);
-    return audited ? run_beside_others(trial, PHASE_AUDIT, err) : 0;
+    return conclude(trial, err);
 }
 
 int judge_entry(const struct station *station, const struct entry *entry,
@@ -120,7 +136,8 @@ int judge_entry(const struct station *station, const struct entry *entry,
     size_t exercise_count = station->assignment->exercise_count;
     SCOPED_FREE struct session *sessions = xcalloc(exercise_count, sizeof *sessions);
     SCOPED_FREE struct fixture *fixtures = xcalloc(result->case_count, sizeof *fixtures);
-    struct trial trial = {station, entry, options, result, sessions, fixtures};
+    SCOPED_FREE bool *cleared = xcalloc(exercise_count, sizeof *cleared);
+    struct trial trial = {station, entry, options, result, sessions, fixtures, false, cleared};
     int status = run_stages(&trial, err);
     for (size_t i = 0; i < exercise_count; i++)
         session_close(&sessions[i]);

@@ -7,18 +7,11 @@
 #ifndef CUGRADE_JUDGE_H
 #define CUGRADE_JUDGE_H
 
+#include "judge/control.h"
 #include "judge/entry.h"
 
-/* The staff solution on one timed case, as a witness that the machine is as fast as usual. */
-struct control_plan {
-    const struct testcase *test;
-    const char *runner;
-    double usual_ms;
-    double tolerance; /* 0.1 allows 10% either way */
-};
-
 struct judge_options {
-    /* How many steady rounds to time ranked cases for. With 0 each timed case is only checked. */
+    /* Steady rounds for each ranked case, unless fewer will do. With 0 it is only checked. */
     int rounds;
     int first_round;  /* above 0 to add to an earlier judging, which also skips the audits */
     bool time_public; /* take full samples also of timed cases that are not ranked */

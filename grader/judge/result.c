@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "score/rank.h"
-
 void result_init(struct result *result, const struct assignment *assignment)
 {
     *result = (struct result){.status = "graded"};
@@ -104,10 +102,21 @@ size_t result_count_failures(const struct result *result)
     return count;
 }
 
-double case_median_ms(const struct case_result *outcome)
+struct timing case_timing(const struct case_result *outcome, bool steady_only)
 {
-    SCOPED_FREE double *times = xcalloc(outcome->sample_count, sizeof *times);
-    for (size_t i = 0; i < outcome->sample_count; i++)
-        times[i] = outcome->samples[i].ms;
-    return outcome->sample_count ? median_of(times, outcome->sample_count) : NAN;
+    SCOPED_FREE double *calls = xcalloc(outcome->sample_count, sizeof *calls);
+    SCOPED_FREE double *rounds = xcalloc(outcome->sample_count, sizeof *rounds);
+    size_t call_count = 0, round_count = 0;
+    for (size_t i = 0; i < outcome->sample_count; i++) {
+        const struct sample *sample = &outcome->samples[i];
+        if (steady_only && !sample->steady)
+            continue;
+        calls[call_count++] = sample->ms;
+        if (i + 1 == outcome->sample_count || sample[1].round != sample->round) {
+            rounds[round_count++] = median_of(calls, call_count);
+            call_count = 0;
+        }
+    }
+    return round_count ? timing_from_rounds(rounds, round_count)
+                       : (struct timing){NAN, NAN, NAN, 0};
 }

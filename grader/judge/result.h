@@ -4,6 +4,7 @@
 
 #include "course/assignment.h"
 #include "judge/verdict.h"
+#include "score/rank.h"
 
 struct sample {
     int round, call;
@@ -55,6 +56,8 @@ struct result {
     size_t source_count;
     double *drifts; /* of the control, each time that it was timed */
     size_t drift_count;
+    const struct testcase *control_case; /* only of the staff solution, as is its usual time */
+    double control_ms;
     double phase_ms[PHASE_COUNT];
 };
 
@@ -88,7 +91,7 @@ void result_add_finding(struct result *result, const char *problem, const char *
 size_t result_count(const struct result *result, enum verdict verdict);
 size_t result_count_failures(const struct result *result);
 
-/* The median of a case's samples, or NAN. */
-double case_median_ms(const struct case_result *outcome);
+/* Sums up a case's samples, or only its steady ones. With none, the time is NAN. */
+struct timing case_timing(const struct case_result *outcome, bool steady_only);
 
 #endif

@@ -109,6 +109,15 @@ static bool has_answered(const struct runner *runner)
     return __atomic_load_n(&control_of(runner)->answered, __ATOMIC_ACQUIRE) == runner->asked;
 }
 
+/* In a virtual machine the runner may be on this core's other hyperthread without our knowing. */
+static void relax(void)
+{
+#ifdef __x86_64__
+    for (int i = 0; i < 8; i++)
+        __builtin_ia32_pause();
+#endif
+}
+
 /* Time in emulated kernels is excused: they have a budget of instructions instead. */
 static bool await_answer(struct runner *runner, const struct patience *patience, double start_ms,
                          double *excused_ms)
@@ -116,8 +125,10 @@ static bool await_answer(struct runner *runner, const struct patience *patience,
     double polled_ms = start_ms;
     while (!has_answered(runner)) {
         double now_ms = clock_ms();
-        if (patience->exact && now_ms - polled_ms < SPIN_POLL_EVERY_MS)
+        if (patience->exact && now_ms - polled_ms < SPIN_POLL_EVERY_MS) {
+            relax();
             continue;
+        }
         if (!runner->station->gpu &&
             __atomic_load_n(&control_of(runner)->emulating, __ATOMIC_RELAXED))
             *excused_ms += now_ms - polled_ms;
@@ -162,14 +173,17 @@ static int finish_request(struct runner *runner, const struct patience *patience
     return status;
 }
 
-int runner_start(struct runner *runner, const cpu_set_t *cores, struct error *err)
+int runner_start(struct runner *runner, struct error *err)
 {
     *control_of(runner) = (struct control){.asked = runner->asked = 1};
     if (scratch_make(&runner->folder, err))
         return -1;
     runner->job = station_job(runner->station, runner->folder.path, &runner->argv, &runner->argv);
     runner->job.shared_fd = runner->memory_fd;
-    runner->job.cores = cores;
+    if (runner->on_timing_cores)
+        runner->job.cores = &runner->station->cores.runner;
+    if (runner->light)
+        runner->job.environment = &runner->station->light_environment;
     if (runner->under_tool)
         runner->job.memory_bytes = 0;
     if (child_start(&runner->child, &runner->job, err)) {

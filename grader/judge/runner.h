@@ -14,6 +14,9 @@ struct runner {
     struct list argv;
     bool under_tool; /* argv starts with a profiler, which must not be stopped */
 
+    /* For the next start: in the station's light environment, and on its timing cores. */
+    bool light, on_timing_cores;
+
     int memory_fd;
     char *memory; /* starts with the struct control */
     size_t memory_bytes;
@@ -52,7 +55,7 @@ struct patience {
 };
 
 /* Both return 0 even if the runner dies or is killed: see runner->alive. */
-int runner_start(struct runner *runner, const cpu_set_t *cores, struct error *err);
+int runner_start(struct runner *runner, struct error *err);
 int runner_ask(struct runner *runner, const struct request *request,
                const struct patience *patience, struct error *err);
 

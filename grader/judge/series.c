@@ -3,17 +3,29 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { INPUTS_A_ROUND = 100 };
+#include "base/clock.h"
+
+enum { INPUTS_A_ROUND = 100, ENOUGH_MS = 30 };
+
+/* One sample of such a call will do: what disturbs a single call does so by microseconds. */
+enum { LONG_CALL_MS = 15 };
 
 struct series_plan series_plan_round(struct fixture *fixture, int round, double limit_ms)
 {
-    /* A slow call is a steady one: what disturbs a call does so by microseconds. */
     return (struct series_plan){
         .call = {fixture, 1 + round * INPUTS_A_ROUND, CONDITION_TIMED, limit_ms},
         .fewest = 1,
-        .most = 9,
-        .enough_ms = 30,
+        .most = SERIES_MOST_SAMPLES,
     };
+}
+
+static bool wants_more(const struct series_plan *plan, const struct series *series, double spent_ms)
+{
+    if (series->judgement.verdict != VERDICT_PASSED || series->count >= plan->most)
+        return false;
+    if (series->count < plan->fewest)
+        return true;
+    return series->judgement.ms < LONG_CALL_MS && (series->count < 3 || spent_ms < ENOUGH_MS);
 }
 
 int series_run(struct session *session, const struct series_plan *plan, struct series *series,
@@ -24,13 +36,11 @@ int series_run(struct session *session, const struct series_plan *plan, struct s
     series->count = 0;
     if (session_call(session, &call, judgement, err))
         return -1;
-    double spent_ms = 0;
-    while (judgement->verdict == VERDICT_PASSED && series->count < plan->most &&
-           (series->count < plan->fewest || spent_ms < plan->enough_ms)) {
+    for (double start_ms = clock_ms(); wants_more(plan, series, clock_ms() - start_ms);) {
         call.input++;
         if (session_call(session, &call, judgement, err))
             return -1;
-        spent_ms += series->ms[series->count++] = judgement->ms;
+        series->ms[series->count++] = judgement->ms;
     }
     size_t used = strlen(judgement->detail);
     if (verdict_is_failure(judgement->verdict) && series->count)

@@ -8,8 +8,10 @@ enum { SERIES_MOST_SAMPLES = 15 };
 
 struct series_plan {
     struct call call; /* the first; the others take the inputs that follow its own */
-    int fewest, most; /* samples, after one call that warms up */
-    double enough_ms; /* between those bounds, stop once the calls have taken this long */
+
+    /* Samples, after one call that warms up. Between these bounds, the longer a call and its input
+     * take, the fewer there are. */
+    int fewest, most;
 };
 
 struct series {

@@ -85,7 +85,7 @@ static int prepare(struct session *session, const struct call *call, struct judg
     keep_secrets(session, test);
     if (!runner->alive) {
         session->bound = NULL;
-        if (runner_start(runner, session->on_timing_cores ? &station->cores.runner : NULL, err))
+        if (runner_start(runner, err))
             return -1;
         judgement->never_started = !runner->alive;
         if (!runner->alive)
@@ -140,7 +140,7 @@ static int run(struct session *session, const struct call *call, struct glimpse 
         return -1;
 
     const struct cores *cores = &runner->station->cores;
-    struct patience patience = {call->limit_ms, session->on_timing_cores, glimpse_take, glimpse};
+    struct patience patience = {call->limit_ms, runner->on_timing_cores, glimpse_take, glimpse};
     request->action = ACTION_CALL;
     if (patience.exact)
         cores_move_to(&cores->clock);

@@ -12,7 +12,6 @@ struct session {
     struct request request;
     const struct testcase *bound; /* the case that the runner has vectors for; NULL if it is new */
     bool saw_hidden;
-    bool on_timing_cores;
 };
 
 #define SCOPED_SESSION SCOPED(session_close)

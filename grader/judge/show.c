@@ -19,7 +19,7 @@ static void show_output(const char *output, bool verbose)
 
 static void show_split(const struct trace *trace)
 {
-    printf("    one traced call: kernels %.3f ms in %u launch%s, copies %.3f, allocation %.3f, "
+    printf("    kernels %.3f ms in %u launch%s, copies %.3f, allocation %.3f, "
            "host %.3f\n",
            (double)trace->kernel_ns / 1e6, trace->launches, trace->launches == 1 ? "" : "es",
            (double)trace->copy_ns / 1e6, (double)trace->allocation_ns / 1e6,
@@ -32,7 +32,7 @@ static void show_case(const struct case_result *outcome, bool verbose)
     const struct testcase *test = outcome->test;
     printf("%s/%s: %s", test->exercise->name, test->name, verdict_name(judgement->verdict));
     if (outcome->sample_count)
-        printf(", %.3f ms", case_median_ms(outcome));
+        printf(", %.3f ms", case_timing(outcome, false).median_ms);
     else if (verbose && judgement->ms > 0)
         printf(", %.3f ms with start-up costs", judgement->ms);
     putchar('\n');

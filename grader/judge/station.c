@@ -57,6 +57,9 @@ void station_choose(struct station *station, size_t index)
     list_add(&station->environment, "CUDA_MODULE_LOADING=EAGER", "CUDA_LAUNCH_BLOCKING=0");
     if (station->gpu)
         list_addf(&station->environment, "CUDA_VISIBLE_DEVICES=%s", station->gpu->uuid);
+    list_free(&station->light_environment);
+    list_extend(&station->light_environment, &station->environment);
+    list_add(&station->light_environment, "CUDA_DEVICE_MAX_CONNECTIONS=1");
 }
 
 struct job station_job(const struct station *station, const char *folder, const struct list *argv,
@@ -82,6 +85,7 @@ int station_check_gpu(const struct station *station, struct error *err)
         return -1;
     list_addf(&argv, "%s/canary", station->compiler.harness);
     struct job job = station_job(station, scratch.path, &argv, &argv);
+    job.environment = &station->light_environment;
     if (sandbox_run_tool(&job, NULL, err))
         return error_set(err, "the GPU %s cannot run even a program that is known to be right: %s",
                          station->gpu->uuid, err->text);
@@ -98,6 +102,7 @@ void station_close(struct station *station)
     toolkit_free(&station->toolkit);
     gpus_free(&station->gpus);
     list_free(&station->environment);
+    list_free(&station->light_environment);
     free(station->compiler.harness);
     *station = (struct station){0};
 }

@@ -25,6 +25,10 @@ struct station {
     struct cores cores;
     struct list environment; /* of a runner */
 
+    /* The same with one hardware queue for all streams, which halves the time that CUDA takes to
+     * start. It is never used for a ranked time, nor to decide a time-out. */
+    struct list light_environment;
+
     /* The caller's to set. */
     struct seeds seeds;
     const char *oracles; /* the folder where the oracles' answers are kept */

@@ -1,12 +1,12 @@
 /* The cases that are timed. A round runs each of them in one fresh process for each exercise. */
 #include "judge/trial.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "judge/control.h"
 #include "judge/series.h"
 
-enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20, QUICK_CALL_MS = 20 };
+enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20 };
 
 /* With the control this much slower than usual, a time-out says nothing about the student. */
 static const double CRAWLING = 0.5;
@@ -16,15 +16,17 @@ static const char ONLY_ORDINARY[] =
     "get recycled device memory, which is not zero, and pinned vectors, whose cudaMemcpyAsync "
     "really is asynchronous: look for a missing cudaMemset or a missing wait.";
 
-static bool takes_samples(const struct trial *trial, const struct testcase *test)
-{
-    return trial->options->rounds && (test->ranked || trial->options->time_public);
-}
-
-static bool runs_again(const struct trial *trial, const struct case_result *outcome)
+static bool is_rankable(const struct trial *trial, const struct case_result *outcome)
 {
     return outcome->wanted && outcome->judgement.verdict == VERDICT_PASSED && !outcome->unranked &&
-           takes_samples(trial, outcome->test);
+           trial_takes_samples(trial, outcome->test) && trial->station->gpu;
+}
+
+static bool wants_round(const struct trial *trial, const struct case_result *outcome)
+{
+    struct timing timing = case_timing(outcome, true);
+    return trial_takes_samples(trial, outcome->test) &&
+           (case_is_open(outcome) || (is_rankable(trial, outcome) && !timing_will_do(&timing)));
 }
 
 /* After a failure: does it show in a fresh runner, and under ordinary conditions too? */
@@ -58,21 +60,25 @@ static int retry(struct session *session, struct series_plan plan, bool was_fres
     return 0;
 }
 
-static int run_case(struct trial *trial, struct case_result *outcome, int round, struct error *err)
+int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixture *fixture,
+                   int round, struct error *err)
 {
     const struct testcase *test = outcome->test;
     struct session *session = trial_session(trial, test->exercise);
-    struct fixture *fixture = &trial->fixtures[outcome - trial->result->cases];
     struct series_plan plan = series_plan_round(fixture, round, trial_limit_ms(trial, test));
-    if (!takes_samples(trial, test))
-        plan.most = plan.fewest;
+    /* A public case that is only checked has a hidden twin, which gets the further calls. */
+    if (!trial_takes_samples(trial, test))
+        plan.most = plan.fewest = test->ranked;
 
     struct series series;
     bool fresh = session_is_fresh(session);
-    if (series_run(session, &plan, &series, err) ||
-        (verdict_is_failure(series.judgement.verdict) &&
-         retry(session, plan, fresh, &series, outcome, err)))
+    if (series_run(session, &plan, &series, err))
         return -1;
+    if (verdict_is_failure(series.judgement.verdict) && !trial_defers(trial, &series.judgement) &&
+        retry(session, plan, fresh, &series, outcome, err))
+        return -1;
+    if (trial_defers(trial, &series.judgement))
+        return 0;
     if (series.judgement.never_started && !case_is_open(outcome))
         return error_set(err, "a runner that had started before did not: %s",
                          series.judgement.detail);
@@ -80,7 +86,7 @@ static int run_case(struct trial *trial, struct case_result *outcome, int round,
         return trial_blame_start(trial, test->exercise, &series.judgement, err);
 
     outcome->judgement = series.judgement;
-    if (!runs_again(trial, outcome) || !trial->station->gpu)
+    if (!is_rankable(trial, outcome))
         outcome->sample_count = series.count = 0;
     for (int i = 0; i < series.count; i++)
         *ARRAY_ADD(outcome->samples, outcome->sample_count) =
@@ -92,19 +98,20 @@ static int run_case(struct trial *trial, struct case_result *outcome, int round,
 static int trace_case(struct trial *trial, struct case_result *outcome, struct error *err)
 {
     struct session *session = trial_session(trial, outcome->test->exercise);
-    struct series_plan plan = {
-        .call = {&trial->fixtures[outcome - trial->result->cases], TRACE_INPUT,
-                 CONDITION_TIMED | CONDITION_TRACED, 2 * trial_limit_ms(trial, outcome->test)},
-    };
-    /* A quick call would be swamped by the first allocations and by the tracer's own start. */
-    plan.fewest = plan.most = outcome->judgement.ms < QUICK_CALL_MS;
-    struct series series;
-    if (series_run(session, &plan, &series, err))
+    struct call call = {trial_fixture(trial, outcome), TRACE_INPUT,
+                        CONDITION_TIMED | CONDITION_TRACED,
+                        2 * trial_limit_ms(trial, outcome->test)};
+    struct judgement judgement;
+    if (session_call(session, &call, &judgement, err))
         return -1;
-    if (series.judgement.verdict == VERDICT_PASSED && session->runner.reply.trace.taken) {
-        outcome->trace = xcalloc(1, sizeof *outcome->trace);
-        *outcome->trace = session->runner.reply.trace;
-    }
+    if (judgement.verdict != VERDICT_PASSED || !session->runner.reply.trace.taken)
+        return 0;
+    struct trace *trace = outcome->trace = xcalloc(1, sizeof *trace);
+    *trace = session->runner.reply.trace;
+    /* The tracer's own work is on the host, so the host's part is what an untraced call leaves. */
+    double device_ns =
+        (double)trace->kernel_ns + (double)trace->copy_ns + (double)trace->allocation_ns;
+    trace->host_ns = (uint64_t)fmax(0, case_timing(outcome, false).median_ms * 1e6 - device_ns);
     return 0;
 }
 
@@ -113,8 +120,8 @@ static int run_round(struct trial *trial, const struct exercise *exercise, int r
 {
     struct case_result *cases = result_cases_of(trial->result, exercise);
     for (size_t i = 0; i < exercise->case_count; i++)
-        if (cases[i].test->timed && (case_is_open(&cases[i]) || runs_again(trial, &cases[i])) &&
-            run_case(trial, &cases[i], round, err))
+        if (wants_round(trial, &cases[i]) &&
+            timed_run_case(trial, &cases[i], trial_fixture(trial, &cases[i]), round, err))
             return -1;
     for (size_t i = 0; round == 0 && i < exercise->case_count; i++)
         if (cases[i].wanted && cases[i].sample_count && trace_case(trial, &cases[i], err))
@@ -123,17 +130,20 @@ static int run_round(struct trial *trial, const struct exercise *exercise, int r
     return 0;
 }
 
-/* Returns whether the round has any samples. */
-static bool mark_round(struct result *result, int round, bool steady)
+static void mark_round(struct result *result, int round, bool steady)
 {
-    bool any = false;
     for (size_t i = 0; i < result->case_count; i++)
-        for (size_t j = 0; j < result->cases[i].sample_count; j++)
-            if (result->cases[i].wanted && result->cases[i].samples[j].round == round) {
+        for (size_t j = 0; result->cases[i].wanted && j < result->cases[i].sample_count; j++)
+            if (result->cases[i].samples[j].round == round)
                 result->cases[i].samples[j].steady = steady;
-                any = true;
-            }
-    return any;
+}
+
+static bool any_wants_round(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->result->case_count; i++)
+        if (wants_round(trial, &trial->result->cases[i]))
+            return true;
+    return false;
 }
 
 static int run_rounds(struct trial *trial, struct error *err)
@@ -141,10 +151,11 @@ static int run_rounds(struct trial *trial, struct error *err)
     const struct judge_options *options = trial->options;
     const struct assignment *assignment = trial->station->assignment;
     SCOPED_WITNESS struct witness witness = {0};
-    if (witness_open(&witness, trial, err))
+    if (witness_open(&witness, trial->station, options->control, trial->result, err))
         return -1;
     int round = options->first_round, end = round + options->rounds + SPARE_ROUNDS;
-    for (int steady_rounds = 0; round < end; round++) {
+    for (int steady_rounds = 0;
+         round < end && steady_rounds < options->rounds && any_wants_round(trial); round++) {
         if (witness_wait(&witness, err))
             return -1;
         bool steady = witness_is_steady(&witness);
@@ -158,9 +169,8 @@ static int run_rounds(struct trial *trial, struct error *err)
             return error_set(err, "a call timed out while the machine was %.0f%% slower than usual",
                              100 * witness.drift);
         steady &= witness_is_steady(&witness);
-        if (!mark_round(trial->result, round, steady) ||
-            (steady_rounds += steady) >= options->rounds)
-            break;
+        mark_round(trial->result, round, steady);
+        steady_rounds += steady;
     }
     return 0;
 }
@@ -169,7 +179,7 @@ static void use_timing_cores(struct trial *trial, bool on)
 {
     const struct station *station = trial->station;
     for (size_t i = 0; i < station->assignment->exercise_count; i++)
-        trial->sessions[i].on_timing_cores = on && station->gpu;
+        trial->sessions[i].runner.on_timing_cores = on && station->gpu;
     cores_move_to(on ? &station->cores.timing : &station->cores.others);
 }
 

@@ -1,5 +1,10 @@
 #include "judge/trial.h"
 
+#include <math.h>
+
+/* Beside others a slow call holds everybody up, and its time-out would prove nothing. */
+enum { SHARED_LIMIT_MS = 2000 };
+
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise)
 {
     return &trial->sessions[exercise - trial->station->assignment->exercises];
@@ -16,10 +21,28 @@ bool case_is_open(const struct case_result *outcome)
     return outcome->wanted && outcome->judgement.verdict == VERDICT_NONE;
 }
 
+struct fixture *trial_fixture(const struct trial *trial, const struct case_result *outcome)
+{
+    return &trial->fixtures[outcome - trial->result->cases];
+}
+
+bool trial_takes_samples(const struct trial *trial, const struct testcase *test)
+{
+    const struct judge_options *options = trial->options;
+    return test->timed && options->rounds && (test->ranked || options->time_public);
+}
+
+bool trial_defers(const struct trial *trial, const struct judgement *judgement)
+{
+    return !trial->alone && (judgement->never_started || judgement->verdict == VERDICT_TIMED_OUT ||
+                             judgement->verdict == VERDICT_OUT_OF_MEMORY);
+}
+
 double trial_limit_ms(const struct trial *trial, const struct testcase *test)
 {
     const struct limits *limits = &trial->station->assignment->limits;
-    return 1000 * (test->timed ? limits->timed_call_s : limits->call_s);
+    double limit_ms = 1000 * (test->timed ? limits->timed_call_s : limits->call_s);
+    return trial->alone ? limit_ms : fmin(limit_ms, SHARED_LIMIT_MS);
 }
 
 int trial_blame_start(struct trial *trial, const struct exercise *exercise,

@@ -11,16 +11,25 @@ struct trial {
     const struct judge_options *options;
     struct result *result;
     struct session *sessions; /* for each exercise */
-    struct fixture *fixtures; /* for each case of the result; open for the timed ones */
+    struct fixture *fixtures; /* for each case of the result; open for those that take samples */
+    bool alone;               /* on the GPU, in this stage */
+    bool *cleared;            /* for each exercise: without its launches it went wrong */
 };
 
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise);
+struct fixture *trial_fixture(const struct trial *trial, const struct case_result *outcome);
 void trial_restart_all(struct trial *trial);
 
 /* Wanted, and still without a verdict. */
 bool case_is_open(const struct case_result *outcome);
 
-/* The limit for one call of the case. */
+/* Whether the case is to be timed in rounds, and not just checked. */
+bool trial_takes_samples(const struct trial *trial, const struct testcase *test);
+
+/* Whether a neighbour on the GPU could have caused this failure, so that the case stays open. */
+bool trial_defers(const struct trial *trial, const struct judgement *judgement);
+
+/* The limit for one call of the case, in this stage. */
 double trial_limit_ms(const struct trial *trial, const struct testcase *test);
 
 /* To be called, alone on the GPU, when a runner did not even start. Fails if the machine is at
@@ -28,13 +37,18 @@ double trial_limit_ms(const struct trial *trial, const struct testcase *test);
 int trial_blame_start(struct trial *trial, const struct exercise *exercise,
                       const struct judgement *judgement, struct error *err);
 
-/* untimed.c. Unless `alone`, leaves open the failures that a neighbour could have caused. */
-int untimed_run(struct trial *trial, bool alone, struct error *err);
+/* untimed.c: every open case that takes no samples. */
+int untimed_run(struct trial *trial, struct error *err);
 
-/* timed.c. Only alone. */
+/* timed.c: the others, only alone; and one round of one case under timed conditions. */
 int timed_run(struct trial *trial, struct error *err);
+int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixture *fixture,
+                   int round, struct error *err);
 
-/* audit.c */
-int audit_run(struct trial *trial, struct error *err);
+/* audit.c. Screening clears most solutions before they are timed, in the same turn as their
+ * untimed cases. Concluding needs a turn of its own only if audit_needs_gpu. */
+int audit_screen(struct trial *trial, struct error *err);
+bool audit_needs_gpu(const struct trial *trial);
+int audit_conclude(struct trial *trial, struct error *err);
 
 #endif

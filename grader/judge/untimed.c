@@ -1,34 +1,19 @@
-/* The cases that are called once, with ordinary vectors and the real allocator. */
+/* The cases that are only checked. Most are called once, with ordinary vectors and the real
+ * allocator. */
 #include "judge/trial.h"
 
-#include <math.h>
 #include <stdio.h>
 
-/* Beside others a slow call holds everybody up, and its time-out would prove nothing. */
-enum { SHARED_LIMIT_MS = 1500 };
-
-static bool neighbour_could_cause(const struct judgement *judgement)
+static int call_once(struct trial *trial, struct fixture *fixture, struct judgement *judgement,
+                     struct error *err)
 {
-    return judgement->never_started || judgement->verdict == VERDICT_TIMED_OUT ||
-           judgement->verdict == VERDICT_OUT_OF_MEMORY;
-}
-
-static int run_case(struct trial *trial, const struct testcase *test, bool alone,
-                    struct judgement *judgement, struct error *err)
-{
-    struct session *session = trial_session(trial, test->exercise);
-    SCOPED_FIXTURE struct fixture fixture = {0};
-    if (fixture_open(&fixture, trial->station, test, err))
-        return -1;
-    struct call call = {.fixture = &fixture, .limit_ms = trial_limit_ms(trial, test)};
-    if (!alone)
-        call.limit_ms = fmin(call.limit_ms, SHARED_LIMIT_MS);
-
+    struct session *session = trial_session(trial, fixture->test->exercise);
+    struct call call = {.fixture = fixture, .limit_ms = trial_limit_ms(trial, fixture->test)};
     bool fresh = session_is_fresh(session);
     if (session_call(session, &call, judgement, err))
         return -1;
     if (!verdict_is_failure(judgement->verdict) || (fresh && !judgement->never_started) ||
-        (!alone && neighbour_could_cause(judgement)))
+        trial_defers(trial, judgement))
         return 0;
 
     enum verdict first = judgement->verdict;
@@ -43,30 +28,37 @@ static int run_case(struct trial *trial, const struct testcase *test, bool alone
     return 0;
 }
 
-static int run_exercise(struct trial *trial, const struct exercise *exercise, bool alone,
-                        struct error *err)
+static int run_case(struct trial *trial, struct case_result *outcome, bool *starts,
+                    struct error *err)
 {
-    struct case_result *cases = result_cases_of(trial->result, exercise);
-    for (size_t i = 0; i < exercise->case_count; i++) {
-        if (!case_is_open(&cases[i]) || cases[i].test->timed)
-            continue;
-        struct judgement judgement;
-        if (run_case(trial, cases[i].test, alone, &judgement, err))
-            return -1;
-        if (judgement.never_started)
-            return alone ? trial_blame_start(trial, exercise, &judgement, err) : 0;
-        if (alone || !neighbour_could_cause(&judgement))
-            cases[i].judgement = judgement;
-    }
+    SCOPED_FIXTURE struct fixture fixture = {0};
+    if (fixture_open(&fixture, trial->station, outcome->test, err))
+        return -1;
+    if (outcome->test->timed)
+        return timed_run_case(trial, outcome, &fixture, 0, err);
+    struct judgement judgement;
+    if (call_once(trial, &fixture, &judgement, err))
+        return -1;
+    *starts = !judgement.never_started;
+    if (trial_defers(trial, &judgement))
+        return 0;
+    if (!*starts)
+        return trial_blame_start(trial, outcome->test->exercise, &judgement, err);
+    outcome->judgement = judgement;
     return 0;
 }
 
-int untimed_run(struct trial *trial, bool alone, struct error *err)
+int untimed_run(struct trial *trial, struct error *err)
 {
     const struct assignment *assignment = trial->station->assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++) {
-        if (run_exercise(trial, &assignment->exercises[i], alone, err))
-            return -1;
+        const struct exercise *exercise = &assignment->exercises[i];
+        struct case_result *cases = result_cases_of(trial->result, exercise);
+        bool starts = true;
+        for (size_t j = 0; starts && j < exercise->case_count; j++)
+            if (case_is_open(&cases[j]) && !trial_takes_samples(trial, cases[j].test) &&
+                run_case(trial, &cases[j], &starts, err))
+                return -1;
         session_restart(&trial->sessions[i]);
     }
     return 0;

@@ -8,13 +8,18 @@
 static const double TIE_RATIO = 1.02;
 
 /* For ranking, an interval reaches at most this far to each side of its median. */
-static const double WIDEST_RATIO = 1.03;
+static const double WIDEST_RATIO = 1.08;
 
-/* An interval this narrow cannot be improved on. */
-static const double STEADY_RATIO = 1.01;
+/* Two rounds this close are believed, unless the call is so short that they may be by chance. */
+static const double AGREEING_RATIO = 1.01, AGREEING_FROM_MS = 2;
 
-/* From this many rounds on, the fastest and the slowest are left out of the interval. */
-enum { TRIM_FROM_ROUNDS = 7, MOST_ROUNDS = 9 };
+/* Until it is firm, a time may be off by this much beyond the rounds that were seen. */
+static const double DOUBT_RATIO = 1.06;
+
+static const double VERY_SLOW_MS = 100;
+
+/* Of two equal programs with this many rounds each, one has the seven fastest once in 1,716. */
+enum { FIRM_ROUNDS = 7 };
 
 static int compare(const void *a, const void *b)
 {
@@ -31,9 +36,7 @@ double median_of(double *values, size_t count)
 struct timing timing_from_rounds(double *round_medians_ms, size_t count)
 {
     double median_ms = median_of(round_medians_ms, count);
-    size_t trimmed = count >= TRIM_FROM_ROUNDS;
-    return (struct timing){median_ms, round_medians_ms[trimmed],
-                           round_medians_ms[count - 1 - trimmed], (int)count};
+    return (struct timing){median_ms, round_medians_ms[0], round_medians_ms[count - 1], (int)count};
 }
 
 static double ranking_low(const struct timing *timing)
@@ -60,14 +63,32 @@ void rank_timings(const struct timing *entries, size_t count, int *ranks)
     }
 }
 
-bool timing_unsettled(const struct timing *entries, size_t count, size_t index)
+static bool is_firm(const struct timing *timing)
+{
+    return timing->rounds >= FIRM_ROUNDS ||
+           (timing->rounds >= 2 && timing->median_ms >= AGREEING_FROM_MS &&
+            timing->high_ms <= timing->low_ms * AGREEING_RATIO);
+}
+
+bool timing_will_do(const struct timing *timing)
+{
+    return (timing->rounds < FIRM_ROUNDS && is_firm(timing)) ||
+           (timing->rounds >= 1 && timing->median_ms >= VERY_SLOW_MS);
+}
+
+static bool surely_faster(const struct timing *a, const struct timing *b)
+{
+    double high_ms = is_firm(a) ? ranking_high(a) : a->high_ms * DOUBT_RATIO;
+    double low_ms = is_firm(b) ? ranking_low(b) : b->low_ms / DOUBT_RATIO;
+    return high_ms * TIE_RATIO < low_ms;
+}
+
+int timing_rounds_wanted(const struct timing *entries, size_t count, size_t index)
 {
     const struct timing *own = &entries[index];
-    if (own->rounds >= MOST_ROUNDS || own->high_ms <= own->low_ms * STEADY_RATIO)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (i != index && entries[i].low_ms < own->high_ms * TIE_RATIO &&
-            own->low_ms < entries[i].high_ms * TIE_RATIO)
-            return true;
-    return false;
+    for (size_t i = 0; !is_firm(own) && i < count; i++)
+        if (i != index && entries[i].rounds && !surely_faster(own, &entries[i]) &&
+            !surely_faster(&entries[i], own))
+            return FIRM_ROUNDS - own->rounds;
+    return 0;
 }

@@ -24,7 +24,12 @@ bool timing_clearly_faster(const struct timing *a, const struct timing *b);
 /* ranks[i] becomes 1 + the number of entries that are clearly faster than entry i. */
 void rank_timings(const struct timing *entries, size_t count, int *ranks);
 
-/* Whether further rounds of entry `index` could still change how it compares with another. */
-bool timing_unsettled(const struct timing *entries, size_t count, size_t index);
+/* Whether only a close neighbour could be a reason for another round: its rounds agree, or it is
+ * very slow. */
+bool timing_will_do(const struct timing *timing);
+
+/* How many further rounds entry `index` should get. It is 0 once they could not change how it
+ * compares with any other. */
+int timing_rounds_wanted(const struct timing *entries, size_t count, size_t index);
 
 #endif

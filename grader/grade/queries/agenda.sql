@@ -36,15 +36,12 @@ WHERE r.cases_version = ?1 AND r.gpu = ?2 AND r.toolkit = ?3 AND r.flags = ?4
 ORDER BY r.id;
 
 -- name: staff_run
--- The newest run of the staff's sources ?5, with the middle one of its times as the control.
-SELECT r.id, t.problem, t.case_name, t.median_ms
-FROM runs r LEFT JOIN timings t ON t.run_id = r.id
-WHERE r.id = (SELECT max(id) FROM runs WHERE submission_id IS NULL AND cases_version = ?1
-              AND gpu = ?2 AND toolkit = ?3 AND flags = ?4 AND archive_sha256 = ?5)
-  AND (t.run_id IS NULL OR 2 * (SELECT count(*) FROM timings WHERE run_id = r.id
-                                AND median_ms <= t.median_ms)
-                           >= (SELECT count(*) FROM timings WHERE run_id = r.id))
-ORDER BY t.median_ms LIMIT 1;
+-- The newest run of the staff's sources ?5, with its control if it has one.
+SELECT r.id, c.problem, c.case_name, c.usual_ms AS median_ms
+FROM runs r LEFT JOIN control_cases c ON c.run_id = r.id
+WHERE submission_id IS NULL AND cases_version = ?1 AND gpu = ?2 AND toolkit = ?3 AND flags = ?4
+  AND archive_sha256 = ?5
+ORDER BY r.id DESC LIMIT 1;
 
 -- name: set_trouble
 UPDATE submissions SET trouble = ?2 WHERE id = ?1;
@@ -55,7 +52,7 @@ WHERE id IN (SELECT submission_id FROM wanted_submissions)
   AND id NOT IN (SELECT submission_id FROM current_runs);
 
 -- name: count_unsteady_times
-SELECT count(*) FROM counting_runs JOIN timings USING (run_id) WHERE rounds < ?1;
+SELECT count(*) FROM counting_runs JOIN timings USING (run_id) WHERE rounds = 0;
 
 -- name: has_unjudged_submissions
 SELECT EXISTS (SELECT 1 FROM wanted_submissions

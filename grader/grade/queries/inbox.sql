@@ -30,6 +30,9 @@ INSERT OR IGNORE INTO sources VALUES (1, ?1, ?2);
 -- name: post_control
 INSERT INTO controls SELECT finished_at, host, gpu, ?1 FROM runs;
 
+-- name: post_control_case
+INSERT INTO control_cases VALUES (1, ?1, ?2, ?3);
+
 -- name: post_cost
 INSERT INTO costs VALUES (1, ?1, ?2, ?3);
 
@@ -79,6 +82,8 @@ INSERT OR IGNORE INTO main.evidence
 SELECT id, problem, rule, severity, detail FROM merging, arrival.evidence;
 INSERT OR IGNORE INTO main.sources SELECT id, path, content FROM merging, arrival.sources;
 INSERT INTO main.controls SELECT c.* FROM merging, arrival.controls c;
+INSERT INTO main.control_cases
+SELECT id, problem, case_name, usual_ms FROM merging, arrival.control_cases;
 INSERT INTO main.costs SELECT id, first_round, phase, ms FROM merging, arrival.costs;
 
 UPDATE main.submissions SET trouble = '' WHERE id = (SELECT submission_id FROM arrival.runs);
@@ -91,8 +96,7 @@ FROM main.samples JOIN main.verdicts USING (run_id, problem, case_name)
 WHERE run_id = ?1 AND unranked = '' GROUP BY problem, case_name;
 
 -- name: samples_of_case
-SELECT ms, lead(round) OVER (ORDER BY round, call) IS NOT round AS ends_round
-FROM main.samples WHERE run_id = ?1 AND problem = ?2 AND case_name = ?3 AND steady = ?4
+SELECT round, ms, steady FROM main.samples WHERE run_id = ?1 AND problem = ?2 AND case_name = ?3
 ORDER BY round, call;
 
 -- name: set_timing

@@ -119,6 +119,14 @@ CREATE TABLE sources (
     PRIMARY KEY (run_id, path)
 );
 
+-- The case on which a run of the staff solution serves as the control.
+CREATE TABLE control_cases (
+    run_id INTEGER PRIMARY KEY REFERENCES runs,
+    problem TEXT NOT NULL,
+    case_name TEXT NOT NULL,
+    usual_ms REAL NOT NULL
+);
+
 -- Each time that the staff solution was timed as a control.
 CREATE TABLE controls (
     measured_at INTEGER NOT NULL,
