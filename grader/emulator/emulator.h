@@ -35,8 +35,12 @@ struct emulator_observer {
 void emulator_observe(const struct emulator_observer *observer);
 
 /* Allows that many thread-instructions from now on, over all kernels together, and lets warnings
- * that were already given be given again. */
+ * that were already given be given again. A warp pays for all of its 32 lanes, busy or idle, so
+ * that the budget bounds the time of a one-thread loop too. */
 void emulator_set_budget(uint64_t thread_instructions);
+
+/* The body of a stub for a runtime or library call that the emulator does not define. */
+__attribute__((noreturn)) void emulator_lacks(const char *name);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,97 @@
+/* The fast way to memory: one check that all of a warp's lanes are aligned and inside one
+ * allocation. Whatever fails it goes through access_locate, a lane at a time. */
+#ifndef CUGRADE_EMULATOR_SPAN_H
+#define CUGRADE_EMULATOR_SPAN_H
+
+#include "emulator/machine/access.h"
+#include "emulator/ops/lanes.h"
+
+struct span {
+    _Alignas(64) uint32_t offsets[WARP_LANES]; /* from base; valid for active lanes */
+    char *base;
+    enum space space;
+};
+
+/* How far apart the successive words of one lane's access are. */
+INLINE unsigned span_stride(const struct span *span)
+{
+    return span->space == SPACE_LOCAL ? ROW_BYTES : 4;
+}
+
+INLINE const struct region *recent_region(struct worker *worker, const struct instruction *op,
+                                          uint64_t address)
+{
+    const struct region **recent =
+        &worker->recent_regions[(uintptr_t)op / sizeof *op % RECENT_REGIONS];
+    if (!*recent || address - (*recent)->start >= (*recent)->bytes)
+        *recent = region_at(address);
+    return *recent;
+}
+
+/* Sets the span's base and space, and the addresses that belong there. */
+INLINE struct region span_window(struct warp *warp, const struct instruction *op, uint64_t address,
+                                 struct span *span)
+{
+    bool is_generic = op->form.space == SPACE_GENERIC;
+    span->space = is_generic ? generic_space(address) : op->form.space;
+    uint64_t window = is_generic ? generic_window(span->space) : 0;
+    if (span->space == SPACE_SHARED)
+        return (struct region){.start = window + RESERVED_SHARED_BYTES,
+                               .bytes = warp->worker->launch->shared_bytes,
+                               .host = warp->block->shared + RESERVED_SHARED_BYTES};
+    if (span->space == SPACE_LOCAL && warp->local)
+        return (struct region){.start = window + LOCAL_MARGIN,
+                               .bytes = warp->local_bytes - LOCAL_MARGIN,
+                               .host = warp->local + LOCAL_MARGIN * WARP_LANES};
+    const struct region *region =
+        span->space < SPACE_SHARED ? recent_region(warp->worker, op, address) : NULL;
+    return region ? *region : (struct region){0};
+}
+
+INLINE bool span_find(struct warp *warp, const struct instruction *op, const char *registers,
+                      lanes mask, struct span *span)
+{
+    uint32_t bytes = access_bytes(&op->form), wrong = 0;
+    uint64_t first = cell_get(registers, op->in[0], __builtin_ctz(mask)) + op->offset;
+    struct region window = span_window(warp, op, first, span);
+    if (window.bytes < bytes || window.bytes > UINT32_MAX)
+        return false;
+    uint32_t last = window.bytes - bytes, skew = window.start;
+    uint64_t shift = op->offset - window.start;
+    if (op->in[0] & OPERAND_WIDE) {
+        const uint64_t *addresses = row_of(registers, op->in[0]);
+        EACH_LANE(i) {
+            uint32_t offset = span->offsets[i] = addresses[i] + shift;
+            uint32_t high = (addresses[i] + shift) >> 32;
+            wrong |=
+                (high | truth(offset > last) | ((offset + skew) & (bytes - 1))) & lane_on(mask, i);
+        }
+    } else {
+        const uint32_t *addresses = row_of(registers, op->in[0]);
+        wrong = window.start >> 32;
+        EACH_LANE(i) {
+            uint32_t offset = span->offsets[i] = addresses[i] + (uint32_t)shift;
+            wrong |= (truth(offset > last) | ((offset + skew) & (bytes - 1))) & lane_on(mask, i);
+        }
+    }
+    if (span->space == SPACE_LOCAL) {
+        EACH_LANE(i)
+            span->offsets[i] = local_offset(span->offsets[i], i);
+    }
+    span->base = window.host;
+    return !wrong;
+}
+
+/* The slow way, which makes a span of one lane. */
+static inline void span_of_lane(struct warp *warp, const struct instruction *op,
+                                const char *registers, unsigned lane, const char *verb,
+                                struct span *span)
+{
+    struct access access = {op->form.space, cell_get(registers, op->in[0], lane) + op->offset,
+                            access_bytes(&op->form), verb};
+    span->base = access_locate(warp, op, lane, &access);
+    span->offsets[lane] = 0;
+    span->space = access.space;
+}
+
+#endif

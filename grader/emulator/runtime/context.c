@@ -1,0 +1,121 @@
+/* Errors, and calls about the device as a whole. */
+#include "emulator/machine/heap.h"
+#include "emulator/runtime/runtime.h"
+
+#include <pthread.h>
+
+enum { LIMIT_STACK, LIMIT_PRINTF, LIMIT_HEAP, LIMITS = 7 };
+
+/* Recursive, for an observer that ends the program and so runs destructors. */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static enum status sticky;
+static _Thread_local enum status last_error;
+static size_t limits[LIMITS] = {1024, 8 << 20, 0, 2, 2048, 64, 0};
+static unsigned device_flags;
+
+enum status runtime_enter(void)
+{
+    pthread_mutex_lock(&lock);
+    return sticky;
+}
+
+int runtime_leave(enum status status)
+{
+    pthread_mutex_unlock(&lock);
+    if (status)
+        last_error = status;
+    return status;
+}
+
+void runtime_set_sticky(enum status status)
+{
+    sticky = status;
+}
+
+/* Right after a launch these do not know of its fault yet, since on a GPU it would still run. */
+EXPORT(int, cudaPeekAtLastError, void)
+{
+    return last_error;
+}
+
+EXPORT(int, cudaGetLastError, void)
+{
+    enum status status = last_error;
+    last_error = status == sticky ? status : STATUS_SUCCESS;
+    return status;
+}
+
+static const char *error_words(int status, bool wants_name)
+{
+#define ERROR_CASE(value, name, cuda_name, text)                                                   \
+    case value:                                                                                    \
+        return wants_name ? #cuda_name : (text);
+    switch (status) {
+        CUDA_ERRORS(ERROR_CASE)
+    default:
+        return "unrecognized error code";
+    }
+}
+
+EXPORT(const char *, cudaGetErrorName, int status)
+{
+    return error_words(status, true);
+}
+
+EXPORT(const char *, cudaGetErrorString, int status)
+{
+    return error_words(status, false);
+}
+
+EXPORT(int, cudaDeviceReset, void)
+{
+    runtime_enter();
+    heap_reset();
+    regions_reset();
+    streams_reset();
+    registry_reset();
+    sticky = last_error = STATUS_SUCCESS;
+    return runtime_leave(STATUS_SUCCESS);
+}
+
+static enum status set_limit(unsigned which, size_t value)
+{
+    if (which >= LIMITS)
+        return STATUS_UNSUPPORTED_LIMIT;
+    if (which == LIMIT_HEAP)
+        return heap_set_limit(value) ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
+    limits[which] = value;
+    return STATUS_SUCCESS;
+}
+
+static enum status get_limit(size_t *value, unsigned which)
+{
+    if (which >= LIMITS)
+        return STATUS_UNSUPPORTED_LIMIT;
+    return DELIVER(value, which == LIMIT_HEAP ? heap_limit() : limits[which]);
+}
+
+static enum status get_priorities(int *least, int *greatest)
+{
+    (void)DELIVER(least, 0);
+    (void)DELIVER(greatest, -5);
+    return STATUS_SUCCESS;
+}
+
+/* clang-format off */
+RUNTIME_CALL(cudaDeviceSynchronize, (void), STATUS_SUCCESS)
+RUNTIME_CALL(cudaThreadSynchronize, (void), STATUS_SUCCESS)
+RUNTIME_CALL(cudaGetDeviceCount, (int *count), DELIVER(count, 1))
+RUNTIME_CALL(cudaGetDevice, (int *device), DELIVER(device, 0))
+RUNTIME_CALL(cudaSetDevice, (int device), device ? STATUS_INVALID_DEVICE : STATUS_SUCCESS)
+RUNTIME_CALL(cudaSetDeviceFlags, (unsigned flags), (device_flags = flags, STATUS_SUCCESS))
+RUNTIME_CALL(cudaGetDeviceFlags, (unsigned *flags), DELIVER(flags, device_flags))
+RUNTIME_CALL(cudaDeviceSetLimit, (unsigned which, size_t value), set_limit(which, value))
+RUNTIME_CALL(cudaDeviceGetLimit, (size_t *value, unsigned which), get_limit(value, which))
+RUNTIME_CALL(cudaDeviceGetStreamPriorityRange, (int *least, int *greatest),
+             get_priorities(least, greatest))
+RUNTIME_CALL(cudaDeviceSetCacheConfig, (UNUSED int preference), STATUS_SUCCESS)
+RUNTIME_CALL(cudaDeviceSetSharedMemConfig, (UNUSED int banks), STATUS_SUCCESS)
+RUNTIME_CALL(cudaProfilerStart, (void), STATUS_SUCCESS)
+RUNTIME_CALL(cudaProfilerStop, (void), STATUS_SUCCESS)
+/* clang-format on */

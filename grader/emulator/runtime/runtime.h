@@ -1,0 +1,67 @@
+/* The CUDA runtime's functions, written without its headers. All work is done before a call
+ * returns, which is one of the orders that streams allow. */
+#ifndef CUGRADE_EMULATOR_RUNTIME_H
+#define CUGRADE_EMULATOR_RUNTIME_H
+
+#include "emulator/machine/regions.h"
+#include "emulator/ptx/code.h"
+#include "emulator/report.h"
+
+#define UNUSED __attribute__((unused))
+
+/* Opens the definition of a function that CUDA's headers declare. */
+#define EXPORT(type, name, ...)                                                                    \
+    type name(__VA_ARGS__);                                                                        \
+    type name(__VA_ARGS__)
+
+/* Defines a runtime call: work is done under the lock unless a kernel has faulted, and its status
+ * becomes the thread's last error. Calls never use each other's public names, which the harness
+ * wraps. */
+#define RUNTIME_CALL(name, parameters, work)                                                       \
+    int name parameters;                                                                           \
+    int name parameters                                                                            \
+    {                                                                                              \
+        enum status status = runtime_enter();                                                      \
+        return runtime_leave(status ? status : (work));                                            \
+    }
+
+/* Takes the lock and returns the sticky error. */
+enum status runtime_enter(void);
+/* Releases the lock and returns status. */
+int runtime_leave(enum status status);
+/* The next call gets it, as does each after that. */
+void runtime_set_sticky(enum status status);
+
+/* Stores a result where the caller wants it. */
+#define DELIVER(to, value) ((to) ? (*(to) = (value), STATUS_SUCCESS) : STATUS_INVALID_VALUE)
+
+/* registry.c */
+struct entry_point {
+    const void *stub; /* the host's function */
+    const char *mangled_name;
+    struct image *image;
+    char *name;
+    struct kernel kernel;
+    uint32_t dynamic_shared_limit;
+    struct entry_point *next;
+};
+/* Decodes the kernel on first use. NULL if there is none. */
+struct entry_point *entry_point_find(const void *stub);
+const struct region *variable_find(const void *shadow);
+void registry_reset(void);
+
+/* stream.c */
+enum status stream_check(const void *stream);
+void streams_reset(void);
+
+/* launch.c */
+struct launch_shape {
+    struct extent grid, block;
+    size_t dynamic_shared_bytes;
+    void *stream;
+    bool is_cooperative;
+};
+enum status launch_kernel(const void *stub, struct launch_shape shape, void **arguments);
+uint64_t entry_point_max_threads(const struct entry_point *entry);
+
+#endif
