@@ -212,3 +212,22 @@ unpacked() {
     contains "$output" "No space left on device"
     same "$status" 2
 }
+
+@test "awkward uploads each get their own result when a class is graded" {
+    mkdir drop
+    printf '\xef\xbb\xbf#error reached the compiler // \xd7\xf7\xd2\xb5\r\n' >hw/src/kernels.cu
+    touch hw/src/{._kernels.cu,kernels.o}
+    zip -qr - hw >"drop/1001-李雷.tar-1.gz"
+    : >drop/1002-Empty.tar.gz
+    mkdir -p drop/1003-Twice/{a,b}
+    for place in a b; do echo "// $place" >drop/1003-Twice/$place/kernels.cu; done
+    truncate -s 8G hw/zeros
+    tar -cSzf drop/1004-Huge.tar.gz hw
+    printf 'ID;Name\r\n1001;李雷\r\n1002;Empty\r\n1003;Twice\r\n1004;Huge\r\n1005;Absent\r\n' >roster.csv
+    cugrade grade --backend emulator --submissions drop --roster roster.csv --results results
+    same "$(sql results "SELECT student_id, status FROM grades ORDER BY 1" | paste -sd ' ')" \
+        "1001|build_failed 1002|rejected 1003|rejected 1004|rejected 1005|missing"
+    contains "$(<results/feedback/1001.html)" "reached the compiler"
+    contains "$(<results/feedback/1003.html)" "b/kernels.cu"
+    same "$(sql results "SELECT student_id FROM findings WHERE rule = 'archive_format'")" 1001
+}
