@@ -17,18 +17,10 @@ override CPPFLAGS += -D_GNU_SOURCE -Igrader -I. -DCUGRADE_VERSION='"$(VERSION)"'
 CUGRADE := $(BUILD)/cugrade
 say = $(if $(V),,@printf '  %-4s %s\n' $(1) $(2);)
 
-.PHONY: all clean help
+.PHONY: all clean
 all: $(CUGRADE) ## build cugrade
 
 include $(sort $(wildcard mk/*.mk))
 
 clean: ## remove what was built; results stay
 	rm -rf $(BUILD)
-
-help: ## show this
-	@echo 'Targets:'
-	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(MAKEFILE_LIST) | sort | \
-		while IFS='|' read -r name text; do printf '  make %-11s %s\n' "$$name" "$$text"; done
-	@echo
-	@echo 'Variables:'
-	@sed -n 's/^#: /  /p' $(MAKEFILE_LIST)

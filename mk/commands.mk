@@ -1,4 +1,5 @@
-# The targets that TAs and students use. Each is one call of cugrade.
+# The targets that TAs and students use. Each is one call of cugrade. The Makefiles of a course and
+# of a handout include this file too.
 #
 # Values reach the shell through the environment and unexpanded, so that a path or a name may hold
 # spaces, quotes or a dollar sign.
@@ -18,7 +19,7 @@ cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGN
 #: VERBOSE=true       selfcheck also shows times, errors and the nvcc command
 #: SANITIZE=1         selfcheck also runs compute-sanitizer
 
-.PHONY: selfcheck submit profile doctor
+.PHONY: selfcheck submit profile doctor help
 
 selfcheck: all ## check SRC= on the public cases
 	$(call cugrade,selfcheck) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
@@ -33,3 +34,11 @@ profile: all ## run SRC= under Nsight Compute on the timed public cases
 
 doctor: all ## say what this machine can do, and how to mend what it cannot
 	$(call cugrade,doctor)
+
+help: ## show this
+	@echo 'Targets:'
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(MAKEFILE_LIST) | sort | \
+		while IFS='|' read -r name text; do printf '  make %-11s %s\n' "$$name" "$$text"; done
+	@echo
+	@echo 'Variables:'
+	@sed -n 's/^#: /  /p' $(MAKEFILE_LIST)

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -83,14 +82,10 @@ int unpack_upload(const struct course *course, const struct jail *jail, const st
                   const char *upload, const char *file_name, const char *folder,
                   struct unpacked *unpacked, struct error *err)
 {
-    *unpacked = (struct unpacked){0};
-    struct stat status;
-    if (stat(upload, &status))
-        return error_errno(err, "cannot open '%s'", upload);
-    if (status.st_size > limits->archive_mib << 20) {
-        unpacked->rejection = xasprintf("it is larger than %" PRId64 " MiB", limits->archive_mib);
+    if (unpacked_begin(unpacked, limits, upload, err))
+        return -1;
+    if (unpacked->rejection)
         return 0;
-    }
     struct job job = {.jail = jail, .input = upload, .folder = folder};
     struct extraction asked = {EXTRACT_UPLOAD, file_name, limits->unpacked_mib << 20,
                                limits->files};
@@ -112,12 +107,4 @@ int unpack_download(const struct course *course, const struct jail *jail,
     struct extraction asked = {only_platform ? EXTRACT_PLATFORM : EXTRACT_DOWNLOAD, path_name(zip),
                                limits->archive_mib << 20, MAX_DOWNLOAD_FILES};
     return run_extract(course, job, &asked, unpacked, err);
-}
-
-void unpacked_free(struct unpacked *unpacked)
-{
-    free(unpacked->rejection);
-    list_free(&unpacked->links);
-    list_free(&unpacked->damaged);
-    *unpacked = (struct unpacked){0};
 }

@@ -35,6 +35,10 @@ int unpack_download(const struct course *course, const struct jail *jail,
                     const struct limits *limits, const char *zip, bool only_platform,
                     const char *folder, struct unpacked *unpacked, struct error *err);
 
+/* For unpack_upload: starts *unpacked, with a rejection if the upload is too large to be opened. */
+int unpacked_begin(struct unpacked *unpacked, const struct limits *limits, const char *upload,
+                   struct error *err);
+
 void unpacked_free(struct unpacked *unpacked);
 
 #endif

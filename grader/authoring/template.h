@@ -1,0 +1,13 @@
+/* Copies from cugrade's templates/, with an assignment's name wherever they say @NAME@. */
+#ifndef CUGRADE_TEMPLATE_H
+#define CUGRADE_TEMPLATE_H
+
+#include "base/list.h"
+
+int template_copy(const char *from, const char *to, const char *name, struct error *err);
+
+/* The same for a whole folder, where @NAME@ may also stand in paths. Files that exist are left as
+ * they are. Prints the path of each one that it writes. */
+int template_lay_down(const char *from, const char *to, const char *name, struct error *err);
+
+#endif

@@ -1,0 +1,150 @@
+/* doctor_check_cuda: the toolkit, the GPU and NVIDIA's tools. */
+#include "doctor/doctor.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+enum { PATIENCE_S = 120 };
+
+/* A station wants an assignment, but here only for its limits. */
+static const struct assignment NO_ASSIGNMENT = {.limits.startup_s = PATIENCE_S};
+
+/* Runs nvcc in the scratch folder. */
+static int compile(const struct visit *visit, const struct list *arguments, struct error *err)
+{
+    SCOPED_LIST struct list argv = {0};
+    list_add(&argv, visit->station.toolkit.nvcc);
+    list_extend(&argv, arguments);
+    struct job job = {
+        .argv = argv.items, .folder = visit->scratch.path, .wall_ms = PATIENCE_S * 1000};
+    return sandbox_run_tool(&job, NULL, err);
+}
+
+static int compile_canary(struct visit *visit, struct error *err)
+{
+    SCOPED_FREE char *from = path_join(visit->course->share, "grader/harness/canary.cu");
+    SCOPED_FREE char *to = path_join(visit->scratch.path, "src/canary.cu");
+    SCOPED_LIST struct list arguments = {0};
+    list_extend(&arguments, &visit->station.toolkit.flags);
+    list_add(&arguments, "src/canary.cu", "-o", "canary");
+    if (file_copy(from, to, err) ||
+        compiler_supply_header(&visit->station.compiler, visit->scratch.path, err))
+        return -1;
+    return compile(visit, &arguments, err);
+}
+
+int doctor_run_canary(struct visit *visit, const struct jail *jail, struct error *err)
+{
+    SCOPED_LIST struct list argv = {0};
+    list_add(&argv, "./canary");
+    struct job job = station_job(&visit->station, visit->scratch.path, &argv, NULL);
+    job.jail = jail;
+    return sandbox_run_tool(&job, NULL, err);
+}
+
+static void check_compilers(struct visit *visit)
+{
+    const struct toolkit *toolkit = &visit->station.toolkit;
+    SCOPED_FREE char *finding = xasprintf("%s, %s", toolkit->nvcc, toolkit->version);
+    doctor_report(visit, "nvcc", HEALTH_OK, finding, NULL);
+    struct error err;
+    visit->compiles = compile_canary(visit, &err) == 0;
+    if (visit->compiles)
+        doctor_report(visit, "host compiler", HEALTH_OK, "nvcc compiles and links with it", NULL);
+    else
+        doctor_report(visit, "host compiler", HEALTH_BROKEN, err.text,
+                      "Install a g++ that this version of CUDA supports, and put it first on PATH\n"
+                      "under the names gcc and g++.");
+}
+
+/* `why_not` is why the station has no GPU, if it has none. */
+static void check_gpu(struct visit *visit, const char *why_not)
+{
+    struct station *station = &visit->station;
+    struct error err;
+    if (!station->gpu) {
+        doctor_report(visit, "GPU", HEALTH_LACKING, why_not,
+                      "If there is a card, nvidia-smi must list it and show a CUDA version no\n"
+                      "older than nvcc's. On a cluster, ask for a GPU; give a container --gpus.");
+    } else if (visit->compiles && doctor_run_canary(visit, NULL, &err)) {
+        doctor_report(visit, "GPU", HEALTH_BROKEN, err.text,
+                      "See in nvidia-smi whether another program has filled the card.\n"
+                      "BACKEND=emulator works meanwhile.");
+        station->gpu = NULL;
+    } else {
+        SCOPED_FREE char *finding = xasprintf(
+            "%zu x %s, compute capability %d.%d", station->gpus.count, station->gpu->model,
+            station->gpu->capability / 10, station->gpu->capability % 10);
+        doctor_report(visit, "GPU", HEALTH_OK, finding, NULL);
+    }
+}
+
+static void check_cupti(struct visit *visit)
+{
+    static const char PROGRAM[] = "#include <cupti.h>\nint main(void) { return 0; }\n";
+    const struct toolkit *toolkit = &visit->station.toolkit;
+    SCOPED_FREE char *path = path_join(visit->scratch.path, "traced.c");
+    SCOPED_LIST struct list arguments = {0};
+    list_add(&arguments, "-I", toolkit->cupti_include, "traced.c", "--no-device-link", "-lcupti");
+    for (size_t i = 0; i < toolkit->library_path.count; i++)
+        list_add(&arguments, "-L", toolkit->library_path.items[i]);
+    struct error err;
+    if (file_write(path, PROGRAM, strlen(PROGRAM), &err) || compile(visit, &arguments, &err))
+        doctor_report(visit, "CUPTI", HEALTH_LACKING,
+                      "without it a call's time is not split into kernels, copies and host",
+                      "Install the toolkit's package cuda-cupti-dev, or Debian's libcupti-dev.");
+    else
+        doctor_report(visit, "CUPTI", HEALTH_OK, "its header and library are there", NULL);
+}
+
+static bool counters_are_restricted(void)
+{
+    SCOPED_BUFFER struct buffer settings = {0};
+    struct error no_driver;
+    file_read("/proc/driver/nvidia/params", SIZE_MAX, &settings, &no_driver);
+    return geteuid() != 0 && strstr(buffer_text(&settings), "RmProfilingAdminOnly: 1");
+}
+
+static void check_tool(struct visit *visit, const char *name, const char *loss, const char *remedy)
+{
+    SCOPED_FREE char *path = toolkit_tool(&visit->station.toolkit, name);
+    if (path)
+        doctor_report(visit, name, HEALTH_OK, path, NULL);
+    else
+        doctor_report(visit, name, HEALTH_LACKING, loss, remedy);
+}
+
+static void check_tools(struct visit *visit)
+{
+    check_tool(visit, "compute-sanitizer", "without it SANITIZE=1 is skipped",
+               "Install the toolkit's package cuda-sanitizer.");
+    check_tool(visit, "ncu", "without it `make profile` cannot run",
+               "Install Nsight Compute, and put ncu on PATH.");
+    if (counters_are_restricted())
+        doctor_report(visit, "GPU counters", HEALTH_LACKING,
+                      "the driver keeps them for root, so `make profile` cannot read them",
+                      "Have root load the module nvidia with "
+                      "NVreg_RestrictProfilingToAdminUsers=0.");
+}
+
+void doctor_check_cuda(struct visit *visit)
+{
+    struct station *station = &visit->station;
+    struct error why_no_gpu, err;
+    if (station_open(station, visit->course, &NO_ASSIGNMENT, "gpu", &why_no_gpu)) {
+        station_close(station);
+        if (station_open(station, visit->course, &NO_ASSIGNMENT, "emulator", &err)) {
+            doctor_report(visit, "nvcc", HEALTH_BROKEN, err.text,
+                          "CUGRADE_NVCC names one that is not on PATH. On a cluster, try\n"
+                          "`module load cuda`. Debian and Ubuntu call it nvidia-cuda-toolkit.");
+            return;
+        }
+    }
+    check_compilers(visit);
+    check_gpu(visit, why_no_gpu.text);
+    if (visit->compiles)
+        check_cupti(visit);
+    check_tools(visit);
+}

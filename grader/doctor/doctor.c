@@ -1,0 +1,91 @@
+#include "doctor/doctor.h"
+
+#include <stdio.h>
+#include <sys/statvfs.h>
+
+#include "base/files.h"
+
+enum { ENOUGH_MIB = 1024 };
+
+static void print_indented(const char *first, const char *text)
+{
+    SCOPED_LIST struct list lines = {0};
+    list_split(&lines, text, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        printf("%-28s%s\n", i ? "" : first, lines.items[i]);
+}
+
+void doctor_report(struct visit *visit, const char *subject, enum health health,
+                   const char *finding, const char *remedy)
+{
+    static const char *const WORDS[] = {"ok", "no", "BROKEN"};
+    SCOPED_FREE char *head = xasprintf("%-8s%s", WORDS[health], subject);
+    print_indented(head, finding);
+    if (remedy)
+        print_indented("          to mend it:", remedy);
+    visit->faults += health == HEALTH_BROKEN;
+}
+
+static void check_programs(struct visit *visit)
+{
+    static const char *const NEEDED[] = {"cc", "ld", "make", "tar", "gzip"};
+    SCOPED_LIST struct list found = {0}, missing = {0};
+    for (size_t i = 0; i < COUNT(NEEDED); i++) {
+        SCOPED_FREE char *path = path_search(NEEDED[i]);
+        list_add(path ? &found : &missing, NEEDED[i]);
+    }
+    SCOPED_FREE char *names = list_join(missing.count ? &missing : &found, ", ");
+    SCOPED_FREE char *finding = xasprintf("%s%s", missing.count ? "not on PATH: " : "", names);
+    doctor_report(visit, "programs", missing.count ? HEALTH_BROKEN : HEALTH_OK, finding,
+                  missing.count ? "Install them; cc and ld come with gcc." : NULL);
+}
+
+/* Programs are run, or loaded, from both of the folders that this checks. */
+static void check_folder(struct visit *visit, const char *subject, const char *path,
+                         const char *remedy)
+{
+    struct statvfs disk = {0};
+    statvfs(path, &disk);
+    size_t free_mib = disk.f_bavail * disk.f_frsize >> 20;
+    const char *trouble = disk.f_flag & ST_NOEXEC ? ", but is mounted noexec"
+                          : free_mib < ENOUGH_MIB ? ", and should have 1 GiB"
+                                                  : "";
+    SCOPED_FREE char *finding =
+        xasprintf("%s has %.1f GiB free%s", path, (double)free_mib / 1024, trouble);
+    doctor_report(visit, subject, *trouble ? HEALTH_BROKEN : HEALTH_OK, finding,
+                  *trouble ? remedy : NULL);
+}
+
+static bool check_disk(struct visit *visit)
+{
+    static const char REMEDY[] = "Set TMPDIR to another folder of yours.";
+    check_folder(visit, "cache", visit->course->cache, "Work in a folder on another disk.");
+    struct error err;
+    if (scratch_make(&visit->scratch, &err)) {
+        doctor_report(visit, "temporary files", HEALTH_BROKEN, err.text, REMEDY);
+        return false;
+    }
+    SCOPED_FREE char *parent = scratch_parent();
+    check_folder(visit, "temporary files", parent, REMEDY);
+    return true;
+}
+
+bool doctor_examine(const struct course *course)
+{
+    struct visit visit = {.course = course};
+    check_programs(&visit);
+    if (check_disk(&visit)) {
+        doctor_check_cuda(&visit);
+        doctor_check_grading(&visit);
+    }
+    if (visit.faults)
+        puts("\nMend what is BROKEN, and ask again.");
+    else if (visit.station.gpu)
+        puts("\nThis machine can run and time every case.");
+    else
+        puts("\nThis machine can run the small cases in the emulator. The large ones, and all "
+             "timing, need a GPU.");
+    station_close(&visit.station);
+    scratch_remove(&visit.scratch);
+    return !visit.faults;
+}

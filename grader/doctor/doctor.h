@@ -1,0 +1,44 @@
+/* Says what this machine can do, and how to mend what it cannot. Where it can, a check does the
+ * thing itself, by the code that grading uses. */
+#ifndef CUGRADE_DOCTOR_H
+#define CUGRADE_DOCTOR_H
+
+#include "base/scratch.h"
+#include "judge/station.h"
+
+/* Prints a line for each check, and a conclusion. Returns whether nothing essential is amiss. */
+bool doctor_examine(const struct course *course);
+
+/* The rest is for the checks. */
+
+struct visit {
+    const struct course *course;
+    struct scratch scratch;
+    struct station station; /* its gpu is NULL unless that has run the canary */
+    bool compiles;
+    size_t faults;
+};
+
+enum health {
+    HEALTH_OK,
+    HEALTH_LACKING, /* something can be done without it */
+    HEALTH_BROKEN,
+};
+
+/* `remedy` may be NULL. Both texts may have several lines. */
+void doctor_report(struct visit *visit, const char *subject, enum health health,
+                   const char *finding, const char *remedy);
+
+/* Runs the canary in the scratch folder on the station's GPU. `jail` may be NULL. */
+int doctor_run_canary(struct visit *visit, const struct jail *jail, struct error *err);
+
+/* nvcc, the host compiler, the GPU and NVIDIA's tools. */
+void doctor_check_cuda(struct visit *visit);
+
+/* What only staff need: the sandbox, and access to the hidden cases. */
+void doctor_check_grading(struct visit *visit);
+
+/* How to let bubblewrap make its namespaces, going by the kernel's settings under `proc_sys`. */
+const char *doctor_sandbox_remedy(const char *proc_sys);
+
+#endif

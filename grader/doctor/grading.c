@@ -1,0 +1,79 @@
+/* doctor_check_grading: the sandbox and the hidden cases. */
+#include "doctor/doctor.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "sandbox/jail.h"
+
+static const struct {
+    const char *setting, *value, *remedy;
+} OBSTACLES[] = {
+    {"user/max_user_namespaces", "0\n", "As root: sysctl user.max_user_namespaces=15000"},
+    {"kernel/unprivileged_userns_clone", "0\n",
+     "As root: sysctl kernel.unprivileged_userns_clone=1"},
+    {"kernel/apparmor_restrict_unprivileged_userns", "1\n",
+     "AppArmor limits user namespaces here, as on Ubuntu since 24.04. As root, write\n"
+     "    abi <abi/4.0>,\n"
+     "    profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }\n"
+     "into /etc/apparmor.d/bwrap, and run: apparmor_parser -r /etc/apparmor.d/bwrap"},
+};
+
+const char *doctor_sandbox_remedy(const char *proc_sys)
+{
+    for (size_t i = 0; i < COUNT(OBSTACLES); i++) {
+        SCOPED_FREE char *path = path_join(proc_sys, OBSTACLES[i].setting);
+        SCOPED_BUFFER struct buffer value = {0};
+        struct error absent;
+        file_read(path, SIZE_MAX, &value, &absent);
+        if (text_equal(buffer_text(&value), OBSTACLES[i].value))
+            return OBSTACLES[i].remedy;
+    }
+    return "The kernel's settings allow user namespaces, so a container or a chroot is likely\n"
+           "in the way. Grade outside it, or start it with the right to make namespaces.";
+}
+
+static void check_sandbox(struct visit *visit)
+{
+    struct station *station = &visit->station;
+    SCOPED_FREE char *bwrap = path_search("bwrap");
+    SCOPED_JAIL struct jail jail = {0};
+    struct error err;
+    if (jail_open(&jail, &station->toolkit.folders, NULL, &err)) {
+        doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text,
+                      bwrap ? doctor_sandbox_remedy("/proc/sys") : NULL);
+        return;
+    }
+    station->compiler.jail = &jail;
+    if (visit->compiles && (compiler_check_health(&station->compiler, &err) ||
+                            (station->gpu && doctor_run_canary(visit, &jail, &err))))
+        doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text,
+                      "It shows only /usr and the toolkit's own folder: the host compiler and the\n"
+                      "driver's libraries must lie there.");
+    else
+        doctor_report(visit, "sandbox", HEALTH_OK, bwrap, NULL);
+    station->compiler.jail = NULL;
+}
+
+static void check_hidden_cases(struct visit *visit)
+{
+    SCOPED_FREE char *cases = path_join(visit->course->share, "cases");
+    SCOPED_LIST struct list assignments = {0};
+    folder_match(cases, "*", &assignments);
+    for (size_t i = 0; i < assignments.count; i++) {
+        SCOPED_FREE char *path = path_join(assignments.items[i], "hidden.ini");
+        if (file_exists(path) && access(path, R_OK)) {
+            doctor_report(visit, "hidden cases", HEALTH_LACKING,
+                          "you may not read those that come with cugrade, so you cannot grade them",
+                          "Have it installed with STAFF_GROUP= set to a group of yours.");
+            return;
+        }
+    }
+}
+
+void doctor_check_grading(struct visit *visit)
+{
+    check_sandbox(visit);
+    check_hidden_cases(visit);
+}
