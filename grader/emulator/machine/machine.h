@@ -27,7 +27,7 @@ struct launch {
     const struct kernel *kernel;
     const char *name; /* as the student wrote it */
     struct extent grid, block;
-    uint32_t shared_bytes; /* static and dynamic */
+    uint32_t shared_bytes, dynamic_shared_bytes; /* all of it, and the launch's part */
     char *parameters;
     uint64_t grid_workspace; /* of a cooperative launch, or 0 */
 

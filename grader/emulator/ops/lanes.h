@@ -5,7 +5,7 @@
 #include "emulator/ptx/code.h"
 
 /* One copy of the function for each width of vector, chosen when the program starts. */
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12 && !defined(EMULATOR_NO_CLONES)
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
 #define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORIZED

@@ -38,6 +38,8 @@ uint64_t atomic_update(const struct form *form, uint64_t old, uint64_t b, uint64
 
 /* NULL if that form has none. */
 handler *vector_handler(struct text mnemonic);
+/* The same for a statement of the program, whose rounding the caller sees to. */
+handler *vector_shortcut(struct text mnemonic);
 
 struct special {
     const char *name;

@@ -56,7 +56,7 @@ static uint64_t uniform_value(struct warp *warp, enum uniform which)
     case CLOCK: /* counts instructions, so that a run repeats */
         return ++warp->worker->steps;
     case DYNAMIC_SHARED:
-        return launch->shared_bytes - launch->kernel->dynamic_shared_start;
+        return launch->dynamic_shared_bytes;
     case ENV_1:
         return launch->grid_workspace >> 32;
     default:

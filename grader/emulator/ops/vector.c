@@ -139,3 +139,15 @@ handler *vector_handler(struct text mnemonic)
     }
     return entry_for(mnemonic)->run;
 }
+
+handler *vector_shortcut(struct text mnemonic)
+{
+    char name[32];
+    if (mnemonic.length >= sizeof name)
+        return NULL;
+    memcpy(name, mnemonic.start, mnemonic.length);
+    for (size_t i = 0; i + 3 < mnemonic.length; i++)
+        if (name[i] == '.' && text_among((struct text){name + i, 4}, ".rz. .rm. .rp."))
+            name[i + 2] = 'n';
+    return vector_handler((struct text){name, mnemonic.length});
+}

@@ -18,19 +18,6 @@ static enum type type_of_letter(const struct form *form, char letter)
     }
 }
 
-/* The vector handler, if there is one, for the mnemonic with .rn for its rounding. */
-static handler *find_vector_handler(const struct decoder *d)
-{
-    char name[32];
-    if (d->mnemonic.length >= sizeof name)
-        return NULL;
-    memcpy(name, d->mnemonic.start, d->mnemonic.length);
-    for (size_t i = 0; i + 3 < d->mnemonic.length; i++)
-        if (name[i] == '.' && text_among((struct text){name + i, 4}, ".rz. .rm. .rp."))
-            name[i + 2] = 'n';
-    return vector_handler((struct text){name, d->mnemonic.length});
-}
-
 static struct instruction *emit_operation(struct decoder *d, const struct operation *operation,
                                           operand out, size_t input_count)
 {
@@ -40,7 +27,7 @@ static struct instruction *emit_operation(struct decoder *d, const struct operat
         types[i] = type_of_letter(&d->form, operation->signature[i + 1]);
         in[i] = source(d, i + 1, types[i]);
     }
-    handler *vector = find_vector_handler(d);
+    handler *vector = vector_shortcut(d->mnemonic);
     struct instruction *op = emit(d, vector ? vector : op_scalar);
     memcpy(op->in, in, sizeof in);
     memcpy(op->in_type, types, sizeof types);

@@ -113,7 +113,10 @@ static void run(const struct entry_point *entry, struct launch_shape shape, void
         .name = entry->name,
         .grid = shape.grid,
         .block = shape.block,
-        .shared_bytes = kernel->dynamic_shared_start + shape.dynamic_shared_bytes,
+        .shared_bytes = shape.dynamic_shared_bytes
+                            ? kernel->dynamic_shared_start + shape.dynamic_shared_bytes
+                            : kernel->static_shared_bytes,
+        .dynamic_shared_bytes = shape.dynamic_shared_bytes,
         .parameters = parameters,
         .grid_workspace = shape.is_cooperative ? fresh_grid_workspace() : 0,
     };

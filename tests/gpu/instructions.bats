@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# The emulator against a GPU: instructions bit for bit, then whole programs, right and wrong.
+
+load ../helpers
+load ../emulator/build
+
+setup_file() {
+    export PROGRAMS=$BATS_FILE_TMPDIR
+    has_gpu || return 0
+    build_for_both instructions && build_for_both features && build_for_both mistakes
+}
+
+setup() {
+    need_gpu
+}
+
+# outcomes PROGRAM: what each mode prints, and its exit status.
+outcomes() {
+    local mode
+    for mode in $("$1" | grep -v ^emulated_); do
+        { timeout 10 "$1" "$mode" && echo "exit 0" || echo "exit $?"; } 2>/dev/null | sed "s/^/$mode: /"
+    done
+}
+
+@test "integer and IEEE instructions agree with the GPU bit for bit" {
+    "$PROGRAMS/instructions-gpu" write "$PROGRAMS/results"
+    echo "'saved' is the GPU and 'here' the emulator"
+    "$PROGRAMS/instructions" compare "$PROGRAMS/results"
+}
+
+@test "correct programs print the same on the GPU (<) and in the emulator (>)" {
+    diff <(outcomes "$PROGRAMS/features-gpu") <(outcomes "$PROGRAMS/features")
+}
+
+@test "mistakes get the same errors on the GPU (<) and in the emulator (>)" {
+    diff <(outcomes "$PROGRAMS/mistakes-gpu") <(outcomes "$PROGRAMS/mistakes")
+}
