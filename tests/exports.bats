@@ -33,6 +33,36 @@ filled() {
 CANVAS_GRADES='/Ann/s/9.50,,/9.50,110.00,/; /Bob/s/EX,12.00/EX,95.00/; /Cat/s/2,,,/2,,0.00,/'
 MOODLE_GRADES='/Ann/s/,,120/,110.00,120/; /Bob/s/,12.00,/,95.00,/; /Cat/s/,,120/,0.00,120/'
 
+# from_download PLATFORM GRADEBOOK ANN BOB OPTION...: grades a platform's zip, in which these are the
+# names of a correct solution and of an archive without one, and exports the grades.
+from_download() {
+    local zip=$BATS_TEST_TMPDIR/download.zip
+    mkdir "${zip%.zip}"
+    cd "${zip%.zip}" || return
+    mkdir -p "$(dirname "$3")" "$(dirname "$4")"
+    tar czf "$3" -C "$ROOT/submissions/examples/kth-attention/90000002-Sample Ordinary" src
+    tar czf "$4" -C "$ROOT" LICENSE
+    zip -qr "$zip" .
+    rm -r "$RESULTS"
+    ta grade --assignment quiz --backend emulator --submissions "$zip" --roster "$2"
+    run ta export "$1" "$2" "${@:5}"
+    contains "$output" 'NOT EXPORTED, being provisional'
+    ta export "$1" "$2" "${@:5}" --insist
+}
+
+@test "from a Canvas zip and gradebook to a filled-in gradebook" {
+    from_download canvas "$CANVAS" sampleann_3001_207797_hw3.tar.gz \
+        samplebob_LATE_3002_207801_hw3-1.tar.gz --column 4757
+    gives 'SELECT student_id, status FROM grades' '00101|graded' '00102|rejected' '00103|missing'
+    filled canvas "$CANVAS" "${CANVAS_GRADES/110/100}; s/95.00,12.00/0.00,12.00/"
+}
+
+@test "from a Moodle zip and worksheet to a filled-in worksheet" {
+    from_download moodle "$MOODLE" 'Ann Sample_657001_assignsubmission_file/hw3.tar.gz' \
+        'Bob Sample_657002_assignsubmission_file/hw3.tar.gz'
+    filled moodle "$MOODLE" "${MOODLE_GRADES/110/100}; s/,95.00,/,0.00,/"
+}
+
 @test "make export fills in one column of a Canvas gradebook and changes no other byte" {
     usual_class
     cp "$CANVAS" "$BOOK"
