@@ -16,6 +16,7 @@
     X(page_footer_html, "footer.html") \
     X(page_head_html, "head.html") \
     X(page_notices_html, "notices.html") \
+    X(page_passed_html, "passed.html") \
     X(page_plots_html, "plots.html") \
     X(page_profile_html, "profile.html") \
     X(page_provisional_html, "provisional.html") \

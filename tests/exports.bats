@@ -53,7 +53,7 @@ from_download() {
 @test "from a Canvas zip and gradebook to a filled-in gradebook" {
     from_download canvas "$CANVAS" sampleann_3001_207797_hw3.tar.gz \
         samplebob_LATE_3002_207801_hw3-1.tar.gz --column 4757
-    gives 'SELECT student_id, status FROM grades' '00101|graded' '00102|rejected' '00103|missing'
+    gives 'SELECT student_id, status FROM grades ORDER BY 1' '00101|graded' '00102|rejected' '00103|missing'
     filled canvas "$CANVAS" "${CANVAS_GRADES/110/100}; s/95.00,12.00/0.00,12.00/"
 }
 

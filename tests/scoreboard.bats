@@ -142,6 +142,7 @@ staff_solution() {
         contains "$(raw $page.html)" '>provisional</span>'
         contains "$(report $page.html)" 'Sample class'
     done
+    contains "$(report public/index.html)" '100.00 3 of 3 2 0.00'
     contains "$(raw grades.csv)" ',provisional,,0,,p-ann,,sample,'
     same "$(jq -c '[.samples, .students[0].provisional]' "$RESULTS/grades.json")" '[true,true]'
 }

@@ -97,12 +97,14 @@ SELECT *, NOT ?1 AS with_names FROM seen_class;
 
 -- The outermost row of the pages about one student.
 -- name: report_student
-SELECT * FROM seen_students, seen_class WHERE entry = ?1;
+SELECT *, cases_total - cases_unchecked AS cases_checked
+FROM seen_students, seen_class WHERE entry = ?1;
 
 -- name: report_problems
 SELECT * FROM seen_problems ORDER BY position;
 
 -- name: report_student_problems
-SELECT p.problem, r.cases_passed, p.cases_total, first_slot, last_slot
+SELECT p.problem, r.cases_passed, r.cases_unchecked, p.cases_total, first_slot, last_slot,
+       p.cases_total - r.cases_unchecked AS cases_checked
 FROM seen_problems p LEFT JOIN seen_problem_results r ON r.entry = ?1 AND r.problem = p.problem
 ORDER BY p.position;
