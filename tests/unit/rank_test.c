@@ -1,0 +1,80 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "score/rank.h"
+
+static struct timing exactly(double ms)
+{
+    return (struct timing){ms, ms, ms, 7};
+}
+
+static void equals_share_a_rank_and_the_next_one_is_skipped(void **state)
+{
+    (void)state;
+    struct timing field[] = {exactly(10), exactly(5), exactly(10.19), exactly(11)};
+    int ranks[COUNT(field)];
+    rank_timings(field, COUNT(field), ranks);
+    assert_memory_equal(ranks, ((int[]){2, 1, 2, 4}), sizeof ranks);
+}
+
+static void overlapping_intervals_tie_but_only_up_to_the_cap(void **state)
+{
+    (void)state;
+    struct timing noisy = {10, 1, 100, 7}, near = exactly(10.9), far = exactly(11.1);
+    assert_false(timing_clearly_faster(&noisy, &near));
+    assert_true(timing_clearly_faster(&noisy, &far));
+}
+
+static void delaying_any_rounds_never_improves_a_rank(void **state)
+{
+    (void)state;
+    unsigned short seed[3] = {1, 2, 3};
+    for (int trial = 0; trial < 2000; trial++) {
+        struct timing field[6];
+        double rounds[7], delayed[7];
+        for (size_t i = COUNT(field); i-- > 0;) {
+            double speed = 10 + 3 * erand48(seed);
+            for (size_t j = 0; j < COUNT(rounds); j++)
+                rounds[j] = speed * (1 + 0.1 * erand48(seed));
+            field[i] = timing_from_rounds(rounds, COUNT(rounds));
+        }
+        int before[COUNT(field)], after[COUNT(field)];
+        rank_timings(field, COUNT(field), before);
+        for (size_t j = 0; j < COUNT(rounds); j++)
+            delayed[j] = rounds[j] + (erand48(seed) < 0.5 ? 20 * erand48(seed) : 0);
+        field[0] = timing_from_rounds(delayed, COUNT(delayed));
+        rank_timings(field, COUNT(field), after);
+        assert_true(after[0] >= before[0]);
+    }
+}
+
+static void only_a_noisy_time_with_a_neighbour_is_measured_further(void **state)
+{
+    (void)state;
+    struct timing field[] = {
+        {1.00, 0.97, 1.03, 2}, {1.10, 1.07, 1.13, 2}, /* neighbours, both noisy */
+        {3.00, 2.90, 3.10, 2},                        /* noisy and alone */
+        {9.00, 8.99, 9.01, 2}, {9.10, 8.50, 9.90, 7}, /* neighbours, both firm */
+    };
+    int wanted[] = {5, 5, 0, 0, 0};
+    for (size_t i = 0; i < COUNT(field); i++)
+        assert_int_equal(timing_rounds_wanted(field, COUNT(field), i), wanted[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equals_share_a_rank_and_the_next_one_is_skipped),
+        cmocka_unit_test(overlapping_intervals_tie_but_only_up_to_the_cap),
+        cmocka_unit_test(delaying_any_rounds_never_improves_a_rank),
+        cmocka_unit_test(only_a_noisy_time_with_a_neighbour_is_measured_further),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,111 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/scratch.h"
+#include "sandbox/jail.h"
+
+static struct jail jail;
+static struct scratch folder;
+static struct error err;
+
+static int open_jail(void **state)
+{
+    (void)state;
+    SCOPED_LIST struct list secret = {0};
+    list_add(&secret, "/usr/include");
+    return jail_open(&jail, NULL, &secret, &err) || scratch_make(&folder, &err);
+}
+
+static int close_jail(void **state)
+{
+    (void)state;
+    jail_close(&jail);
+    scratch_remove(&folder);
+    return 0;
+}
+
+static void expect(struct job job, const char *script, enum ending ending, const char *output)
+{
+    job.argv = (char *[]){"sh", "-c", (char *)script, NULL};
+    job.jail = &jail;
+    job.folder = folder.path;
+    job.wall_ms = job.wall_ms ? job.wall_ms : 20000;
+    SCOPED_OUTCOME struct outcome outcome = {0};
+    assert_int_equal(sandbox_run(&job, &outcome, &err), 0);
+    assert_int_equal(outcome.ending, ending);
+    if (output)
+        assert_string_equal(buffer_text(&outcome.output), output);
+}
+
+static void a_job_writes_in_its_own_folder_and_nowhere_else(void **state)
+{
+    (void)state;
+    expect((struct job){0},
+           "for d in . .. / /usr /usr/include /tmp /dev /dev/shm /etc /proc; do "
+           "touch $d/made 2>/dev/null && echo $d; done",
+           ENDING_EXITED, ".\n");
+    SCOPED_FREE char *made = path_join(folder.path, "made");
+    assert_true(file_exists(made));
+}
+
+static void a_secret_folder_under_usr_is_empty(void **state)
+{
+    (void)state;
+    assert_true(file_exists("/usr/include/stdio.h"));
+    expect((struct job){0}, "ls /usr/include", ENDING_EXITED, "");
+}
+
+static void each_limit_ends_the_job_by_name(void **state)
+{
+    (void)state;
+    expect((struct job){.wall_ms = 100}, "sleep 20", ENDING_TIME_LIMIT, NULL);
+    expect((struct job){.output_bytes = 1 << 20}, "yes", ENDING_OUTPUT_LIMIT, NULL);
+    expect((struct job){.tasks = 16}, "for i in $(seq 40); do sleep 20 & done; wait",
+           ENDING_TASK_LIMIT, NULL);
+    expect((struct job){.memory_bytes = 32 << 20}, "{ head -c 64M /dev/zero; sleep 20; } | tail",
+           ENDING_MEMORY_LIMIT, NULL);
+    expect((struct job){.disk_bytes = 4 << 20},
+           "for i in 1 2 3; do head -c 2M /dev/urandom >$i; done; sleep 20", ENDING_DISK_LIMIT,
+           NULL);
+}
+
+static void a_child_does_not_outlive_its_parent(void **state)
+{
+    (void)state;
+    expect((struct job){0}, "setsid sh -c 'sleep 0.2; touch late' & exit", ENDING_EXITED, "");
+    usleep(500000);
+    SCOPED_FREE char *late = path_join(folder.path, "late");
+    assert_false(file_exists(late));
+}
+
+static void a_program_that_cannot_start_is_an_error_and_not_an_outcome(void **state)
+{
+    (void)state;
+    const struct jail *jails[] = {&jail, NULL};
+    for (size_t i = 0; i < COUNT(jails); i++) {
+        struct job job = {(char *[]){"/no/such", NULL}, jails[i], folder.path, .wall_ms = 20000};
+        SCOPED_OUTCOME struct outcome outcome = {0};
+        assert_int_equal(sandbox_run(&job, &outcome, &err), -1);
+        assert_non_null(strstr(err.text, "No such file"));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_job_writes_in_its_own_folder_and_nowhere_else),
+        cmocka_unit_test(a_secret_folder_under_usr_is_empty),
+        cmocka_unit_test(each_limit_ends_the_job_by_name),
+        cmocka_unit_test(a_child_does_not_outlive_its_parent),
+        cmocka_unit_test(a_program_that_cannot_start_is_an_error_and_not_an_outcome),
+    };
+    return cmocka_run_group_tests(tests, open_jail, close_jail);
+}
