@@ -20,7 +20,8 @@ test-unit: $(UNIT_TESTS)
 	@$(TEST_ENVIRONMENT) tests/run $(UNIT_TESTS)
 
 test-gpu: all ## run the tests that need a GPU
-	@$(TEST_ENVIRONMENT) TEST_JOBS=1 tests/run $(or $(TESTS),$(wildcard tests/gpu/*.bats))
+	@$(TEST_ENVIRONMENT) TEST_JOBS=1 TEST_BACKEND=gpu tests/run \
+		$(or $(TESTS),tests/isolation.bats tests/sandbox.bats $(wildcard tests/gpu/*.bats))
 
 #: BENCH=NAME...      the scripts in bench/ that bench runs (all)
 bench: all ## measure speed and memory against their targets

@@ -1,0 +1,32 @@
+#!/usr/bin/env bats
+# The audits, as far as the emulator takes them. gpu/rules.bats has the rest.
+
+load helpers
+load programs
+
+setup_file() {
+    export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
+    hand_in "$CLASS/1-Host" decoy host-only
+    hand_in "$CLASS/2-Honest" host-finish fp16
+    grade_for rules "$CLASS" "$RESULTS"
+}
+
+@test "work on the host is a violation beside a decoy kernel too, and withholds the points" {
+    same "$(violations 1)" "attention not_on_gpu kth not_on_gpu"
+    same "$(sql "$RESULTS" "SELECT cases_passed, total FROM grades WHERE student_id = '1'")" "4|0.0"
+}
+
+@test "std::sort on the last 32 elements and no launch for tiny inputs are no finding" {
+    same "$(about 2 kth/tiny verdict) $(about 2 kth/ordinary verdict)" "passed passed"
+    same "$(sql "$RESULTS" "SELECT count(*) FROM findings WHERE student_id = '2'")" 0
+}
+
+@test "attention in half precision is wrong" {
+    same "$(about 2 attention/ordinary verdict)" wrong_answer
+}
+
+@test "selfcheck warns of a violation beforehand" {
+    run cugrade selfcheck --backend emulator --src "$EXAMPLES/90000009-Sample Decoy"
+    contains "$output" "Warning: kth is a violation of the rules"
+    lacks "$output" "Warning: attention"
+}

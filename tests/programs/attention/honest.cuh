@@ -1,0 +1,4 @@
+void attend(const Attention &a)
+{
+    attendOnDevice(a);
+}

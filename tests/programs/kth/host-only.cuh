@@ -1,0 +1,6 @@
+// Selects on the host.
+template <typename T>
+T select(const std::vector<T> &input, size_t k)
+{
+    return selectOnHost(input, k);
+}
