@@ -4,10 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -74,15 +77,36 @@ int file_read(const char *path, size_t max_bytes, struct buffer *content, struct
     }
 }
 
-static int replace(const char *path, const char *bytes, size_t count, mode_t mode,
+/* Nobody takes this long to write a file. */
+enum { ABANDONED_AFTER_S = 3600 };
+
+static const char PARTIAL[] = ".partial-";
+
+/* A process adds its number to this. */
+static char *partial_prefix(void)
+{
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    return xasprintf("%s%s-", PARTIAL, host);
+}
+
+int file_sync(const char *path, struct error *err)
+{
+    /* Some file systems cannot do it for a folder. */
+    SCOPED_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || (fsync(fd) && errno != EINVAL))
+        return error_errno(err, "cannot write '%s'", path);
+    return 0;
+}
+
+static int replace(const char *path, const char *bytes, size_t count, mode_t mode, bool durably,
                    struct error *err)
 {
     SCOPED_FREE char *parent = path_parent(path);
     if (folder_make(parent, err))
         return -1;
-    char host[64] = "";
-    gethostname(host, sizeof host - 1);
-    SCOPED_FREE char *partial = xasprintf("%s/.partial-%s-%d", parent, host, getpid());
+    SCOPED_FREE char *prefix = partial_prefix();
+    SCOPED_FREE char *partial = xasprintf("%s/%s%d", parent, prefix, getpid());
     int fd = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
     if (fd < 0)
         return error_errno(err, "cannot write '%s'", path);
@@ -91,25 +115,62 @@ static int replace(const char *path, const char *bytes, size_t count, mode_t mod
         bytes += written;
         count -= written;
     }
-    if (close(fd) || count || rename(partial, path)) {
+    bool failed = count || (durably && fsync(fd));
+    if (close(fd) || failed || rename(partial, path)) {
         (void)error_errno(err, "cannot write '%s'", path);
         unlink(partial);
         return -1;
     }
-    return 0;
+    return durably ? file_sync(parent, err) : 0;
 }
 
 int file_write(const char *path, const void *bytes, size_t count, struct error *err)
 {
-    return replace(path, bytes, count, 0666, err);
+    return replace(path, bytes, count, 0666, false, err);
 }
 
-int file_copy(const char *from, const char *to, struct error *err)
+int file_write_durably(const char *path, const void *bytes, size_t count, struct error *err)
+{
+    return replace(path, bytes, count, 0666, true, err);
+}
+
+static int copy(const char *from, const char *to, bool durably, struct error *err)
 {
     SCOPED_BUFFER struct buffer content = {0};
     if (file_read(from, SIZE_MAX, &content, err))
         return -1;
-    return replace(to, content.data, content.length, access(from, X_OK) ? 0666 : 0777, err);
+    return replace(to, content.data, content.length, access(from, X_OK) ? 0666 : 0777, durably,
+                   err);
+}
+
+int file_copy(const char *from, const char *to, struct error *err)
+{
+    return copy(from, to, false, err);
+}
+
+int file_copy_durably(const char *from, const char *to, struct error *err)
+{
+    return copy(from, to, true, err);
+}
+
+static int remove_if_abandoned(const char *path, const struct stat *status, int type,
+                               struct FTW *where)
+{
+    const char *name = path + where->base;
+    if (type != FTW_F || !text_starts(name, PARTIAL))
+        return 0;
+    SCOPED_FREE char *ours = partial_prefix();
+    char *end = NULL;
+    long writer = text_starts(name, ours) ? strtol(name + strlen(ours), &end, 10) : 0;
+    bool writer_is_gone = writer > 0 && !*end && kill((pid_t)writer, 0) && errno == ESRCH;
+    if (writer_is_gone || time(NULL) - status->st_mtime > ABANDONED_AFTER_S)
+        unlink(path);
+    return 0;
+}
+
+void folder_sweep_partials(const char *path)
+{
+    nftw(path, remove_if_abandoned, 16, FTW_PHYS | FTW_MOUNT);
 }
 
 int file_lock_for(const char *path, struct error *err)

@@ -19,7 +19,7 @@ int secret_make(const char *results_path, struct error *err)
     hex[sizeof hex - 1] = '\n';
     mode_t usual = umask(0);
     umask(usual | 007);
-    int status = file_write(path, hex, sizeof hex, err);
+    int status = file_write_durably(path, hex, sizeof hex, err);
     umask(usual);
     return status;
 }

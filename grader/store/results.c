@@ -1,5 +1,6 @@
 #include "store/results.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -18,6 +19,8 @@ static int take_lock(struct results *results, struct error *err)
         return error_errno(err, "cannot open '%s'", path);
     struct flock whole = {.l_type = F_WRLCK};
     if (fcntl(results->lock_fd, F_SETLK, &whole)) {
+        if (errno != EAGAIN && errno != EACCES)
+            return error_errno(err, "cannot lock '%s'", path);
         char holder[256] = "";
         bool named = read(results->lock_fd, holder, sizeof holder - 1) > 0;
         printf("Waiting for '%s', held by %s.\n", results->path, named ? holder : "another run");

@@ -48,7 +48,10 @@ struct store *store_open(const char *path, struct error *err)
 {
     struct store *store = xcalloc(1, sizeof *store);
     store->path = xstrdup(path);
-    if (sqlite3_open(path, &store->db) || sqlite3_busy_timeout(store->db, BUSY_WAIT_MS))
+    /* A store belongs to one thread, so it needs no mutex. */
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(path, &store->db, flags, NULL) ||
+        sqlite3_busy_timeout(store->db, BUSY_WAIT_MS))
         fail(store, "open", NULL);
     else if (migrate(store->db, err))
         fail(store, "open", err->text);
@@ -109,6 +112,19 @@ int store_commit(struct store *store, struct error *err)
     return 0;
 }
 
+/* Up to the last semicolon that is not on a line of comment. */
+static size_t length_of_statements(const char *start, const char *end)
+{
+    size_t length = 0;
+    for (const char *line = start, *next; line < end; line = next + 1) {
+        next = strchrnul(line, '\n');
+        const char *semicolon = memrchr(line, ';', next - line);
+        if (semicolon && strncmp(line, "--", 2) != 0)
+            length = semicolon + 1 - start;
+    }
+    return length;
+}
+
 static struct prepared *find_prepared(struct store *store, const char *name)
 {
     for (size_t i = 0; i < store->prepared_count; i++)
@@ -122,9 +138,7 @@ static struct prepared *find_prepared(struct store *store, const char *name)
         return NULL;
     }
     const char *end = strstr(start + 1, "-- name: ");
-    size_t length = end ? (size_t)(end - start) : strlen(start);
-    while (length && start[length - 1] != ';')
-        length--;
+    size_t length = length_of_statements(start, end ? end : start + strlen(start));
     struct prepared *prepared = ARRAY_ADD(store->prepared, store->prepared_count);
     prepared->name = xstrdup(name);
     prepared->rest = prepared->sql = xasprintf("%.*s", (int)length, start);
