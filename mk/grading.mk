@@ -7,7 +7,7 @@
 #: SANDBOX=no         grade without the sandbox, letting students' code do all that you can
 
 GRADING_FLAGS = --results "$$CUGRADE_RESULTS" --backend "$$CUGRADE_BACKEND" --jobs "$$CUGRADE_JOBS" \
-	$(if $(filter 0 no false off,$(call given,SANDBOX)),--no-sandbox)
+	$(if $(filter 0 no false off,$(call given,SANDBOX)),--no-sandbox) $(SLURM_FLAGS)
 
 .PHONY: grade regrade
 

@@ -29,8 +29,8 @@ static int grade_into(struct cli *cli, const struct grading_options *given, stru
 {
     SCOPED_JAIL struct jail jail = {0};
     struct grading grading;
-    if (cli_plan_grading(cli, given, results, (const char *[]){submissions, roster, NULL}, &jail,
-                         &grading) ||
+    const char *secret[] = {submissions, roster, NULL};
+    if (cli_plan_grading(cli, given, results, secret, &jail, &grading) ||
         (submissions && intake_scan(results, &cli->course, &cli->assignment, grading.jail,
                                     submissions, roster, &cli->err)))
         return -1;

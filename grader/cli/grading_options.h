@@ -6,8 +6,8 @@
 #include "grade/grading.h"
 
 struct grading_options {
-    const char *results, *backend, *jobs, *rounds, *drift;
-    bool no_sandbox, no_timing;
+    const char *results, *backend, *jobs, *rounds, *drift, *slurm_options;
+    bool no_sandbox, no_timing, slurm;
 };
 
 // clang-format off
@@ -20,11 +20,13 @@ struct grading_options {
     {"rounds", "N", "fresh processes to begin each time with (2)", &(given).rounds, NULL}, \
     {"drift", "PERCENT", "how far the control may stray (10)", &(given).drift, NULL}, \
     {"no-timing", NULL, "check timed cases, and leave ranking for later", NULL, &(given).no_timing}, \
+    {"slurm", NULL, "have Slurm's jobs do the work", NULL, &(given).slurm}, \
+    {"slurm-options", "TEXT", "more options for sbatch", &(given).slurm_options, NULL}, \
     NO_SANDBOX_OPTION((given).no_sandbox)
 // clang-format on
 
 /* Fills *grading, and opens *jail for it unless the options forbid. The jail also hides the
- * `secret` paths, of which a NULL is the end. */
+ * `secret` paths, of which a NULL is the end, and which must outlive *grading. */
 int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
                      const char *const *secret, struct jail *jail, struct grading *grading);
 

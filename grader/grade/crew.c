@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "grade/interrupt.h"
 #include "grade/progress.h"
 #include "grade/worker.h"
 
@@ -19,25 +19,26 @@ struct crew {
 
     struct worker *workers;
     size_t worker_count;
-    size_t *queue; /* indices of orders; one that is tried again is there twice */
+    size_t *queue; /* indices of orders; one that is tried again is added again */
     size_t next, queued;
+    bool *tried;   /* for each order: it has met with trouble on a GPU that was well */
     bool *retired; /* for each GPU */
     size_t gpu_count;
     int troubles_in_a_row;
     struct progress progress;
 };
 
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number)
+static size_t allowed_memory_mib(void)
 {
-    interrupted = number;
+    const char *granted = getenv("SLURM_MEM_PER_NODE");
+    size_t mib = granted ? strtoul(granted, NULL, 10) : 0;
+    return mib ? mib : (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
 }
 
 static size_t usual_jobs(const struct station *station)
 {
     size_t jobs = CPU_COUNT(&station->cores.others);
-    size_t memory_mib = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
+    size_t memory_mib = allowed_memory_mib();
     if (station->gpu && jobs > MOST_JOBS_A_GPU * station->gpus.count)
         jobs = MOST_JOBS_A_GPU * station->gpus.count;
     if (jobs > memory_mib / JOB_MEMORY_MIB)
@@ -68,7 +69,8 @@ static int check_gpu(struct crew *crew, size_t gpu, struct error *err)
         return 0;
     station_choose(station, gpu);
     SCOPED_TURN struct turn turn = {0};
-    if (turn_take(&turn, station->gpu, true, err) == 0 && station_check_gpu(station, err) == 0)
+    bool is_well = !turn_take(&turn, station->gpu, true, err) && !station_check_gpu(station, err);
+    if (is_well || interrupt_came())
         return 0;
     crew->retired[gpu] = true;
     if (least_busy_gpu(crew) == crew->gpu_count)
@@ -81,15 +83,17 @@ static int hear_trouble(struct crew *crew, const struct worker *worker, struct e
 {
     const struct order *order = &crew->orders->items[worker->order];
     const char *trouble = buffer_text(&worker->message);
-    bool first_try = true;
-    for (size_t i = crew->orders->count; i < crew->queued; i++)
-        first_try &= crew->queue[i] != worker->order;
-    if (first_try)
-        crew->queue[crew->queued++] = worker->order;
-    progress_trouble(&crew->progress, order, trouble, first_try);
-    if (crew->listener(crew->context, order, trouble, err) || check_gpu(crew, worker->gpu, err))
+    if (check_gpu(crew, worker->gpu, err))
         return -1;
-    if (!crew->retired[worker->gpu] && ++crew->troubles_in_a_row >= HOPELESS_AFTER)
+    bool gpu_was_well = !crew->retired[worker->gpu];
+    bool tries_again = !gpu_was_well || !crew->tried[worker->order];
+    crew->tried[worker->order] |= gpu_was_well;
+    progress_trouble(&crew->progress, order, trouble, tries_again);
+    if (tries_again)
+        *ARRAY_ADD(crew->queue, crew->queued) = worker->order;
+    else if (crew->listener(crew->context, order, false, trouble, err))
+        return -1;
+    if (gpu_was_well && ++crew->troubles_in_a_row >= HOPELESS_AFTER)
         return error_set(err, "%s", trouble);
     return 0;
 }
@@ -97,11 +101,12 @@ static int hear_trouble(struct crew *crew, const struct worker *worker, struct e
 static int hear(struct crew *crew, struct worker *worker, struct error *err)
 {
     if (!worker_finish(worker))
-        return interrupted ? 0 : hear_trouble(crew, worker, err);
+        return interrupt_came() ? 0 : hear_trouble(crew, worker, err);
     const struct order *order = &crew->orders->items[worker->order];
+    const char *summary = buffer_text(&worker->message);
     crew->troubles_in_a_row = 0;
-    progress_done(&crew->progress, order, buffer_text(&worker->message));
-    return crew->listener(crew->context, order, NULL, err);
+    progress_done(&crew->progress, order, summary);
+    return crew->listener(crew->context, order, true, summary, err);
 }
 
 /* Returns how many workers are at work, or -1. */
@@ -129,42 +134,40 @@ static int work(struct crew *crew, struct error *err)
             return -1;
     SCOPED_FREE struct pollfd *pipes = xcalloc(crew->worker_count, sizeof *pipes);
     int busy = 0;
-    while (!interrupted && (busy = hire(crew, pipes, err)) > 0) {
+    while (!interrupt_came() && (busy = hire(crew, pipes, err)) > 0) {
         if (poll(pipes, crew->worker_count, 1000) < 0 && errno != EINTR)
             return error_errno(err, "cannot wait for the workers");
         for (size_t i = 0; i < crew->worker_count; i++)
             if (pipes[i].revents && hear(crew, &crew->workers[i], err))
                 return -1;
     }
-    return interrupted ? error_set(err, "interrupted") : busy;
+    return interrupt_came() ? error_set(err, "interrupted") : busy;
 }
 
 int crew_run(struct workshop *workshop, const struct orders *orders, int jobs,
              crew_listener *listener, void *context, struct error *err)
 {
     const struct station *station = &workshop->station;
-    struct crew crew = {workshop, orders, listener, context, .queued = orders->count};
+    struct crew crew = {workshop, orders, listener, .context = context};
     crew.worker_count = jobs ? (size_t)jobs : usual_jobs(station);
     crew.gpu_count = station->gpu ? station->gpus.count : 1;
     crew.workers = xcalloc(crew.worker_count, sizeof *crew.workers);
     crew.retired = xcalloc(crew.gpu_count, sizeof *crew.retired);
-    crew.queue = xcalloc(2 * orders->count, sizeof *crew.queue);
+    crew.tried = xcalloc(orders->count, sizeof *crew.tried);
     for (size_t i = 0; i < orders->count; i++)
-        crew.queue[i] = i;
+        *ARRAY_ADD(crew.queue, crew.queued) = i;
     progress_start(&crew.progress, orders->count, crew.worker_count);
 
-    struct sigaction ours = {.sa_handler = note_interrupt}, on_interrupt, on_terminate;
-    sigaction(SIGINT, &ours, &on_interrupt);
-    sigaction(SIGTERM, &ours, &on_terminate);
+    interrupt_catch();
     int status = work(&crew, err);
     for (size_t i = 0; i < crew.worker_count; i++)
         worker_dismiss(&crew.workers[i]);
-    sigaction(SIGINT, &on_interrupt, NULL);
-    sigaction(SIGTERM, &on_terminate, NULL);
+    interrupt_release();
     scratch_sweep();
 
     free(crew.workers);
     free(crew.retired);
+    free(crew.tried);
     free(crew.queue);
     return status;
 }

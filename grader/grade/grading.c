@@ -2,41 +2,48 @@
 
 #include <stdio.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "grade/agenda.h"
 #include "grade/crew.h"
 #include "grade/inbox.h"
 #include "grade/staff.h"
 #include "score/score.h"
+#include "slurm/cluster.h"
 
 enum { STAFF_ROUNDS = 3, TIMING_PASSES = 4 };
 
 struct shift {
     const struct grading *grading;
-    struct workshop workshop;
+    struct workshop workshop; /* under Slurm it only describes the nodes */
+    struct cluster cluster;
     bool is_ready;
     size_t done;
     struct error trouble; /* the latest */
 };
 
-static int hear(void *context, const struct order *order, const char *trouble, struct error *err)
+static int hear(void *context, const struct order *order, bool done, const char *words,
+                struct error *err)
 {
     struct shift *shift = context;
     struct results *results = shift->grading->results;
-    if (!trouble) {
+    if (done) {
         shift->done++;
         return inbox_collect(results, err);
     }
-    (void)error_set(&shift->trouble, "%s", trouble);
-    store_exec(results->store, "set_trouble", "lt", order->submission_id, trouble);
+    (void)error_set(&shift->trouble, "%s", words);
+    store_exec(results->store, "set_trouble", "lt", order->submission_id, words);
     return store_check(results->store, err);
 }
 
 /* Returns how many orders are left undone, or -1. */
-static int carry_out(struct shift *shift, const struct orders *orders, struct error *err)
+static int carry_out(struct shift *shift, enum stage stage, const struct orders *orders,
+                     struct error *err)
 {
     shift->done = 0;
-    if (crew_run(&shift->workshop, orders, shift->grading->jobs, hear, shift, err))
+    if (shift->grading->slurm
+            ? cluster_run(&shift->cluster, stage, orders, err)
+            : crew_run(&shift->workshop, orders, shift->grading->jobs, hear, shift, err))
         return -1;
     return (int)(orders->count - shift->done);
 }
@@ -53,14 +60,15 @@ static int judge_staff(struct shift *shift, const char *hash, struct error *err)
 {
     const struct grading *grading = shift->grading;
     SCOPED_QUERY struct query *run = find_staff_run(shift, hash);
-    bool starts_over = grading->regraded && !grading->regraded->count;
+    bool starts_over =
+        grading->regraded && !grading->regraded->count && shift->cluster.picked_up < STAGE_STAFF;
     if (query_next(run) && !starts_over)
         return 0;
     query_close(&run);
     SCOPED_ORDERS struct orders orders = {0};
     orders_add(&orders, NULL, "the staff solution", "", hash)->rounds = STAFF_ROUNDS;
     printf("Judging the staff solution first, to prove the machine and to time the control.\n");
-    int undone = carry_out(shift, &orders, err);
+    int undone = carry_out(shift, STAGE_STAFF, &orders, err);
     return undone > 0 ? error_set(err, "%s", shift->trouble.text) : undone;
 }
 
@@ -75,8 +83,12 @@ static int set_up_control(struct shift *shift, struct error *err)
         return store_check(grading->results->store, err);
     const struct testcase *test = assignment_case(grading->assignment, query_text(run, "problem"),
                                                   query_text(run, "case_name"));
-    return staff_use_as_control(&shift->workshop, test, query_real(run, "median_ms"),
-                                grading->drift, err);
+    double usual_ms = query_real(run, "median_ms");
+    query_close(&run);
+    if (!grading->slurm)
+        return staff_use_as_control(&shift->workshop, test, usual_ms, grading->drift, err);
+    shift->workshop.control = (struct control_plan){.test = test, .usual_ms = usual_ms};
+    return 0;
 }
 
 static int get_ready(struct shift *shift, struct error *err)
@@ -84,7 +96,8 @@ static int get_ready(struct shift *shift, struct error *err)
     if (shift->is_ready)
         return 0;
     shift->is_ready = true;
-    if (secret_make(shift->grading->results->path, err) || workshop_prepare(&shift->workshop, err))
+    if (secret_make(shift->grading->results->path, err) ||
+        (!shift->grading->slurm && workshop_prepare(&shift->workshop, err)))
         return -1;
     return shift->workshop.station.gpu && shift->grading->rounds ? set_up_control(shift, err) : 0;
 }
@@ -92,17 +105,20 @@ static int get_ready(struct shift *shift, struct error *err)
 static int judge_new(struct shift *shift, const struct agenda *agenda, struct error *err)
 {
     const struct station *station = &shift->workshop.station;
+    bool picked_up = shift->cluster.picked_up >= STAGE_JUDGING;
     SCOPED_ORDERS struct orders orders = {0};
-    agenda_judging(agenda, &orders);
+    if (!picked_up || !agenda->regraded)
+        agenda_judging(agenda, &orders);
     if (store_check(agenda->store, err) || (orders.count && get_ready(shift, err)))
         return -1;
     if (!orders.count) {
-        printf("Nothing has changed: every submission has its result.\n");
+        if (!picked_up)
+            printf("Nothing has changed: every submission has its result.\n");
         return 0;
     }
     printf("Judging %zu submission%s (%s, %s).\n", orders.count, text_plural(orders.count),
            station_device(station), station->toolkit.version);
-    return carry_out(shift, &orders, err);
+    return carry_out(shift, STAGE_JUDGING, &orders, err);
 }
 
 static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct error *err)
@@ -116,7 +132,7 @@ static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct
             return 0;
         printf("Timing %zu submission%s further, where a rank is not yet certain.\n", orders.count,
                text_plural(orders.count));
-        int undone = carry_out(shift, &orders, err);
+        int undone = carry_out(shift, STAGE_TIMING, &orders, err);
         if (undone)
             return undone < 0 ? -1 : error_set(err, "%s", shift->trouble.text);
     }
@@ -128,17 +144,28 @@ static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct
     return store_check(agenda->store, err);
 }
 
+static int open_workshop(struct shift *shift, struct error *err)
+{
+    const struct grading *grading = shift->grading;
+    if (grading->slurm)
+        return cluster_open(&shift->cluster, grading, &shift->workshop, hear, shift, err);
+    if (cluster_has_batch(grading->results->path))
+        printf("Jobs of an earlier grading may still be at work; SLURM=1 picks them up.\n");
+    return workshop_open(&shift->workshop, grading->course, grading->assignment,
+                         grading->results->path, grading->backend, grading->jail, err);
+}
+
 static int run_shift(struct shift *shift, struct error *err)
 {
     const struct grading *grading = shift->grading;
     struct results *results = grading->results;
     struct agenda agenda = {results->store, &shift->workshop, grading->rounds, grading->regraded};
-    if (workshop_open(&shift->workshop, grading->course, grading->assignment, results->path,
-                      grading->backend, grading->jail, err))
+    if (open_workshop(shift, err))
         return -1;
     int undone = judge_new(shift, &agenda, err);
     /* Which of a student's attempts counts, and so is worth timing, can depend on the scores. */
-    if (undone < 0 || (shift->is_ready && score_update(results, grading->assignment, err)) ||
+    bool has_news = shift->is_ready || shift->cluster.picked_up;
+    if (undone < 0 || (has_news && score_update(results, grading->assignment, err)) ||
         settle_ranks(shift, &agenda, err))
         return -1;
     return undone ? error_set(err, "%d left without a new result: %s", undone, shift->trouble.text)
@@ -149,11 +176,14 @@ int grading_run(const struct grading *grading, struct error *err)
 {
     struct results *results = grading->results;
     scratch_sweep();
+    folder_sweep_partials(results->path);
+    folder_sweep_partials(grading->course->cache);
     if (inbox_collect(results, err) || score_update(results, grading->assignment, err))
         return -1;
     struct shift shift = {.grading = grading};
     int status = run_shift(&shift, err);
     workshop_close(&shift.workshop);
+    cluster_close(&shift.cluster);
     struct error later;
     if (status && inbox_collect(results, &later) == 0)
         store_exec(results->store, "set_trouble_of_pending", "t", err->text);

@@ -8,8 +8,11 @@ struct grading {
     const struct course *course;
     const struct assignment *assignment;
     struct results *results;
-    const struct jail *jail; /* NULL for no sandbox */
+    const struct jail *jail;   /* NULL for no sandbox */
+    const char *const *secret; /* what else the jail hides, up to a NULL; may be NULL */
     const char *backend;
+    bool slurm;                  /* the work is done by Slurm's jobs, and not here */
+    const char *slurm_options;   /* for sbatch, after those of the assignment; may be NULL */
     int jobs;                    /* 0 for as many as suit the machine */
     int rounds;                  /* 0 to check timed cases without timing them */
     double drift;                /* how far the control may stray: 0.1 is 10% */

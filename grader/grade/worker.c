@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "grade/inbox.h"
+#include "grade/interrupt.h"
 
 static void summarise(const struct workshop *workshop, const struct order *order,
                       const struct result *result, int fd)
@@ -59,8 +60,7 @@ int worker_start(struct worker *worker, struct workshop *workshop, const struct 
     fflush(NULL);
     pid_t parent = getpid(), pid = fork();
     if (pid == 0) {
-        signal(SIGINT, SIG_DFL);
-        signal(SIGTERM, SIG_DFL);
+        interrupt_release();
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent)
             _exit(1);

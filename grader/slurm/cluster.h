@@ -1,0 +1,39 @@
+/* Carries out orders through Slurm, from a login node that needs neither GPU nor toolkit.
+ *
+ * Orders are written down as a batch, and each task of a job array runs a crew on its share of
+ * them. Results come back through the inbox as they do from a crew on this machine. Every order
+ * has its run's token from the start, so one that is carried out twice counts once. The batch
+ * outlives this process: the next one finds it, and follows the same jobs. */
+#ifndef CUGRADE_CLUSTER_H
+#define CUGRADE_CLUSTER_H
+
+#include "grade/crew.h"
+#include "grade/grading.h"
+#include "slurm/batch.h"
+#include "slurm/request.h"
+
+struct cluster {
+    const struct grading *grading;
+    const struct workshop *workshop;
+    crew_listener *listener;
+    void *context;
+    struct slurm_request request;
+    struct nodes nodes;
+    char *errand;
+    enum stage picked_up; /* of a batch that the same command had left, and that is now done */
+};
+
+/* Sees through the batch that an earlier run left, if any. Then fills *workshop with as much as the
+ * agenda needs to know about the nodes, for which the first run sends a job to look at one. */
+int cluster_open(struct cluster *cluster, const struct grading *grading, struct workshop *workshop,
+                 crew_listener *listener, void *context, struct error *err);
+
+/* Like crew_run, with the workshop's control, except that the jobs go on after Ctrl-C. */
+int cluster_run(struct cluster *cluster, enum stage stage, const struct orders *orders,
+                struct error *err);
+
+void cluster_close(struct cluster *cluster);
+
+bool cluster_has_batch(const char *results_path);
+
+#endif
