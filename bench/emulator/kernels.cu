@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <random>
 
 constexpr int COUNT = 1 << 20, DIM = 64, TILE = 32, THREADS = 256;
@@ -106,17 +107,20 @@ static uint64_t instructions;
 template <typename Work>
 static void measure(const char *name, Work work)
 {
-    double best = 0;
+    double by_cpu = 0, by_clock = 0;
     for (int run = 0; run < 3; run++) {
         instructions = 0;
         auto start = std::chrono::steady_clock::now();
+        std::clock_t cpu_start = std::clock();
         work();
+        double cpu_seconds = double(std::clock() - cpu_start) / CLOCKS_PER_SEC;
         std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-        best = std::max(best, instructions / seconds.count());
+        by_cpu = std::max(by_cpu, instructions / cpu_seconds);
+        by_clock = std::max(by_clock, instructions / seconds.count());
     }
     if (cudaDeviceSynchronize() || cudaGetLastError())
         exit(1);
-    printf("  %-34s %6.0f\n", name, best / 1e6);
+    printf("  %-34s %6.0f by CPU time %6.0f by the clock\n", name, by_cpu / 1e6, by_clock / 1e6);
 }
 
 int main()

@@ -94,7 +94,7 @@ void report_kernel_ended(const char *name, uint64_t thread_instructions)
 
 bool budget_spend(uint64_t thread_instructions)
 {
-    return (spent += thread_instructions) <= allowed;
+    return atomic_fetch_add(&spent, thread_instructions) + thread_instructions <= allowed;
 }
 
 uint64_t budget_allowed(void)

@@ -20,11 +20,6 @@ static inline enum space generic_space(uint64_t address)
     return number >= SPACE_SHARED && number <= SPACE_PARAM ? (enum space)number : SPACE_GLOBAL;
 }
 
-static inline unsigned access_bytes(const struct form *form)
-{
-    return type_bits(form->type) / 8 * form->elements;
-}
-
 static inline uint32_t local_offset(uint32_t address, unsigned lane)
 {
     return (address & ~3U) * WARP_LANES + lane * 4 + address % 4;

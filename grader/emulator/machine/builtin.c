@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { MAX_STRING_BYTES = 4096, BUILTIN_STEPS = 64 };
+enum { MAX_STRING_BYTES = 4096, BUILTIN_STEPS = 64, PRINTED_BYTE_STEPS = 4 };
 
 struct caller {
     struct warp *warp;
@@ -44,10 +44,10 @@ static uint64_t next_argument(struct caller caller, uint64_t *cursor, unsigned b
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
 /* specification is one conversion of checked characters, with a number in the place of any '*'. */
-static void print_argument(struct caller caller, FILE *out, const char *specification,
+static void print_argument(struct caller caller, FILE *out, const char *specification, char letter,
                            uint64_t *cursor)
 {
-    char letter = specification[strlen(specification) - 1], text[MAX_STRING_BYTES];
+    char text[MAX_STRING_BYTES];
     if (strchr("aAeEfFgG", letter))
         fprintf(out, specification, double_of_bits(next_argument(caller, cursor, 8)));
     else if (letter == 's')
@@ -74,14 +74,14 @@ static size_t print_conversion(struct caller caller, FILE *out, const char *form
                                 : sprintf(end, "%c", format[i]);
     bool is_sized = length > sized && strchr("diouxX", letter);
     sprintf(end, "%s%c", !is_sized ? "" : format[sized] == 'h' ? "h" : "l", letter);
-    print_argument(caller, out, specification, cursor);
+    print_argument(caller, out, specification, letter, cursor);
     return length + 1;
 }
 
 /* The line goes out in one piece, so that workers do not mix theirs. */
 static uint64_t device_printf(struct caller caller, uint64_t format_address, uint64_t cursor)
 {
-    char text[MAX_STRING_BYTES], line[2 * MAX_STRING_BYTES] = "";
+    char text[MAX_STRING_BYTES] = "", line[2 * MAX_STRING_BYTES] = "";
     const char *format = read_string(caller, format_address, text);
     FILE *out = fmemopen(line, sizeof line - 1, "w");
     if (!out)
@@ -99,7 +99,7 @@ static uint64_t device_printf(struct caller caller, uint64_t format_address, uin
     }
     fclose(out);
     fputs(line, stdout);
-    caller.warp->worker->steps += strlen(line) * 4;
+    caller.warp->worker->steps += strlen(line) * PRINTED_BYTE_STEPS;
     return argument_count;
 }
 

@@ -15,6 +15,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 /* Two rows are the same or apart, so lanes never depend on each other. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their argument */
 #ifdef __clang__
 #define EACH_LANE(i) for (unsigned i = 0; (i) < WARP_LANES; (i)++)
 #else
@@ -25,6 +26,7 @@
     for (lanes left_##lane = (mask), lane;                                                         \
          left_##lane && ((lane) = __builtin_ctz(left_##lane), true);                               \
          left_##lane &= left_##lane - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FOUR_BITS(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n)
 static const _Alignas(64) lanes lane_bit[WARP_LANES] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),

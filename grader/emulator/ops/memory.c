@@ -2,8 +2,9 @@
 #include "emulator/ops/ops.h"
 #include "emulator/ops/span.h"
 
-#define READ(type, at) (*(const type __attribute__((may_alias)) *)(at))
-#define WRITE(type, at, value) (*(type __attribute__((may_alias)) *)(at) = (value))
+/* The emulator is built without strict aliasing. */
+#define READ(type, at) (*(const type *)(at))
+#define WRITE(type, at, value) (*(type *)(at) = (value))
 
 /* Where element number `index` of a vector lies, from the first. */
 INLINE size_t element_offset(const struct span *span, unsigned index, unsigned bytes)
@@ -111,7 +112,7 @@ VECTORIZED HANDLER(op_load)
             span_of_lane(warp, op, registers, lane, "reads", &span);
             load_lanes(op, registers, lane_bit[lane], &span);
         }
-    } else if (type_bits(op->form.type) == 32) {
+    } else if (op->bytes == 4 * op->form.elements) {
         enum shape shape = shape_of(&span, mask);
         for (unsigned i = 0; i < op->form.elements; i++)
             load_words(row_of(registers, op->out[i]), span.base + i * span_stride(&span), mask,
@@ -140,7 +141,7 @@ VECTORIZED HANDLER(op_store)
             span_of_lane(warp, op, registers, lane, "writes", &span);
             store_lanes(op, registers, lane_bit[lane], &span);
         }
-    } else if (type_bits(op->form.type) == 32) {
+    } else if (op->bytes == 4 * op->form.elements) {
         enum shape shape = shape_of(&span, mask);
         for (unsigned i = 0; i < op->form.elements; i++)
             store_words(row_of(registers, op->in[1 + i]), span.base + i * span_stride(&span), mask,
@@ -153,7 +154,7 @@ VECTORIZED HANDLER(op_store)
 /* Copies in[3] bytes from in[1] + in[2] to shared memory, and fills up with zeros. */
 HANDLER(op_copy_async)
 {
-    unsigned bytes = access_bytes(&op->form);
+    unsigned bytes = op->bytes;
     EACH_OF(lane, mask) {
         struct access to = {SPACE_SHARED, cell_get(registers, op->in[0], lane) + op->offset, bytes,
                             "writes"};

@@ -51,7 +51,7 @@ INLINE struct region span_window(struct warp *warp, const struct instruction *op
 INLINE bool span_find(struct warp *warp, const struct instruction *op, const char *registers,
                       lanes mask, struct span *span)
 {
-    uint32_t bytes = access_bytes(&op->form), wrong = 0;
+    uint32_t bytes = op->bytes, wrong = 0;
     uint64_t first = cell_get(registers, op->in[0], __builtin_ctz(mask)) + op->offset;
     struct region window = span_window(warp, op, first, span);
     if (window.bytes < bytes || window.bytes > UINT32_MAX)
@@ -88,7 +88,7 @@ static inline void span_of_lane(struct warp *warp, const struct instruction *op,
                                 struct span *span)
 {
     struct access access = {op->form.space, cell_get(registers, op->in[0], lane) + op->offset,
-                            access_bytes(&op->form), verb};
+                            op->bytes, verb};
     span->base = access_locate(warp, op, lane, &access);
     span->offsets[lane] = 0;
     span->space = access.space;

@@ -37,6 +37,7 @@ struct instruction {
     operand in[MAX_INPUTS], out[MAX_OUTPUTS];
     uint64_t offset; /* added to an address; which special register */
     struct form form;
+    uint8_t bytes; /* of an access to memory */
     enum type in_type[MAX_INPUTS];
     handler *rounded; /* what run calls after it has set a rounding mode */
     scalar *compute;

@@ -5,6 +5,11 @@
 
 enum { MAX_ACCESS_BYTES = 16 };
 
+static unsigned access_bytes(const struct form *form)
+{
+    return type_bits(form->type) / 8 * form->elements;
+}
+
 static struct address lower_address(struct decoder *d, size_t argument)
 {
     struct address address = parse_address(d, argument);
@@ -21,6 +26,7 @@ static struct instruction *emit_access(struct decoder *d, handler *run, struct a
     struct instruction *op = emit(d, run);
     op->in[0] = address.base;
     op->offset = address.offset;
+    op->bytes = access_bytes(&d->form);
     return op;
 }
 
@@ -115,8 +121,7 @@ static void lower_async_copy(struct decoder *d)
     op->in[1] = from.base;
     op->in[2] = literal(d, U64, from.offset);
     op->in[3] = wanted;
-    op->form.type = B32;
-    op->form.elements = size / 4;
+    op->bytes = size;
 }
 
 static void lower_address_conversion(struct decoder *d)
