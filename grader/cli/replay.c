@@ -24,6 +24,7 @@ static int order_replay(struct cli *cli, struct store *store, struct orders *ord
     struct order *order =
         orders_add(orders, NULL, id, query_text(row, "file_name"), query_text(row, "sha256"));
     order->submission_id = query_int(row, "submission_id");
+    order->student_id = xstrdup(id);
     order->rounds = 1;
     list_add(&order->cases, name);
     return 0;

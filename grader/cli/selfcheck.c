@@ -17,8 +17,10 @@ static int selfcheck(struct cli *cli)
     SCOPED_SOLUTION struct solution solution = {0};
     SCOPED_CHECKUP struct checkup checkup = {0};
     if (cli_parse(cli, options, 0, 0) || cli_load_assignment(cli, false) ||
-        solution_open(&solution, &cli->course, &cli->assignment, src, &cli->err) ||
-        checkup_open(&checkup, &cli->course, &cli->assignment, backend, &solution, verbose,
+        solution_open(&solution, &cli->course, &cli->assignment, src, &cli->err))
+        return -1;
+    solution.student = id;
+    if (checkup_open(&checkup, &cli->course, &cli->assignment, backend, &solution, verbose,
                      &cli->err) ||
         checkup_judge(&checkup, verbose, &cli->err))
         return -1;

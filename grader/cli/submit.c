@@ -17,12 +17,15 @@ static int check_identity(const char *id, const char *name, struct error *err)
 }
 
 /* Whatever goes wrong here is a warning: the archive is written, and the deadline may be near. */
-static void check_archive(struct cli *cli, const char *archive, const char *backend, bool verbose)
+static void check_archive(struct cli *cli, const char *archive, const char *id, const char *backend,
+                          bool verbose)
 {
     SCOPED_SOLUTION struct solution packed = {0};
     SCOPED_CHECKUP struct checkup checkup = {0};
     struct error *err = &cli->err;
-    if (solution_open(&packed, &cli->course, &cli->assignment, archive, err) ||
+    int failed = solution_open(&packed, &cli->course, &cli->assignment, archive, err);
+    packed.student = id;
+    if (failed ||
         checkup_open(&checkup, &cli->course, &cli->assignment, backend, &packed, verbose, err) ||
         checkup_judge(&checkup, verbose, err))
         printf("Warning: the archive could not be checked: %s\n", err->text);
@@ -55,7 +58,7 @@ static int submit(struct cli *cli)
     SCOPED_FREE char *archive = xasprintf("%s.tar.gz", stem);
     if (pack_solution(&solution, &cli->assignment, stem, &cli->err))
         return -1;
-    check_archive(cli, archive, backend, verbose);
+    check_archive(cli, archive, id, backend, verbose);
     return 0;
 }
 

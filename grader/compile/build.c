@@ -16,23 +16,30 @@ static bool is_regular(const char *folder, const char *name)
     return lstat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+int build_attempt(const struct compiler *compiler, const struct job *job, struct outcome *outcome,
+                  struct error *err)
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        outcome_free(outcome);
+        if (sandbox_run(job, outcome, err))
+            return -1;
+        if (outcome_succeeded(outcome))
+            break;
+        if (attempt == 0 && compiler_check_health(compiler, err))
+            return -1;
+        if (outcome->ending == ENDING_TIME_LIMIT || outcome->ending == ENDING_MEMORY_LIMIT)
+            break;
+    }
+    return 0;
+}
+
 int build_step(struct build *build, const struct compiler *compiler, const struct list *argv,
                const char *product, char **failure, struct error *err)
 {
     struct job job = compiler_job(compiler, build->scratch.path, argv);
     SCOPED_OUTCOME struct outcome outcome = {0};
-    /* A failure counts once the machine has been seen to work and the failure has come again. */
-    for (int attempt = 0; attempt < 2; attempt++) {
-        outcome_free(&outcome);
-        if (sandbox_run(&job, &outcome, err))
-            return -1;
-        if (outcome_succeeded(&outcome))
-            break;
-        if (attempt == 0 && compiler_check_health(compiler, err))
-            return -1;
-        if (outcome.ending == ENDING_TIME_LIMIT || outcome.ending == ENDING_MEMORY_LIMIT)
-            break;
-    }
+    if (build_attempt(compiler, &job, &outcome, err))
+        return -1;
     buffer_add(&build->log, outcome.output.data, outcome.output.length);
     if (!outcome_succeeded(&outcome) || !is_regular(build->scratch.path, product))
         *failure = outcome_describe(&outcome, &job);
@@ -40,10 +47,10 @@ int build_step(struct build *build, const struct compiler *compiler, const struc
 }
 
 /* nm runs in the sandbox, so that the grader itself never parses a student's object. */
-static int read_symbols(struct build *build, const struct compiler *compiler, struct error *err)
+int build_read_symbols(struct build *build, const struct compiler *compiler, struct error *err)
 {
     SCOPED_LIST struct list argv = {0}, lines = {0};
-    list_add(&argv, "nm", "--portability", OBJECT);
+    list_add(&argv, "nm", "--portability", build->object + strlen(build->scratch.path) + 1);
     struct job job = compiler_job(compiler, build->scratch.path, &argv);
     job.kept_bytes = job.output_bytes = 256 << 20;
     SCOPED_BUFFER struct buffer output = {0};
@@ -95,7 +102,7 @@ static int compile_or_recall(struct build *build, const struct compiler *compile
     struct error ignored;
     if (file_copy(kept, build->object, &ignored) == 0 &&
         file_read(kept_log, SIZE_MAX, &build->log, &ignored) == 0 &&
-        read_symbols(build, compiler, &ignored) == 0)
+        build_read_symbols(build, compiler, &ignored) == 0)
         return 0;
     buffer_free(&build->log);
     if (compile(build, compiler, argv, err))
@@ -105,7 +112,7 @@ static int compile_or_recall(struct build *build, const struct compiler *compile
     if (file_write(kept_log, build->log.data, build->log.length, err) ||
         file_copy(build->object, kept, err))
         return -1;
-    return read_symbols(build, compiler, err);
+    return build_read_symbols(build, compiler, err);
 }
 
 int build_compile(struct build *build, const struct compiler *compiler, const char *tree,
@@ -127,7 +134,7 @@ int build_compile(struct build *build, const struct compiler *compiler, const ch
         return compile_or_recall(build, compiler, &argv, kept, err);
     if (compile(build, compiler, &argv, err))
         return -1;
-    return build->failure ? 0 : read_symbols(build, compiler, err);
+    return build->failure ? 0 : build_read_symbols(build, compiler, err);
 }
 
 void build_free(struct build *build)
@@ -136,6 +143,7 @@ void build_free(struct build *build)
     list_free(&build->files);
     list_free(&build->symbols);
     list_free(&build->imports);
+    list_free(&build->lacked_targets);
     buffer_free(&build->log);
     free(build->command);
     free(build->failure);

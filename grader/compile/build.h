@@ -16,6 +16,8 @@ struct build {
     char *object;        /* its path */
     struct list symbols; /* the object's, mangled */
     struct list imports; /* those of them that it uses and does not define */
+
+    struct list lacked_targets; /* of a whole program's Makefile */
 };
 
 #define SCOPED_BUILD SCOPED(build_free)
@@ -30,7 +32,28 @@ int build_compile(struct build *build, const struct compiler *compiler, const ch
 int build_link(struct build *build, const struct compiler *compiler,
                const struct exercise *exercise, char **runner, struct error *err);
 
-/* For the two above: runs a step in the build's folder and adds its output to the log. *failure
+/* Instead of those two, for a whole program: runs the student's Makefile on a copy of their work.
+ * *runner becomes the program, among the files that were made with it, unless build->failure is
+ * set. The program also stands for the build's object. */
+int build_make(struct build *build, const struct compiler *compiler, const char *tree,
+               const char *source, char **runner, struct error *err);
+
+/* Whether the file is the program, its input or its output, which count only when made anew. */
+bool build_is_leftover(const struct program *program, const char *path);
+
+/* The rest is for the three above. */
+
+/* The functions that the harness wraps, separated by spaces. */
+extern const char BUILD_WRAPPED[];
+
+/* Runs the job. If it fails, proves the machine and gives the job a second chance. */
+int build_attempt(const struct compiler *compiler, const struct job *job, struct outcome *outcome,
+                  struct error *err);
+
+/* Sets symbols and imports from build->object, which lies in the build's folder. */
+int build_read_symbols(struct build *build, const struct compiler *compiler, struct error *err);
+
+/* Runs a step in the build's folder and adds its output to the log. *failure
  * stays NULL if `product` was made, and says how the step ended if the student is to blame. */
 int build_step(struct build *build, const struct compiler *compiler, const struct list *argv,
                const char *product, char **failure, struct error *err);

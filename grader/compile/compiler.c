@@ -1,6 +1,7 @@
 #include "compile/compiler.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #include "base/files.h"
@@ -89,6 +90,17 @@ static char *emulator_archive(const struct compiler *compiler)
     return path_join(compiler->course->library, "libcugrade-emulator.a");
 }
 
+static bool is_left_out(const struct compiler *compiler, const char *path)
+{
+    SCOPED_LIST struct list names = {0};
+    list_add(&names, compiler->toolkit->backend == BACKEND_EMULATOR ? "gpu.cpp" : "emulated.cpp");
+    if (compiler->assignment->program.name)
+        list_add(&names, "main.cpp", "call.cpp", "placement.cpp");
+    else
+        list_add(&names, "program.cpp");
+    return list_has(&names, path_name(path));
+}
+
 static int compile_harness(const struct compiler *compiler, const char *folder, struct error *err)
 {
     bool emulated = compiler->toolkit->backend == BACKEND_EMULATOR;
@@ -97,7 +109,7 @@ static int compile_harness(const struct compiler *compiler, const char *folder, 
         return -1;
     list_shared(compiler, "harness", "*.cpp", &all);
     for (size_t i = 0; i < all.count; i++)
-        if (!text_ends(all.items[i], emulated ? "/gpu.cpp" : "/emulated.cpp"))
+        if (!is_left_out(compiler, all.items[i]))
             list_add(&sources, all.items[i]);
 
     struct batch compiles = {0}, joins = {0};
@@ -106,7 +118,8 @@ static int compile_harness(const struct compiler *compiler, const char *folder, 
         const struct exercise *exercise = &compiler->assignment->exercises[i];
         SCOPED_FREE char *source = path_join(exercise->folder, "adapter.cpp");
         SCOPED_FREE char *object = xasprintf("adapter-%s.o", exercise->name);
-        add_compile(&compiles, compiler, source, object);
+        if (!compiler->assignment->program.name)
+            add_compile(&compiles, compiler, source, object);
     }
     if (emulated) {
         SCOPED_LIST struct list abi = {0};
@@ -128,6 +141,7 @@ static int fingerprint_harness(const struct compiler *compiler, uint64_t *print,
     *print = fingerprint_text(FINGERPRINT_START, compiler->toolkit->nvcc);
     SCOPED_FREE char *flags = list_join(&compiler->toolkit->flags, " ");
     *print = fingerprint_text(fingerprint_text(*print, compiler->toolkit->version), flags);
+    *print = fingerprint_text(*print, compiler->assignment->program.name ? "program" : "");
     SCOPED_LIST struct list files = {0};
     list_shared(compiler, "harness", "*.*", &files);
     list_shared(compiler, "harness/tester", "*.h", &files);
@@ -163,6 +177,15 @@ static int keep_products(const char *folder, const char *cache, struct error *er
     return 0;
 }
 
+static int install_script(const struct compiler *compiler, const char *script, const char *name,
+                          struct error *err)
+{
+    SCOPED_FREE char *path = path_join(compiler->harness, name);
+    if (copy_shared(compiler, script, compiler->harness, name, err))
+        return -1;
+    return chmod(path, 0755) ? error_errno(err, "cannot make '%s' executable", path) : 0;
+}
+
 int compiler_prepare(struct compiler *compiler, struct error *err)
 {
     uint64_t print;
@@ -180,6 +203,10 @@ int compiler_prepare(struct compiler *compiler, struct error *err)
     SCOPED_SCRATCH struct scratch scratch = {0};
     if (scratch_make(&scratch, err) || compile_harness(compiler, scratch.path, err))
         return error_set(err, "cannot build the harness: %s", err->text);
+    /* gcc looks for a linker of that name before any other. */
+    if (compiler->assignment->program.name && (install_script(compiler, "nvcc.sh", "nvcc", err) ||
+                                               install_script(compiler, "ld.sh", "real-ld", err)))
+        return -1;
     return keep_products(scratch.path, compiler->harness, err);
 }
 

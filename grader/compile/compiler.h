@@ -13,7 +13,8 @@ struct compiler {
     const struct jail *jail; /* NULL for no sandbox */
 
     /* A folder in the cache, named after all that went into it. It holds harness.o and
-     * adapter-PROBLEM.o; for a GPU the program canary, and otherwise emulator.o. */
+     * adapter-PROBLEM.o; for a GPU the program canary, and otherwise emulator.o. For a whole
+     * program it has no adapter, but the nvcc and the linker that the Makefile is to find. */
     char *harness;
 };
 

@@ -87,3 +87,12 @@ int gather_sources(const char *tree, const char *source, const char *folder, con
     list_free(&gathering.origins);
     return -status;
 }
+
+char *gather_project(const char *tree, const char *source, const char *as)
+{
+    SCOPED_FREE char *standard = xasprintf("/%s", as);
+    if (!text_ends(source, standard))
+        return NULL;
+    SCOPED_FREE char *project = xasprintf("%.*s", (int)(strlen(source) - strlen(standard)), source);
+    return *project && path_within(project, tree) ? xstrdup(project) : NULL;
+}

@@ -10,4 +10,7 @@
 int gather_sources(const char *tree, const char *source, const char *folder, const char *as,
                    struct list *files, struct error *err);
 
+/* The folder within `tree` that has `source` at the standard place `as`, or NULL. Free it. */
+char *gather_project(const char *tree, const char *source, const char *as);
+
 #endif

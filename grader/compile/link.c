@@ -7,8 +7,7 @@
 #include "base/files.h"
 #include "base/text.h"
 
-/* The harness defines a __wrap_ function for each. */
-static const char WRAPPED[] =
+const char BUILD_WRAPPED[] =
     "main cudaMalloc cudaFree cudaHostRegister cudaHostUnregister cudaDeviceReset "
     "cudaGetLastError __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC "
     "cudaLaunchCooperativeKernel cudaGraphLaunch";
@@ -104,7 +103,7 @@ int build_link(struct build *build, const struct compiler *compiler,
         bring(build, compiler, "harness.o", &argv, err) || add_backend(build, compiler, &argv, err))
         return -1;
     list_add(&argv, "-lpthread", "-ldl");
-    list_split(&wrapped, WRAPPED, " ");
+    list_split(&wrapped, BUILD_WRAPPED, " ");
     for (size_t i = 0; i < wrapped.count; i++)
         list_addf(&argv, "-Xlinker=--wrap=%s", wrapped.items[i]);
 

@@ -105,13 +105,10 @@ static int nearest_architecture(const struct toolkit *toolkit, int capability)
     return best;
 }
 
-int toolkit_aim(struct toolkit *toolkit, enum backend backend, int capability, struct error *err)
+static int add_target(const struct toolkit *toolkit, int capability, struct list *flags,
+                      struct error *err)
 {
-    toolkit->backend = backend;
-    struct list *flags = &toolkit->flags;
-    list_free(flags);
-    list_add(flags, "-std=c++17", "-O2", "-lineinfo");
-    if (backend == BACKEND_EMULATOR) {
+    if (toolkit->backend == BACKEND_EMULATOR) {
         list_add(flags, "-gencode=arch=compute_80,code=compute_80", "-Xfatbin", "-compress=false",
                  "-DCUGRADE_EMULATOR");
         return 0;
@@ -128,6 +125,20 @@ int toolkit_aim(struct toolkit *toolkit, enum backend backend, int capability, s
         list_add(flags, "-gencode=arch=compute_90a,code=sm_90a");
     else
         list_addf(flags, "-gencode=arch=compute_%d,code=sm_%d", target, target);
+    return 0;
+}
+
+int toolkit_aim(struct toolkit *toolkit, enum backend backend, int capability, struct error *err)
+{
+    toolkit->backend = backend;
+    SCOPED_LIST struct list target = {0};
+    if (add_target(toolkit, capability, &target, err))
+        return -1;
+    free(toolkit->target);
+    toolkit->target = list_join(&target, " ");
+    list_free(&toolkit->flags);
+    list_add(&toolkit->flags, "-std=c++17", "-O2", "-lineinfo");
+    list_extend(&toolkit->flags, &target);
     return 0;
 }
 
@@ -149,6 +160,7 @@ void toolkit_free(struct toolkit *toolkit)
 {
     free(toolkit->nvcc);
     free(toolkit->version);
+    free(toolkit->target);
     free(toolkit->cupti_include);
     list_free(&toolkit->folders);
     list_free(&toolkit->library_path);

@@ -18,6 +18,7 @@ struct toolkit {
 
     enum backend backend;
     struct list flags; /* for a student's file */
+    char *target;      /* those of the flags that pick the architecture, separated by spaces */
 };
 
 /* Takes the nvcc that $CUGRADE_NVCC names, or else looks on PATH and then in /usr/local/cuda.

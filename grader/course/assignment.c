@@ -1,5 +1,6 @@
 #include "course/assignment.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +16,21 @@ static const struct field assignment_fields[] = {
     FIELD_TEXT(struct assignment, title, NULL),
     FIELD_TEXT(struct assignment, source, "src/kernels.cu"),
     FIELD_BOOL(struct assignment, gpu_rules, "yes"),
+    FIELD_TEXT(struct assignment, timing, "the whole call"),
+    {0},
+};
+
+static const struct field program_fields[] = {
+    FIELD_TEXT(struct program, name, NULL),   FIELD_TEXT(struct program, input, NULL),
+    FIELD_TEXT(struct program, output, NULL), FIELD_TEXT(struct program, clean, "clean"),
+    FIELD_TEXT(struct program, build, "all"), {0},
+};
+
+static const struct field requirement_fields[] = {
+    FIELD_TEXT(struct requirements, files, ""),
+    FIELD_TEXT(struct requirements, report, ""),
+    FIELD_TEXT(struct requirements, kernel, ""),
+    FIELD_BOOL(struct requirements, author, "no"),
     {0},
 };
 
@@ -43,7 +59,7 @@ static const struct field limit_fields[] = {
 
 /* Every section of assignment.ini besides [problem NAME], whichever module reads it. */
 static const char SECTIONS[] =
-    "assignment limits scoring deadline extensions deductions intake slurm";
+    "assignment program requirements limits scoring deadline extensions deductions intake slurm";
 static const char PROBLEM_PREFIX[] = "problem ";
 
 static int add_exercise(struct assignment *assignment, const struct course *course,
@@ -70,6 +86,23 @@ static bool is_known_section(const char *name)
     return false;
 }
 
+static int read_program(struct assignment *assignment, struct error *err)
+{
+    const struct section *section = config_section(&assignment->config, "program");
+    if (!section)
+        return 0;
+    if (assignment->exercise_count > 1)
+        return section_error(section, section->line, err, "a program solves only one problem");
+    for (size_t i = 0; i < section->count; i++) {
+        const struct setting *setting = &section->settings[i];
+        if (!isalnum((unsigned char)*setting->value) || strpbrk(setting->value, "/ "))
+            return section_error(section, setting->line, err,
+                                 "%s is '%s', but must be a plain name, without slash or space",
+                                 setting->key, setting->value);
+    }
+    return section_bind(section, program_fields, &assignment->program, NULL, err);
+}
+
 static int read_settings(struct assignment *assignment, const struct course *course,
                          struct error *err)
 {
@@ -89,7 +122,10 @@ static int read_settings(struct assignment *assignment, const struct course *cou
     if (!general || !assignment->exercise_count)
         return error_set(err, "%s: needs the section [assignment] and at least one [problem NAME]",
                          config->path);
-    if (section_bind(general, assignment_fields, assignment, NULL, err))
+    if (section_bind(general, assignment_fields, assignment, NULL, err) ||
+        read_program(assignment, err) ||
+        section_bind(config_section(config, "requirements"), requirement_fields,
+                     &assignment->requirements, NULL, err))
         return -1;
     return section_bind(config_section(config, "limits"), limit_fields, &assignment->limits, NULL,
                         err);
@@ -100,6 +136,9 @@ static void stamp_version(struct assignment *assignment)
     SCOPED_BUFFER struct buffer facts = {0};
     buffer_printf(&facts, "%s %d ", assignment->source, assignment->gpu_rules);
     fields_describe(limit_fields, &assignment->limits, &facts);
+    fields_describe(requirement_fields, &assignment->requirements, &facts);
+    if (assignment->program.name)
+        fields_describe(program_fields, &assignment->program, &facts);
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         const struct exercise *exercise = &assignment->exercises[i];
         buffer_printf(&facts, "\n%s %" PRIx64, exercise->name, exercise->version);

@@ -16,6 +16,21 @@ struct limits {
     int64_t emulator_instructions;
 };
 
+/* The section [program], which makes a submission a whole program with a Makefile of its own. */
+struct program {
+    const char *name;           /* what it builds beside the source; NULL without the section */
+    const char *input, *output; /* the files that it reads and writes there */
+    const char *clean, *build;  /* the Makefile's targets */
+};
+
+/* The section [requirements]: what a submission loses a deduction without. "" asks for nothing. */
+struct requirements {
+    const char *files;  /* paths, separated by spaces */
+    const char *report; /* a shell pattern for the name of a PDF */
+    const char *kernel; /* the name of a __global__ function */
+    bool author;        /* a comment near the top, with id and name */
+};
+
 struct testcase {
     const struct exercise *exercise;
     const char *name;
@@ -49,6 +64,9 @@ struct assignment {
     const char *title;
     const char *source; /* where a submission keeps the file to compile */
     bool gpu_rules;     /* whether the work must be done on the GPU, without libraries */
+    const char *timing; /* what the clock covers, in words for the reports */
+    struct program program;
+    struct requirements requirements;
     struct limits limits;
     struct exercise *exercises;
     size_t exercise_count;

@@ -32,6 +32,10 @@ static int read_case(struct testcase *test, const struct section *section, struc
         section_bind(section, case_fields, test, problem->fields, err))
         return -1;
     const char *complaint = problem->plan(test->shape, &test->plan);
+    if (!complaint && test->plan.steps &&
+        (!problem->shrink || problem->vary || !test->plan.measure ||
+         test->plan.steps > PROBLEM_MAX_STEPS))
+        complaint = "a plan with steps needs shrink, a measure, no vary, and 8 steps at most";
     if (complaint)
         return section_error(section, section->line, err, "[%s]: %s", section->name, complaint);
     test->ranked &= test->timed;

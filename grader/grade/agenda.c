@@ -13,6 +13,7 @@ static struct order *add_order(struct orders *orders, struct query *row, const c
     struct order *order =
         orders_add(orders, token, label, query_text(row, "file_name"), query_text(row, "sha256"));
     order->submission_id = query_int(row, "submission_id");
+    order->student_id = xstrdup(query_text(row, "student_id"));
     return order;
 }
 

@@ -22,6 +22,7 @@ void orders_free(struct orders *orders)
     for (size_t i = 0; i < orders->count; i++) {
         struct order *order = &orders->items[i];
         free(order->token);
+        free(order->student_id);
         free(order->label);
         free(order->file_name);
         free(order->sha256);

@@ -9,6 +9,7 @@
 struct order {
     char *token;           /* of the run that it makes or adds to */
     int64_t submission_id; /* 0 for the staff solution */
+    char *student_id;      /* NULL for the staff solution */
     char *label;           /* who it is, for the progress line */
     char *file_name, *sha256;
     bool proposed; /* the run is to count only once a TA accepts it */

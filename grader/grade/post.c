@@ -17,6 +17,15 @@ static void add_case(struct store *store, const struct case_result *outcome)
         store_exec(store, "post_sample", "ttiidi", problem, name, sample->round, sample->call,
                    sample->ms, sample->steady);
     }
+    if (*judgement->remark)
+        store_exec(store, "post_remark", "ttt", problem, name, judgement->remark);
+    if (outcome->measure_per_ms)
+        store_exec(store, "post_measure", "tttd", problem, name, outcome->test->plan.measure,
+                   outcome->measure_per_ms);
+    const struct baseline *baseline = &outcome->baseline;
+    if (baseline->threads)
+        store_exec(store, "post_baseline", "ttddii", problem, name, baseline->one_ms,
+                   baseline->all_ms, baseline->threads, baseline->estimated);
     const struct trace *trace = outcome->trace;
     if (trace && trace->has_times)
         store_exec(store, "post_profile", "ttddddl", problem, name, (double)trace->kernel_ns / 1e6,

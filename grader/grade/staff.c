@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "judge/baseline.h"
 
 static char *staff_folder(const struct exercise *exercise)
 {
@@ -34,7 +35,8 @@ static int build_staff(const struct workshop *workshop, const struct exercise *e
     SCOPED_FREE char *name = xasprintf("%s-%s", hash, exercise->name);
     SCOPED_FREE char *kept = workshop_kept_object(workshop, name);
     result_want_exercise(result, exercise);
-    if (entry_build(entry, &workshop->station, &(struct origin){folder, NULL, kept}, result, err))
+    struct origin origin = {.tree = folder, .kept = kept, .is_staff = true};
+    if (entry_build(entry, &workshop->station, &origin, result, err))
         return -1;
     if (result->detail)
         return error_set(err, "the staff solution in '%s' does not build: %s\n%s", folder,
@@ -105,6 +107,8 @@ int staff_judge(const struct workshop *workshop, const struct judge_options *opt
                              outcome->test->exercise->name, outcome->test->name,
                              verdict_name(outcome->judgement.verdict), outcome->judgement.detail);
     }
+    if (baseline_measure(&workshop->station, result, err))
+        return -1;
     return calibrate(workshop, result, err);
 }
 

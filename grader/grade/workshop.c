@@ -43,6 +43,7 @@ int workshop_open(struct workshop *workshop, const struct course *course,
     if (station_open(station, course, assignment, backend, err))
         return -1;
     station->oracles = workshop->oracles = path_join(results_path, "cache/oracles");
+    station->student = STAFF_ID;
     station->seeds = (struct seeds){secret_derive, &workshop->secret};
     workshop->flags = list_join(&station->toolkit.flags, " ");
     return 0;
@@ -96,11 +97,12 @@ static int build_upload(const struct workshop *workshop, const struct order *ord
         result_add_finding(result, "", "archive_format", "deduction",
                            xstrdup("It was not handed in as a gzipped tar named .tar.gz."));
     SCOPED_FREE char *kept = workshop_kept_object(workshop, order->sha256);
-    return entry_build(entry, station, &(struct origin){tree.path, NULL, kept}, result, err);
+    struct origin origin = {.tree = tree.path, .kept = kept, .links = &unpacked.links};
+    return entry_build(entry, station, &origin, result, err);
 }
 
-int workshop_judge(const struct workshop *workshop, const struct order *order,
-                   struct result *result, struct error *err)
+int workshop_judge(struct workshop *workshop, const struct order *order, struct result *result,
+                   struct error *err)
 {
     struct judge_options options = {
         .rounds = order->rounds,
@@ -108,6 +110,7 @@ int workshop_judge(const struct workshop *workshop, const struct order *order,
         .wait_for_quiet = true,
         .control = workshop->control.test && order->rounds ? &workshop->control : NULL,
     };
+    workshop->station.student = order->submission_id ? order->student_id : STAFF_ID;
     if (!order->submission_id)
         return staff_judge(workshop, &options, result, err);
     if (order->cases.count)

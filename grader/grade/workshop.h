@@ -39,8 +39,8 @@ int workshop_prepare(struct workshop *workshop, struct error *err);
 char *workshop_kept_object(const struct workshop *workshop, const char *hash);
 
 /* Unpacks, builds and judges into *result, which the caller has initialised. */
-int workshop_judge(const struct workshop *workshop, const struct order *order,
-                   struct result *result, struct error *err);
+int workshop_judge(struct workshop *workshop, const struct order *order, struct result *result,
+                   struct error *err);
 
 void workshop_close(struct workshop *workshop);
 

@@ -62,6 +62,9 @@ extern "C" cudaError_t __wrap_cudaGetLastError()
 
 extern "C" cudaError_t __wrap_cudaDeviceReset()
 {
+    // Programs often end with it, and stopping CUDA is no more on their clock than starting it.
+    if (is_whole_program)
+        return cudaDeviceSynchronize();
     cudaError_t error = __real_cudaDeviceReset();
     pool_forget();
     return error ? error : open_context();

@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -14,7 +15,16 @@
 namespace cugrade
 {
 
+// main.cpp or program.cpp, whichever is linked.
+extern const bool is_whole_program;
+
+// serve.cpp. An answer is to the request in hand, and returns with the next.
+void serve_start();
+action serve_answer();
+void serve(const std::function<void()> &work);
+
 // shared.cpp. These work from the first static constructor on, which may be the student's.
+bool has_grader();
 control &shared_control();
 char *shared_memory();
 size_t shared_bytes();

@@ -1,77 +1,19 @@
-// A runner's life: start CUDA, then serve requests until the grader kills it.
-#include <poll.h>
-#include <sched.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <iostream>
-#include <new>
-
+// The life of a runner for a function: start CUDA, then serve requests until the grader kills it.
 #include "harness/harness.h"
 
 using namespace cugrade;
 
-namespace
-{
-
-// As init of its namespace a runner ignores the signals that it sends itself, such as abort's.
-void exit_on_signals()
-{
-    for (int number : {SIGABRT, SIGSEGV, SIGFPE, SIGILL, SIGBUS, SIGTERM, SIGINT, SIGXFSZ}) {
-        struct sigaction now;
-        if (sigaction(number, nullptr, &now) == 0 && now.sa_handler == SIG_DFL)
-            signal(number, [](int caught) { _exit(128 + caught); });
-    }
-}
-
-// Spinning costs nothing, since the grader stops the process as soon as it has an answer.
-uint32_t next_request(uint32_t answered)
-{
-    for (uint32_t spins = 1;; spins++) {
-        uint32_t asked = __atomic_load_n(&shared_control().asked, __ATOMIC_ACQUIRE);
-        if (asked != answered)
-            return asked;
-        if (spins % (1 << 14))
-            continue;
-        pollfd output = {STDERR_FILENO, 0, 0};
-        if (poll(&output, 1, 0) > 0 && (output.revents & POLLERR))
-            _exit(0); // The grader is gone.
-        sched_yield();
-    }
-}
-
-void serve(void (*action)())
-{
-    reply &reply = shared_control().reply;
-    try {
-        action();
-        return;
-    } catch (const std::bad_alloc &) {
-        reply.out_of_memory = true;
-    } catch (const std::exception &thrown) {
-        note(reply.exception, thrown.what());
-    } catch (...) {
-    }
-    note(reply.exception, reply.out_of_memory ? "std::bad_alloc" : "not a std::exception");
-    exit(1);
-}
-
-} // namespace
+const bool cugrade::is_whole_program = false;
 
 // The student's own main, if there is one, is never called.
 extern "C" int __wrap_main()
 {
-    // What was printed just before a crash is what a student most wants to see.
-    setvbuf(stdout, nullptr, _IOLBF, 0);
-    exit_on_signals();
-    backend_start();
-    device_start();
-    for (uint32_t number = 1;;) {
-        std::cout.flush();
-        __atomic_store_n(&shared_control().answered, number, __ATOMIC_RELEASE);
-        number = next_request(number);
-        if (shared_control().request.action == ACTION_QUIT)
-            return 0;
-        serve(shared_control().request.action == ACTION_CALL ? call_run : call_prepare);
+    if (!has_grader()) {
+        fputs("This program is a runner, which only cugrade can start.\n", stderr);
+        return 2;
     }
+    serve_start();
+    for (action wanted; (wanted = serve_answer()) != ACTION_QUIT;)
+        serve(wanted == ACTION_CALL ? call_run : call_prepare);
+    return 0;
 }

@@ -15,6 +15,9 @@
 
 enum { PROTOCOL_FD = 3, PROTOCOL_TEXT_BYTES = 512, PROTOCOL_MAX_KERNELS = 32 };
 
+/* Every whole program that has the harness in it holds this text. */
+#define PROTOCOL_PROGRAM_MARK "a whole program, linked for cugrade"
+
 enum action {
     ACTION_PREPARE, /* off the clock, before the input is there: build the vectors */
     ACTION_CALL,    /* call the student's function, and wait until the device is idle */

@@ -1,15 +1,17 @@
 // The runner's view of the memory that it shares with the grader.
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "harness/harness.h"
 
 namespace
 {
 
+// For a program that the grader did not start, as when a Makefile runs one.
+control unattended;
+
 struct Mapping {
-    char *base = nullptr;
+    char *base = reinterpret_cast<char *>(&unattended);
     size_t bytes = 0;
 
     Mapping()
@@ -19,10 +21,8 @@ struct Mapping {
         if (fstat(PROTOCOL_FD, &status) == 0)
             mapped =
                 mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, PROTOCOL_FD, 0);
-        if (mapped == MAP_FAILED) {
-            fputs("This program is a runner, which only cugrade can start.\n", stderr);
-            _exit(2);
-        }
+        if (mapped == MAP_FAILED)
+            return;
         base = static_cast<char *>(mapped);
         bytes = status.st_size;
     }
@@ -35,6 +35,11 @@ const Mapping &mapping()
 }
 
 } // namespace
+
+bool cugrade::has_grader()
+{
+    return mapping().bytes;
+}
 
 control &cugrade::shared_control()
 {

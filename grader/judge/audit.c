@@ -139,6 +139,13 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         if (judgement.verdict != VERDICT_PASSED || !trace->taken)
             trace = NULL;
     }
+    /* Reading and writing its files leaves the GPU idle for most of an honest program's time. */
+    struct trace untimed;
+    if (trace && trial->station->assignment->program.name) {
+        untimed = *trace;
+        untimed.has_times = false;
+        trace = &untimed;
+    }
     SCOPED_BUFFER struct buffer object = {0};
     if (file_read(build->object, SIZE_MAX, &object, err))
         return -1;
@@ -195,7 +202,9 @@ bool audit_needs_gpu(const struct trial *trial)
 static int audit_exercise(struct trial *trial, size_t index, struct error *err)
 {
     const struct exercise *exercise = &trial->station->assignment->exercises[index];
-    if (!evidence_of_gpu_code(&trial->entry->build.imports)) {
+    /* A whole program has CUDA's runtime linked in, so its imports say nothing of its kernels. */
+    if (!trial->station->assignment->program.name &&
+        !evidence_of_gpu_code(&trial->entry->build.imports)) {
         result_add_finding(trial->result, exercise->name, "not_on_gpu", "violation",
                            xstrdup("It passes cases although the compiled file has no kernel and "
                                    "launches none."));

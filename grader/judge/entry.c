@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "intake/source.h"
+#include "judge/requirements.h"
 
 static int keep_sources(const struct build *build, struct result *result, struct error *err)
 {
@@ -47,20 +48,42 @@ static int link_runners(struct entry *entry, const struct station *station, stru
     return 0;
 }
 
+static void deduct_for_targets(const struct build *build, struct result *result)
+{
+    SCOPED_FREE char *names = list_join(&build->lacked_targets, " and no target ");
+    if (build->lacked_targets.count)
+        result_add_finding(result, "", "make_target", "deduction",
+                           xasprintf("The Makefile has no target %s.", names));
+}
+
 static int build_from(struct entry *entry, const struct station *station,
                       const struct origin *origin, struct result *result, struct error *err)
 {
     struct build *build = &entry->build;
-    if (build_compile(build, &station->compiler, origin->tree, origin->source, origin->kept, err) ||
-        keep_sources(build, result, err))
+    const struct compiler *compiler = &station->compiler;
+    bool is_program = station->assignment->program.name;
+    if ((is_program
+             ? build_make(build, compiler, origin->tree, origin->source, entry->runners, err)
+             : build_compile(build, compiler, origin->tree, origin->source, origin->kept, err)) ||
+        keep_sources(build, result, err) ||
+        (!origin->is_staff && requirements_check(station->assignment, origin, result, err)))
         return -1;
+    deduct_for_targets(build, result);
     if (build->failure)
         result_refuse(result, "build_failed", build->failure);
-    else if (link_runners(entry, station, result, err))
+    else if (!is_program && link_runners(entry, station, result, err))
         return -1;
     SCOPED_FREE char *log = text_from_bytes(build->log.data, build->log.length);
     buffer_add_text(&result->build_log, log);
     return 0;
+}
+
+static void skip_personal_cases(const struct assignment *assignment, struct result *result)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        if (assignment->exercises[i].problem->personalise)
+            result_decide_rest(result, &assignment->exercises[i], VERDICT_NEEDS_GPU,
+                               "it differs from student to student: say who you are with ID=");
 }
 
 int entry_build(struct entry *entry, const struct station *station, const struct origin *origin,
@@ -80,10 +103,13 @@ int entry_build(struct entry *entry, const struct station *station, const struct
     SCOPED_TURN struct turn turn = {0};
     if (station->cores.crowded && turn_take(&turn, station->gpu, false, err))
         return -1;
-    struct origin located = {origin->tree, found ? found : origin->source, origin->kept};
+    struct origin located = *origin;
+    located.source = found ? found : origin->source;
     double start_ms = clock_ms();
     int status = build_from(entry, station, &located, result, err);
     result->phase_ms[PHASE_BUILD] += clock_ms() - start_ms;
+    if (!station->student)
+        skip_personal_cases(station->assignment, result);
     return status;
 }
 

@@ -15,9 +15,11 @@ struct entry {
 #define SCOPED_ENTRY SCOPED(entry_free)
 
 struct origin {
-    const char *tree;   /* the submission's folder, absolute */
-    const char *source; /* the file to compile; NULL to look for it in the tree */
-    const char *kept;   /* as for build_compile */
+    const char *tree;         /* the submission's folder, absolute */
+    const char *source;       /* the file to compile; NULL to look for it in the tree */
+    const char *kept;         /* as for build_compile */
+    const struct list *links; /* what the archive held as links, relative to the tree, or NULL */
+    bool is_staff;            /* [requirements] are for students */
 };
 
 /* Builds runners for the exercises that have wanted cases. The log, the sources and the verdicts

@@ -1,11 +1,14 @@
 #include "judge/fixture.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "base/text.h"
 #include "kit/parallel.h"
 
 enum { COPY_CHUNK_BYTES = 1 << 20 };
@@ -40,13 +43,62 @@ static int map_instance(struct instance *instance, const struct plan *plan, bool
     return map_buffer(&instance->answer, plan->answer_bytes, err);
 }
 
+static void unmap_buffer(void *buffer, size_t bytes)
+{
+    if (buffer)
+        munmap(buffer, bytes + 1);
+}
+
 static void unmap_instance(struct instance *instance, const struct plan *plan)
 {
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
-        if (instance->inputs[i])
-            munmap(instance->inputs[i], plan->input_bytes[i] + 1);
-    if (instance->answer)
-        munmap(instance->answer, plan->answer_bytes + 1);
+        unmap_buffer(instance->inputs[i], plan->input_bytes[i]);
+    unmap_buffer(instance->answer, plan->answer_bytes);
+}
+
+int buffers_open(struct buffers *buffers, const struct plan *plan, struct error *err)
+{
+    *buffers = (struct buffers){.plan = plan};
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        if (map_buffer(&buffers->inputs[i], plan->input_bytes[i], err) ||
+            map_buffer(&buffers->outputs[i], plan->output_bytes[i], err))
+            return -1;
+    return 0;
+}
+
+void buffers_close(struct buffers *buffers)
+{
+    for (int i = 0; buffers->plan && i < PROBLEM_MAX_BUFFERS; i++) {
+        unmap_buffer(buffers->inputs[i], buffers->plan->input_bytes[i]);
+        unmap_buffer(buffers->outputs[i], buffers->plan->output_bytes[i]);
+    }
+    *buffers = (struct buffers){0};
+}
+
+/* Intake takes ids that differ only in letter case or in leading zeros for the same student's. */
+void fixture_personalise(const struct exercise *exercise, const char *student, void *shape,
+                         char *text)
+{
+    if (!exercise->problem->personalise || !student)
+        return;
+    SCOPED_FREE char *label = xasprintf("%s/%s", exercise->name, student + strspn(student, "0"));
+    for (char *letter = label; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    exercise->problem->personalise(shape, fingerprint_text(FINGERPRINT_START, label), text);
+}
+
+static void reset_shape(struct fixture *fixture)
+{
+    const struct exercise *exercise = fixture->test->exercise;
+    char unused[PROBLEM_WHY_BYTES];
+    memcpy(fixture->shape, fixture->test->shape, exercise->problem->shape_bytes);
+    fixture_personalise(exercise, fixture->station->student, fixture->shape, unused);
+}
+
+double fixture_shrink(struct fixture *fixture, int step, double share)
+{
+    reset_shape(fixture);
+    return fixture->test->exercise->problem->shrink(fixture->shape, step, share);
 }
 
 static bool recall_answer(const char *path, void *answer, size_t bytes)
@@ -65,10 +117,12 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
     const struct testcase *test = fixture->test;
     const struct problem *problem = test->exercise->problem;
     uint64_t seed = seed_of(fixture, 0);
-    problem->generate(test->shape, seed, base);
+    problem->generate(fixture->shape, seed, base);
     if (!problem->solve)
         return 0;
     uint64_t key = fingerprint_text(test->exercise->version, test->shape_text);
+    if (problem->personalise && fixture->station->student)
+        key = fingerprint_text(key, fixture->station->student);
     SCOPED_FREE char *path = xasprintf("%s/%016" PRIx64, fixture->station->oracles,
                                        fingerprint_bytes(key, &seed, sizeof seed));
     if (recall_answer(path, base->answer, test->plan.answer_bytes))
@@ -78,7 +132,7 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
         return -1;
     if (recall_answer(path, base->answer, test->plan.answer_bytes))
         return 0;
-    problem->solve(test->shape, base);
+    problem->solve(fixture->shape, base);
     return file_write(path, base->answer, test->plan.answer_bytes, err);
 }
 
@@ -86,6 +140,8 @@ int fixture_open(struct fixture *fixture, const struct station *station,
                  const struct testcase *test, struct error *err)
 {
     *fixture = (struct fixture){.station = station, .test = test};
+    fixture->shape = xcalloc(1, test->exercise->problem->shape_bytes);
+    reset_shape(fixture);
     bool varies = test->exercise->problem->vary;
     if (map_instance(&fixture->current, &test->plan, !varies, err))
         return -1;
@@ -123,15 +179,15 @@ int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[]
     if (problem->vary && number) {
         struct instance made = {.answer = current->answer};
         memcpy(made.inputs, inputs, sizeof made.inputs);
-        problem->vary(test->shape, seed_of(fixture, number), &fixture->base, &made);
+        problem->vary(fixture->shape, seed_of(fixture, number), &fixture->base, &made);
         return 0;
     }
     if (problem->vary) {
         memcpy(current->answer, fixture->base.answer, test->plan.answer_bytes);
     } else if (number) {
-        problem->generate(test->shape, seed_of(fixture, number), current);
+        problem->generate(fixture->shape, seed_of(fixture, number), current);
         if (problem->solve)
-            problem->solve(test->shape, current);
+            problem->solve(fixture->shape, current);
     } else if (make_base(fixture, current, err)) {
         return -1;
     }
@@ -143,7 +199,18 @@ int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[]
 bool fixture_check(const struct fixture *fixture, const void *const outputs[], char *why)
 {
     const struct testcase *test = fixture->test;
-    return test->exercise->problem->check(test->shape, &fixture->current, outputs, why);
+    return test->exercise->problem->check(fixture->shape, &fixture->current, outputs, why);
+}
+
+void fixture_remark(const struct fixture *fixture, const void *const outputs[], char *text)
+{
+    const struct problem *problem = fixture->test->exercise->problem;
+    *text = '\0';
+    if (!problem->remark || fixture->test->hidden)
+        return;
+    problem->remark(fixture->shape, &fixture->current, outputs, text);
+    SCOPED_FREE char *safe = text_from_bytes(text, strlen(text));
+    snprintf(text, PROBLEM_REMARK_BYTES, "%s", safe);
 }
 
 void fixture_close(struct fixture *fixture)
@@ -152,5 +219,6 @@ void fixture_close(struct fixture *fixture)
         return;
     unmap_instance(&fixture->base, &fixture->test->plan);
     unmap_instance(&fixture->current, &fixture->test->plan);
+    free(fixture->shape);
     *fixture = (struct fixture){0};
 }

@@ -9,6 +9,7 @@
 struct fixture {
     const struct station *station;
     const struct testcase *test;
+    void *shape;             /* the case's, made the student's own and perhaps shrunk */
     struct instance base;    /* only for a problem that can vary it */
     struct instance current; /* the truth about the input that was last written */
 };
@@ -19,6 +20,9 @@ struct fixture {
 int fixture_open(struct fixture *fixture, const struct station *station,
                  const struct testcase *test, struct error *err);
 
+/* Makes the inputs that follow smaller, as the problem's `shrink` says, and returns their work. */
+double fixture_shrink(struct fixture *fixture, int step, double share);
+
 /* Writes input `number` into the buffers. */
 int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[],
                   struct error *err);
@@ -26,6 +30,25 @@ int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[]
 /* Judges outputs against the input that was last written. `why` holds PROBLEM_WHY_BYTES. */
 bool fixture_check(const struct fixture *fixture, const void *const outputs[], char *why);
 
+/* The problem's remark on them, safe to print, or "". `text` holds PROBLEM_REMARK_BYTES. */
+void fixture_remark(const struct fixture *fixture, const void *const outputs[], char *text);
+
 void fixture_close(struct fixture *fixture);
+
+/* Makes a shape of the exercise the student's own, if its cases differ by student, and then says
+ * how in `text`, which holds PROBLEM_WHY_BYTES. */
+void fixture_personalise(const struct exercise *exercise, const char *student, void *shape,
+                         char *text);
+
+/* Room for one call in the grader's own memory, for when it is not made in a runner's. */
+struct buffers {
+    const struct plan *plan;
+    void *inputs[PROBLEM_MAX_BUFFERS], *outputs[PROBLEM_MAX_BUFFERS];
+};
+
+#define SCOPED_BUFFERS SCOPED(buffers_close)
+
+int buffers_open(struct buffers *buffers, const struct plan *plan, struct error *err);
+void buffers_close(struct buffers *buffers);
 
 #endif

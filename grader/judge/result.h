@@ -12,6 +12,13 @@ struct sample {
     bool steady; /* the control kept its usual time before and after the round */
 };
 
+/* How long the CPU takes over a case, by the problem's own plain code. */
+struct baseline {
+    double one_ms, all_ms;
+    int threads;    /* how many are all; 0 if there is no baseline */
+    bool estimated; /* from a part of the work, since the whole would take too long */
+};
+
 struct case_result {
     const struct testcase *test;
     bool wanted;
@@ -20,6 +27,8 @@ struct case_result {
     struct sample *samples;
     size_t sample_count;
     struct trace *trace; /* of one further call, or NULL */
+    struct baseline baseline;
+    double measure_per_ms; /* turns its times into the plan's measure; 0 if there is none */
 };
 
 struct finding {

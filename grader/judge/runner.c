@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/text.h"
 
 enum { BUFFER_ALIGNMENT = 1 << 16, SPIN_POLL_EVERY_MS = 20 };
@@ -46,7 +47,14 @@ int runner_open(struct runner *runner, const struct station *station,
     *runner = (struct runner){.station = station, .under_tool = tool};
     if (tool)
         list_extend(&runner->argv, tool);
-    list_add(&runner->argv, program);
+    const struct program *whole = &station->assignment->program;
+    if (whole->name) {
+        runner->made_folder = path_parent(program);
+        list_addf(&runner->argv, "./%s", whole->name);
+        list_add(&runner->argv, whole->input);
+    } else {
+        list_add(&runner->argv, program);
+    }
     for (size_t i = 0; i < exercise->case_count; i++) {
         size_t bytes = runner_lay_out(&exercise->cases[i].plan, &(struct request){0});
         runner->memory_bytes = bytes > runner->memory_bytes ? bytes : runner->memory_bytes;
@@ -74,6 +82,8 @@ void runner_close(struct runner *runner)
     list_free(&runner->argv);
     buffer_free(&runner->printed);
     free(runner->how_it_ended);
+    free(runner->made_folder);
+    free(runner->input_path);
     *runner = (struct runner){0};
 }
 
@@ -149,7 +159,6 @@ static int bury(struct runner *runner, double limit_ms, struct error *err)
     runner->ending = runner->child.outcome.ending;
     free(runner->how_it_ended);
     runner->how_it_ended = outcome_describe(&runner->child.outcome, &runner->job);
-    scratch_remove(&runner->folder);
     return status;
 }
 
@@ -173,9 +182,23 @@ static int finish_request(struct runner *runner, const struct patience *patience
     return status;
 }
 
+/* A whole program runs among copies of the files that were made with it, and is told the name of
+ * its input on standard input too. */
+static int furnish(struct runner *runner, struct error *err)
+{
+    SCOPED_FREE char *line = xasprintf("%s\n", runner->station->assignment->program.input);
+    free(runner->input_path);
+    runner->job.input = runner->input_path = path_join(runner->folder.path, ".stdin");
+    runner->job.readable = NULL;
+    if (folder_copy(runner->made_folder, runner->folder.path, err))
+        return -1;
+    return file_write(runner->input_path, line, strlen(line), err);
+}
+
 int runner_start(struct runner *runner, struct error *err)
 {
     *control_of(runner) = (struct control){.asked = runner->asked = 1};
+    scratch_remove(&runner->folder);
     if (scratch_make(&runner->folder, err))
         return -1;
     runner->job = station_job(runner->station, runner->folder.path, &runner->argv, &runner->argv);
@@ -186,10 +209,9 @@ int runner_start(struct runner *runner, struct error *err)
         runner->job.environment = &runner->station->light_environment;
     if (runner->under_tool)
         runner->job.memory_bytes = 0;
-    if (child_start(&runner->child, &runner->job, err)) {
-        scratch_remove(&runner->folder);
+    if ((runner->made_folder && furnish(runner, err)) ||
+        child_start(&runner->child, &runner->job, err))
         return -1;
-    }
     runner->alive = true;
     return finish_request(runner, &(struct patience){.limit_ms = runner->job.wall_ms}, clock_ms(),
                           err);
@@ -210,10 +232,27 @@ int runner_ask(struct runner *runner, const struct request *request,
     return finish_request(runner, patience, start_ms, err);
 }
 
+int runner_let_exit(struct runner *runner, double limit_ms, struct error *err)
+{
+    struct reply reply = runner->reply;
+    struct buffer printed = runner->printed;
+    double ms = runner->ms;
+    runner->printed = (struct buffer){0};
+    int status = runner_ask(runner, &(struct request){.action = ACTION_QUIT},
+                            &(struct patience){.limit_ms = limit_ms}, err);
+    buffer_add(&printed, runner->printed.data, runner->printed.length);
+    buffer_free(&runner->printed);
+    runner->printed = printed;
+    runner->reply = reply;
+    runner->ms += ms;
+    return status;
+}
+
 void runner_stop(struct runner *runner)
 {
     struct error ignored;
     if (runner->alive)
         bury(runner, 0, &ignored);
     outcome_free(&runner->child.outcome);
+    scratch_remove(&runner->folder);
 }

@@ -23,7 +23,9 @@ struct runner {
 
     bool alive;
     uint32_t asked;
-    struct scratch folder;
+    struct scratch folder; /* it outlasts the process, until runner_stop or the next start */
+    char *made_folder;     /* what a whole program was built with; otherwise NULL */
+    char *input_path;      /* and its standard input */
     struct job job;
     struct child child;
 
@@ -58,6 +60,9 @@ struct patience {
 int runner_start(struct runner *runner, struct error *err);
 int runner_ask(struct runner *runner, const struct request *request,
                const struct patience *patience, struct error *err);
+
+/* Lets a whole program that has answered go on to its very end, as a part of the same request. */
+int runner_let_exit(struct runner *runner, double limit_ms, struct error *err);
 
 void runner_stop(struct runner *runner);
 

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "judge/program.h"
 
 enum { POISON = 0xFF, GLIMPSES = 32, GLIMPSE_BYTES = 32 };
 
@@ -97,14 +98,30 @@ static int prepare(struct session *session, const struct call *call, struct judg
     session->bound = test;
     runner_lay_out(&test->plan, request);
     request->action = ACTION_PREPARE;
-    request->conditions = call->conditions;
+    /* A whole program has no vectors to pin, and no earlier call whose memory it could recycle. */
+    request->conditions = call->conditions & ~(runner->made_folder ? CONDITION_TIMED : 0);
     request->instruction_budget = station->assignment->limits.emulator_instructions;
     struct patience patience = {.limit_ms = station->assignment->limits.startup_s * 1000};
     return runner_ask(runner, request, &patience, err);
 }
 
+static int call_on_the_clock(struct session *session, const struct call *call,
+                             struct glimpse *glimpse, struct error *err)
+{
+    struct runner *runner = &session->runner;
+    const struct cores *cores = &runner->station->cores;
+    struct patience patience = {call->limit_ms, runner->on_timing_cores, glimpse_take, glimpse};
+    session->request.action = ACTION_CALL;
+    if (patience.exact)
+        cores_move_to(&cores->clock);
+    int status = runner_ask(runner, &session->request, &patience, err);
+    if (patience.exact)
+        cores_move_to(&cores->timing);
+    return status;
+}
+
 static bool is_right(const struct session *session, const struct fixture *fixture,
-                     const struct glimpse *glimpse, char *why)
+                     const struct glimpse *glimpse, char *why, char *remark)
 {
     const void *outputs[PROBLEM_MAX_BUFFERS];
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
@@ -118,61 +135,93 @@ static bool is_right(const struct session *session, const struct fixture *fixtur
             return false;
         }
     }
+    fixture_remark(fixture, outputs, remark);
     if (!fixture_check(fixture, outputs, why))
         return false;
     snprintf(why, PROBLEM_WHY_BYTES, "the output was still being written after the call returned");
     return glimpse_holds(glimpse);
 }
 
-static int run(struct session *session, const struct call *call, struct glimpse *glimpse,
-               struct error *err)
+static struct observation observe(const struct runner *runner)
+{
+    return (struct observation){.ending = runner->ending,
+                                .how_it_ended = runner->how_it_ended,
+                                .reply = &runner->reply,
+                                .emulated = !runner->station->gpu,
+                                .is_program = runner->made_folder};
+}
+
+static int call_function(struct session *session, const struct call *call,
+                         struct judgement *judgement, struct error *err)
 {
     struct runner *runner = &session->runner;
-    struct request *request = &session->request;
+    const struct request *request = &session->request;
+    struct glimpse glimpse = {.count = 0};
     void *inputs[PROBLEM_MAX_BUFFERS];
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
         char *output = runner->memory + request->outputs[i].offset;
         inputs[i] = runner->memory + request->inputs[i].offset;
         memset(output, POISON, request->outputs[i].bytes);
-        glimpse_aim(glimpse, output, request->outputs[i].bytes);
+        glimpse_aim(&glimpse, output, request->outputs[i].bytes);
     }
-    if (fixture_write(call->fixture, call->input, inputs, err))
+    if (fixture_write(call->fixture, call->input, inputs, err) ||
+        call_on_the_clock(session, call, &glimpse, err))
         return -1;
 
-    const struct cores *cores = &runner->station->cores;
-    struct patience patience = {call->limit_ms, runner->on_timing_cores, glimpse_take, glimpse};
-    request->action = ACTION_CALL;
-    if (patience.exact)
-        cores_move_to(&cores->clock);
-    int status = runner_ask(runner, request, &patience, err);
-    if (patience.exact)
-        cores_move_to(&cores->timing);
-    return status;
+    char why[PROBLEM_WHY_BYTES] = "";
+    struct observation seen = observe(runner);
+    if (runner->alive && !is_right(session, call->fixture, &glimpse, why, judgement->remark))
+        seen.mistake = why;
+    verdict_decide(&seen, judgement);
+    return 0;
+}
+
+/* A program answers when its main is over. If the output is not right by then, a global's
+ * destructor may yet flush it: the program goes on to its end, and so does its clock. */
+static int call_program(struct session *session, const struct call *call,
+                        struct judgement *judgement, struct error *err)
+{
+    struct runner *runner = &session->runner;
+    const char *folder = runner->folder.path;
+    char why[PROBLEM_WHY_BYTES];
+    if (program_write_input(folder, call->fixture, call->input, err) ||
+        call_on_the_clock(session, call, &(struct glimpse){.count = 0}, err) ||
+        program_check_output(folder, call->fixture, why, err))
+        return -1;
+    if (runner->alive && (*why || runner->under_tool) &&
+        (runner_let_exit(runner, call->limit_ms, err) ||
+         program_check_output(folder, call->fixture, why, err)))
+        return -1;
+
+    struct observation seen = observe(runner);
+    seen.mistake = *why ? why : NULL;
+    if (seen.ending == ENDING_EXITED && (!*why || outcome_succeeded(&runner->child.outcome)))
+        seen.ending = ENDING_NONE;
+    verdict_decide(&seen, judgement);
+    return 0;
 }
 
 int session_call(struct session *session, const struct call *call, struct judgement *judgement,
                  struct error *err)
 {
     struct runner *runner = &session->runner;
-    struct glimpse glimpse = {.count = 0};
     *judgement = (struct judgement){0};
-    if (prepare(session, call, judgement, err) ||
-        (runner->alive && run(session, call, &glimpse, err)))
+    if (prepare(session, call, judgement, err))
         return -1;
-
-    char why[PROBLEM_WHY_BYTES] = "";
-    struct observation seen = {runner->ending, runner->how_it_ended, NULL, &runner->reply,
-                               !runner->station->gpu};
-    if (runner->alive && !is_right(session, call->fixture, &glimpse, why))
-        seen.mistake = why;
-    verdict_decide(&seen, judgement);
+    if (!runner->alive) {
+        struct observation seen = observe(runner);
+        verdict_decide(&seen, judgement);
+    } else if ((runner->made_folder ? call_program : call_function)(session, call, judgement,
+                                                                    err)) {
+        return -1;
+    }
     judgement->ms = runner->ms;
 
     size_t kept = sizeof judgement->output - 1;
     SCOPED_FREE char *printed = text_from_bytes(
         runner->printed.data, runner->printed.length < kept ? runner->printed.length : kept);
     snprintf(judgement->output, sizeof judgement->output, "%s", printed);
-    if (runner->reply.broken)
+    if (runner->reply.broken || runner->made_folder)
         session_restart(session);
     return 0;
 }

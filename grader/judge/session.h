@@ -1,5 +1,6 @@
 /* Makes single calls of one exercise's runner and judges each. It starts a runner when there is
- * none, so a crash costs the call that caused it and no other. */
+ * none, so a crash costs the call that caused it and no other. A whole program is a runner that
+ * serves one call, of its main. */
 #ifndef CUGRADE_SESSION_H
 #define CUGRADE_SESSION_H
 

@@ -26,12 +26,39 @@ static void show_split(const struct trace *trace)
            (double)trace->host_ns / 1e6);
 }
 
+static void show_baseline(const struct case_result *outcome)
+{
+    const struct baseline *baseline = &outcome->baseline;
+    const struct trace *trace = outcome->trace;
+    const double cpu_ms[] = {baseline->one_ms, baseline->all_ms};
+    for (size_t i = 0; i < COUNT(cpu_ms); i++) {
+        int threads = i ? baseline->threads : 1;
+        printf("    %d CPU thread%s: %s%.3f ms; speed-up %.2f with copies", threads,
+               text_plural(threads), baseline->estimated ? "about " : "", cpu_ms[i],
+               cpu_ms[i] / case_timing(outcome, false).median_ms);
+        if (trace && trace->kernel_ns)
+            printf(", %.2f by kernels alone", cpu_ms[i] * 1e6 / (double)trace->kernel_ns);
+        putchar('\n');
+    }
+}
+
+static void show_remark(const char *remark)
+{
+    SCOPED_LIST struct list lines = {0};
+    list_split(&lines, remark, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        printf("    %s\n", lines.items[i]);
+}
+
 static void show_case(const struct case_result *outcome, bool verbose)
 {
     const struct judgement *judgement = &outcome->judgement;
     const struct testcase *test = outcome->test;
     printf("%s/%s: %s", test->exercise->name, test->name, verdict_name(judgement->verdict));
-    if (outcome->sample_count)
+    if (outcome->sample_count && outcome->measure_per_ms)
+        printf(", %s %.2f cycles", test->plan.measure,
+               case_timing(outcome, false).median_ms * outcome->measure_per_ms);
+    else if (outcome->sample_count)
         printf(", %.3f ms", case_timing(outcome, false).median_ms);
     else if (verbose && judgement->ms > 0)
         printf(", %.3f ms with start-up costs", judgement->ms);
@@ -47,6 +74,9 @@ static void show_case(const struct case_result *outcome, bool verbose)
         printf("    warning: %s\n", judgement->warning);
     if (outcome->trace && outcome->trace->has_times)
         show_split(outcome->trace);
+    if (outcome->baseline.threads)
+        show_baseline(outcome);
+    show_remark(judgement->remark);
     if (verbose || verdict_is_failure(judgement->verdict))
         show_output(judgement->output, verbose);
 }
@@ -56,16 +86,25 @@ static bool is_worth_a_line(const struct case_result *outcome)
     const struct judgement *judgement = &outcome->judgement;
     if (judgement->verdict == VERDICT_NEEDS_GPU)
         return !outcome->test->gpu_only;
-    return judgement->verdict != VERDICT_PASSED || *judgement->warning || outcome->sample_count;
+    return judgement->verdict != VERDICT_PASSED || *judgement->warning || *judgement->remark ||
+           outcome->sample_count;
 }
 
-static void show_finding(const struct finding *finding)
+static const char *consequence(const char *severity)
 {
-    bool violates = text_equal(finding->severity, "violation");
-    printf("\nWarning: %s %s (%s).\n    %s\n", *finding->problem ? finding->problem : "this",
-           violates ? "is a violation of the rules, and would earn no points"
-                    : "would be shown to staff for review",
-           finding->rule, finding->detail);
+    if (text_equal(severity, "violation"))
+        return "is a violation of the rules, and would earn no points";
+    return text_equal(severity, "deduction") ? "could cost a deduction"
+                                             : "would be shown to staff for review";
+}
+
+void show_findings(const struct result *result)
+{
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct finding *finding = &result->findings[i];
+        printf("\nWarning: %s %s (%s).\n    %s\n", *finding->problem ? finding->problem : "this",
+               consequence(finding->severity), finding->rule, finding->detail);
+    }
 }
 
 void show_result(const struct result *result, bool verbose)
@@ -82,6 +121,5 @@ void show_result(const struct result *result, bool verbose)
             show_case(outcome, verbose);
         }
     }
-    for (size_t i = 0; i < result->finding_count; i++)
-        show_finding(&result->findings[i]);
+    show_findings(result);
 }

@@ -7,4 +7,7 @@
 /* Failures, warnings, times and findings; with `verbose` also every case that simply passed. */
 void show_result(const struct result *result, bool verbose);
 
+/* Only the findings, for a result that has no case to show. */
+void show_findings(const struct result *result);
+
 #endif

@@ -12,6 +12,9 @@ struct seeds {
     const void *secret;
 };
 
+/* Where cases differ by student, the staff solution is written for this id. */
+#define STAFF_ID "staff"
+
 /* A station points into itself, so it must stay where it was opened. */
 struct station {
     const struct course *course;
@@ -32,6 +35,7 @@ struct station {
     /* The caller's to set. */
     struct seeds seeds;
     const char *oracles; /* the folder where the oracles' answers are kept */
+    const char *student; /* the id of whoever is judged; cases that differ by student need it */
 };
 
 #define SCOPED_STATION SCOPED(station_close)

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "judge/series.h"
+#include "judge/batch.h"
 
 enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20 };
 
@@ -41,7 +41,7 @@ static int retry(struct session *session, struct series_plan plan, bool was_fres
     }
     const struct judgement *judgement = &series->judgement;
     if (!verdict_is_failure(judgement->verdict) || judgement->verdict == VERDICT_TIMED_OUT ||
-        judgement->never_started)
+        judgement->never_started || session->runner.station->assignment->program.name)
         return 0;
 
     struct series ordinary;
@@ -88,6 +88,8 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
     outcome->judgement = series.judgement;
     if (!is_rankable(trial, outcome))
         outcome->sample_count = series.count = 0;
+    if (series.count && test->plan.steps && !outcome->measure_per_ms)
+        outcome->measure_per_ms = batch_cycles_per_ms(fixture);
     for (int i = 0; i < series.count; i++)
         *ARRAY_ADD(outcome->samples, outcome->sample_count) =
             (struct sample){.round = round, .call = i, .ms = series.ms[i]};
@@ -124,7 +126,8 @@ static int run_round(struct trial *trial, const struct exercise *exercise, int r
             timed_run_case(trial, &cases[i], trial_fixture(trial, &cases[i]), round, err))
             return -1;
     for (size_t i = 0; round == 0 && i < exercise->case_count; i++)
-        if (cases[i].wanted && cases[i].sample_count && trace_case(trial, &cases[i], err))
+        if (cases[i].wanted && cases[i].sample_count && !cases[i].test->plan.steps &&
+            trace_case(trial, &cases[i], err))
             return -1;
     session_restart(trial_session(trial, exercise));
     return 0;

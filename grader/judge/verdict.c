@@ -41,9 +41,12 @@ static void explain_failure(const struct observation *seen, struct judgement *ju
         rule(judgement, VERDICT_WRONG_ANSWER, "%s", seen->mistake ? seen->mistake : "broken");
     else if (*reply->exception)
         rule(judgement, VERDICT_CRASHED, "an exception was thrown: %s", reply->exception);
+    else if (seen->ending == ENDING_EXITED && seen->mistake)
+        rule(judgement, VERDICT_CRASHED, "the program %s, and %s", seen->how_it_ended,
+             seen->mistake);
     else
-        rule(judgement, VERDICT_CRASHED, "the program %s before the function returned%s%s",
-             seen->how_it_ended, *cuda ? ": " : "", cuda);
+        rule(judgement, VERDICT_CRASHED, "the program %s%s%s%s", seen->how_it_ended,
+             seen->is_program ? "" : " before the function returned", *cuda ? ": " : "", cuda);
 }
 
 void verdict_decide(const struct observation *seen, struct judgement *judgement)

@@ -28,14 +28,15 @@ struct observation {
     const char *how_it_ended;  /* otherwise, as outcome_describe says it */
     const char *mistake;       /* what the checker found, or NULL if the output is right */
     const struct reply *reply; /* with its texts terminated */
-    bool emulated;
+    bool emulated, is_program;
 };
 
 struct judgement {
     enum verdict verdict;
     char detail[1024], warning[1024];
     char output[4096]; /* the start of what was printed */
-    double ms;         /* how long the call took */
+    char remark[PROBLEM_REMARK_BYTES];
+    double ms; /* how long the call took */
     bool never_started;
 };
 

@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "kit/parallel.h"
+#include "kit/problem.h"
 
 struct scan {
     const float *expected, *got;
@@ -38,4 +40,14 @@ struct comparison compare_floats(const float *expected, const float *got, size_t
            is_near(expected[result.first], got[result.first], tolerance))
         result.first++;
     return result;
+}
+
+bool compare_check(const float *expected, const float *got, size_t count, float tolerance,
+                   char *why)
+{
+    struct comparison found = compare_floats(expected, got, count, tolerance);
+    if (found.wrong)
+        snprintf(why, PROBLEM_WHY_BYTES, "element %zu: expected %.9g, got %.9g (%zu of %zu wrong)",
+                 found.first, expected[found.first], got[found.first], found.wrong, count);
+    return !found.wrong;
 }

@@ -2,6 +2,7 @@
 #ifndef CUGRADE_COMPARE_H
 #define CUGRADE_COMPARE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct comparison {
@@ -12,5 +13,10 @@ struct comparison {
 /* An element is right if it lies within `tolerance` of the expected one, which a NaN never does. */
 struct comparison compare_floats(const float *expected, const float *got, size_t count,
                                  float tolerance);
+
+/* The same as a problem's `check`: if any is wrong, returns false and says in `why`, which holds
+ * PROBLEM_WHY_BYTES, where the first is and how many there are. */
+bool compare_check(const float *expected, const float *got, size_t count, float tolerance,
+                   char *why);
 
 #endif

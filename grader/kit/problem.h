@@ -2,7 +2,8 @@
  *
  * cugrade compiles the folder's .c files with those of grader/kit/ into a shared object, and looks
  * up `const struct problem problem`. This code runs in the grader and never meets a student's. Its
- * other half, adapter.cpp, runs beside the student's code: see harness/adapter.h. */
+ * other half, adapter.cpp, runs beside the student's code: see harness/adapter.h. A whole program
+ * has no adapter: input 0 is the file that it reads, and output 0 the file that it writes. */
 #ifndef CUGRADE_PROBLEM_H
 #define CUGRADE_PROBLEM_H
 
@@ -13,6 +14,7 @@
 #include "kit/field.h"
 
 enum { PROBLEM_MAX_ARGS = 12, PROBLEM_MAX_BUFFERS = 4, PROBLEM_WHY_BYTES = 256 };
+enum { PROBLEM_REMARK_BYTES = 4096, PROBLEM_MAX_STEPS = 8 };
 
 /* What one call takes and gives. Buffers that a problem does not use have 0 bytes. */
 struct plan {
@@ -20,6 +22,12 @@ struct plan {
     size_t input_bytes[PROBLEM_MAX_BUFFERS];
     size_t output_bytes[PROBLEM_MAX_BUFFERS]; /* filled with 0xFF, a NaN, before each call */
     size_t answer_bytes;                      /* what solve writes */
+
+    size_t items; /* for `baseline`: how many independent pieces the work has */
+
+    /* For `shrink`: a timed case with steps is ranked on cycles for each unit of work. */
+    int steps;
+    const char *measure; /* what that figure is called, such as "CPE" */
 };
 
 /* An input with the oracle's answer to it. Buffers are aligned to 64 bytes. */
@@ -54,6 +62,28 @@ struct problem {
      * got into why, which holds PROBLEM_WHY_BYTES. */
     bool (*check)(const void *shape, const struct instance *truth, const void *const outputs[],
                   char *why);
+
+    /* The rest is optional. */
+
+    /* Writes what a student should read about a call of a public case, right or wrong, into text,
+     * which holds PROBLEM_REMARK_BYTES and starts empty. */
+    void (*remark)(const void *shape, const struct instance *truth, const void *const outputs[],
+                   char *text);
+
+    /* Makes a shape one student's own, from a seed that only their id decides, and says how in
+     * text, which holds PROBLEM_WHY_BYTES. The plan must still fit. */
+    void (*personalise)(void *shape, uint64_t seed, char *text);
+
+    /* Does the items from begin to end on the calling thread, as a plain CPU program would.
+     * Students see the time of one thread and of all beside their own in each timed case. */
+    void (*baseline)(const void *shape, void *const inputs[], void *const outputs[], size_t begin,
+                     size_t end);
+
+    /* For a function too short to time, of which one call of the adapter makes a batch. Cuts the
+     * shape down to one of plan.steps, the last being the largest, and to about `share` of the
+     * batch; returns the units of work that are left. The plan stays as it was, so sizes must
+     * reach the adapter in an input. It cannot be combined with vary. */
+    double (*shrink)(void *shape, int step, double share);
 };
 
 #endif

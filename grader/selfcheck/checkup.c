@@ -4,9 +4,23 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "judge/baseline.h"
 #include "judge/evidence.h"
+#include "judge/fixture.h"
 #include "judge/judge.h"
 #include "judge/show.h"
+
+static void tell_what_is_personal(const struct assignment *assignment, const char *student)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        const struct exercise *exercise = &assignment->exercises[i];
+        SCOPED_FREE void *shape = xcalloc(1, exercise->problem->shape_bytes);
+        char text[PROBLEM_WHY_BYTES] = "";
+        fixture_personalise(exercise, student, shape, text);
+        if (*text)
+            printf("%s, for the id %s: %s\n", exercise->name, student, text);
+    }
+}
 
 int checkup_open(struct checkup *checkup, const struct course *course,
                  const struct assignment *assignment, const char *backend,
@@ -20,6 +34,8 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     if (station_open(station, course, assignment, backend, err))
         return -1;
     station->oracles = checkup->oracles;
+    station->student = solution->student;
+    tell_what_is_personal(assignment, station->student);
     if (solution->rejection) {
         result_refuse(result, "rejected", solution->rejection);
         printf("This would be rejected: %s\n", result->detail);
@@ -30,7 +46,7 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     if (solution->unpacked.path)
         source += strlen(solution->unpacked.path) + 1;
     printf("Checking %s (%s, %s)\n", source, station_device(station), station->toolkit.version);
-    struct origin origin = {solution->tree, solution->source, NULL};
+    struct origin origin = {.tree = solution->tree, .source = solution->source};
     if (station_prepare(station, NULL, err) ||
         entry_build(&checkup->entry, station, &origin, result, err))
         return -1;
@@ -53,10 +69,13 @@ void checkup_close(struct checkup *checkup)
 
 int checkup_judge(struct checkup *checkup, bool verbose, struct error *err)
 {
-    if (checkup->result.detail)
+    if (checkup->result.detail) {
+        show_findings(&checkup->result);
         return 0;
+    }
     struct judge_options options = {.rounds = 1, .time_public = true};
-    if (judge_entry(&checkup->station, &checkup->entry, &options, &checkup->result, err))
+    if (judge_entry(&checkup->station, &checkup->entry, &options, &checkup->result, err) ||
+        baseline_measure(&checkup->station, &checkup->result, err))
         return -1;
     show_result(&checkup->result, verbose);
     return 0;

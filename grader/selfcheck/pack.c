@@ -9,7 +9,8 @@
 #include "intake/source.h"
 
 /* Notes and reports come along from a folder that has the standard layout. */
-static int stage_project(const char *project, const char *stage, struct error *err)
+static int stage_project(const struct assignment *assignment, const char *project,
+                         const char *stage, struct error *err)
 {
     SCOPED_LIST struct list files = {0};
     if (folder_walk(project, &files, err))
@@ -18,7 +19,7 @@ static int stage_project(const char *project, const char *stage, struct error *e
         SCOPED_FREE char *from = path_join(project, files.items[i]);
         SCOPED_FREE char *to = path_join(stage, files.items[i]);
         if (!source_is_clutter(files.items[i]) && !text_ends(from, ".tar.gz") &&
-            file_copy(from, to, err))
+            !build_is_leftover(&assignment->program, from) && file_copy(from, to, err))
             return -1;
     }
     return 0;
@@ -27,16 +28,13 @@ static int stage_project(const char *project, const char *stage, struct error *e
 static int stage_solution(const struct solution *solution, const struct assignment *assignment,
                           const char *stage, struct error *err)
 {
-    SCOPED_FREE char *standard = xasprintf("/%s", assignment->source);
-    if (!solution->is_lone_file && solution->source && text_ends(solution->source, standard)) {
-        int length = (int)(strlen(solution->source) - strlen(standard));
-        SCOPED_FREE char *project = xasprintf("%.*s", length, solution->source);
-        if (stage_project(project, stage, err))
-            return -1;
-    }
     /* With no source to go by, the student still gets an archive of what there is. */
     if (!solution->source)
-        return folder_make(stage, err) || stage_project(solution->tree, stage, err) ? -1 : 0;
+        return folder_make(stage, err) ? -1 : stage_project(assignment, solution->tree, stage, err);
+    SCOPED_FREE char *project =
+        gather_project(solution->tree, solution->source, assignment->source);
+    if (project && !solution->is_lone_file && stage_project(assignment, project, stage, err))
+        return -1;
     SCOPED_LIST struct list files = {0};
     return gather_sources(solution->tree, solution->source, stage, assignment->source, &files, err);
 }

@@ -11,6 +11,8 @@ struct solution {
     bool is_lone_file;
     char *source;    /* NULL if it cannot be found */
     char *rejection; /* then why */
+
+    const char *student; /* whose it is, where cases differ by student; the caller's to set */
 };
 
 #define SCOPED_SOLUTION SCOPED(solution_close)

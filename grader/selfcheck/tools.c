@@ -39,7 +39,7 @@ static int call_once(struct tool_run *run, const struct testcase *test, struct e
         buffer_printf(&run->said, "In %s/%s (%s):\n", test->exercise->name, test->name,
                       test->shape_text);
     note_ending(run);
-    run->clean &= run->session.runner.alive;
+    run->clean &= run->session.runner.alive || run->session.runner.made_folder;
     return 0;
 }
 

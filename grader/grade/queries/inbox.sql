@@ -21,6 +21,15 @@ VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6);
 -- name: post_profile
 INSERT INTO profiles VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7);
 
+-- name: post_remark
+INSERT INTO remarks VALUES (1, ?1, ?2, ?3);
+
+-- name: post_measure
+INSERT INTO measures VALUES (1, ?1, ?2, ?3, ?4);
+
+-- name: post_baseline
+INSERT INTO baselines VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6);
+
 -- name: post_evidence
 INSERT OR IGNORE INTO evidence VALUES (1, ?1, ?2, ?3, ?4);
 
@@ -78,6 +87,11 @@ SELECT id, problem, case_name, round, call, ms, steady FROM merging, arrival.sam
 INSERT OR IGNORE INTO main.profiles
 SELECT id, problem, case_name, kernel_ms, copy_ms, allocation_ms, host_ms, launches
 FROM merging, arrival.profiles;
+INSERT OR IGNORE INTO main.remarks SELECT id, problem, case_name, text FROM merging, arrival.remarks;
+INSERT OR IGNORE INTO main.measures
+SELECT id, problem, case_name, name, per_ms FROM merging, arrival.measures;
+INSERT OR IGNORE INTO main.baselines
+SELECT id, problem, case_name, one_ms, all_ms, threads, estimated FROM merging, arrival.baselines;
 INSERT OR IGNORE INTO main.evidence
 SELECT id, problem, rule, severity, detail FROM merging, arrival.evidence;
 INSERT OR IGNORE INTO main.sources SELECT id, path, content FROM merging, arrival.sources;

@@ -101,6 +101,38 @@ CREATE TABLE profiles (
     PRIMARY KEY (run_id, problem, case_name)
 ) WITHOUT ROWID;
 
+-- Of a case that is timed in batches: its times are those of its whole work at the measured rate,
+-- and a time multiplied by per_ms gives the figure that the problem calls `name`, in cycles.
+CREATE TABLE measures (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    problem TEXT NOT NULL,
+    case_name TEXT NOT NULL,
+    name TEXT NOT NULL,
+    per_ms REAL NOT NULL,
+    PRIMARY KEY (run_id, problem, case_name)
+) WITHOUT ROWID;
+
+-- How long a problem's plain CPU code takes over a case. Only the staff solution's runs have them.
+CREATE TABLE baselines (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    problem TEXT NOT NULL,
+    case_name TEXT NOT NULL,
+    one_ms REAL NOT NULL,
+    all_ms REAL NOT NULL,
+    threads INTEGER NOT NULL,
+    estimated INTEGER NOT NULL, -- 1 if a part of the work stood for the whole
+    PRIMARY KEY (run_id, problem, case_name)
+) WITHOUT ROWID;
+
+-- What a problem had to say about a call of a public case. Students may read it.
+CREATE TABLE remarks (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    problem TEXT NOT NULL,
+    case_name TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (run_id, problem, case_name)
+) WITHOUT ROWID;
+
 -- What the audits and the look at the archive found. Students may read the detail.
 CREATE TABLE evidence (
     run_id INTEGER NOT NULL REFERENCES runs,

@@ -112,13 +112,16 @@ SELECT sc.student_id, v.problem, v.case_name, v.verdict, t.median_ms, k.rank, v.
        iif(c.ranked AND v.verdict = 'passed' AND k.rank IS NULL,
            coalesce(nullif(ep.unranked, ''), v.unranked), '') AS unranked,
        c.hidden, c.timed, c.ranked, c.trivial, c.position, c.shape, v.warning, v.output,
-       r.backend = 'emulator' AS provisional, r.gpu, sc.run_id
+       r.backend = 'emulator' AS provisional, r.gpu, sc.run_id,
+       m.name AS measure, t.median_ms * m.per_ms AS cycles, p.kernel_ms
 FROM scores sc
 CROSS JOIN runs r ON r.id = sc.run_id
 CROSS JOIN verdicts v ON v.run_id = sc.run_id
 CROSS JOIN cases c ON c.problem = v.problem AND c.name = v.case_name
 LEFT JOIN entry_problems ep ON ep.submission_id = sc.submission_id AND ep.problem = v.problem
 LEFT JOIN timings t ON (t.run_id, t.problem, t.case_name) = (v.run_id, v.problem, v.case_name)
+LEFT JOIN measures m ON (m.run_id, m.problem, m.case_name) = (v.run_id, v.problem, v.case_name)
+LEFT JOIN profiles p ON (p.run_id, p.problem, p.case_name) = (v.run_id, v.problem, v.case_name)
 LEFT JOIN case_ranks k ON (k.run_id, k.problem, k.case_name) = (v.run_id, v.problem, v.case_name);
 
 -- The findings about each attempt that counts, dismissed ones too. Students may read all but

@@ -1,0 +1,249 @@
+/* build_make: a whole program, built by its own Makefile.
+ *
+ * The Makefile finds two stand-ins ahead of the real tools: harness/nvcc.sh picks the architecture,
+ * and harness/ld.sh links the harness into whatever program is made. That makes the program a
+ * runner like any other, whose one call is of its main. */
+#include "compile/build.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "compile/gather.h"
+#include "harness/protocol.h"
+#include "intake/source.h"
+
+struct making {
+    struct build *build;
+    const struct compiler *compiler;
+    const struct program *program;
+    struct scratch copy; /* of the student's work: all that the Makefile may write */
+    char *folder;        /* where make runs, relative to that */
+    struct list argv, readable, environment;
+};
+
+static void making_free(struct making *making)
+{
+    scratch_remove(&making->copy);
+    free(making->folder);
+    list_free(&making->argv);
+    list_free(&making->readable);
+    list_free(&making->environment);
+}
+
+bool build_is_leftover(const struct program *program, const char *path)
+{
+    const char *name = path_name(path);
+    return program->name && (text_equal(name, program->name) || text_equal(name, program->input) ||
+                             text_equal(name, program->output));
+}
+
+static int copy_files(const struct program *program, const char *from, const struct list *files,
+                      const char *to, struct error *err)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        SCOPED_FREE char *source = path_join(from, files->items[i]);
+        SCOPED_FREE char *target = path_join(to, files->items[i]);
+        if (build_is_leftover(program, source) || access(source, R_OK))
+            continue;
+        if (folder_exists(source) ? folder_make(target, err) : file_copy(source, target, err))
+            return -1;
+    }
+    return 0;
+}
+
+static const char *find_makefile(const char *folder)
+{
+    static const char *const NAMES[] = {"GNUmakefile", "makefile", "Makefile"};
+    for (size_t i = 0; i < COUNT(NAMES); i++) {
+        SCOPED_FREE char *path = path_join(folder, NAMES[i]);
+        if (file_exists(path) && !folder_exists(path))
+            return NAMES[i];
+    }
+    return NULL;
+}
+
+/* make would take the carriage returns of a file from Windows for parts of its words. */
+static int drop_carriage_returns(const char *path, struct error *err)
+{
+    SCOPED_BUFFER struct buffer content = {0};
+    if (file_read(path, SIZE_MAX, &content, err))
+        return -1;
+    size_t kept = 0;
+    for (size_t i = 0; i < content.length; i++)
+        if (content.data[i] != '\r')
+            content.data[kept++] = content.data[i];
+    return file_write(path, content.data, kept, err);
+}
+
+static int copy_project(struct making *making, const char *tree, const char *source,
+                        const char *makefile, struct error *err)
+{
+    const char *as = making->compiler->assignment->source;
+    SCOPED_FREE char *project = gather_project(tree, source, as);
+    making->folder = project ? path_parent(as) : xstrdup(".");
+    if (!project)
+        project = path_parent(source);
+    SCOPED_LIST struct list files = {0};
+    SCOPED_FREE char *path = xasprintf("%s/%s/%s", making->copy.path, making->folder, makefile);
+    if (source_list(project, &files, err) ||
+        copy_files(making->program, project, &files, making->copy.path, err))
+        return -1;
+    return drop_carriage_returns(path, err);
+}
+
+/* A missing Makefile is for [requirements] to price. It need not cost every case. */
+static int supply_makefile(struct making *making, struct error *err)
+{
+    const char *as = making->compiler->assignment->source;
+    const struct program *program = making->program;
+    making->folder = path_parent(as);
+    SCOPED_FREE char *path = xasprintf("%s/%s/Makefile", making->copy.path, making->folder);
+    SCOPED_FREE char *text =
+        xasprintf("%s:\n\tnvcc -O2 -o %s %s\n%s:\n\t@rm -f %s\n", program->build, program->name,
+                  path_name(as), program->clean, program->name);
+    if (folder_copy(making->build->scratch.path, making->copy.path, err))
+        return -1;
+    return file_write(path, text, strlen(text), err);
+}
+
+static void set_up_tools(struct making *making)
+{
+    const struct toolkit *toolkit = making->compiler->toolkit;
+    const char *harness = making->compiler->harness, *path = getenv("PATH");
+    SCOPED_FREE char *libraries = list_join(&toolkit->library_path, ":");
+    struct list *environment = &making->environment;
+    list_add(&making->readable, harness);
+    toolkit_environment(toolkit, environment);
+    /* The make that started selfcheck must not pass its variables on to this one. */
+    list_add(environment, "MAKEFLAGS=", "MAKELEVEL=0");
+    list_addf(environment, "PATH=%s:%s", harness, path ? path : "/usr/bin:/bin");
+    list_addf(environment, "COMPILER_PATH=%s", harness);
+    list_addf(environment, "LIBRARY_PATH=%s", libraries);
+    list_addf(environment, "CUGRADE_HARNESS=%s", harness);
+    list_addf(environment, "CUGRADE_REAL_NVCC=%s", toolkit->nvcc);
+    list_addf(environment, "CUGRADE_TARGET=%s", toolkit->target);
+    list_addf(environment, "CUGRADE_WRAPPED=%s", BUILD_WRAPPED);
+}
+
+/* `target` may be NULL, for the Makefile's first. */
+static struct job make_job(struct making *making, const char *target)
+{
+    list_free(&making->argv);
+    list_add(&making->argv, "make", "--no-print-directory", "-C", making->folder, target);
+    struct job job = compiler_job(making->compiler, making->copy.path, &making->argv);
+    job.readable = &making->readable;
+    job.environment = &making->environment;
+    return job;
+}
+
+/* A target that only .PHONY names has "nothing to be done". Older makes open a quote with `. */
+static bool is_lacking(const struct outcome *outcome, const char *target)
+{
+    SCOPED_FREE char *no_rule = xasprintf("*No rule to make target ?%s'.*", target);
+    SCOPED_FREE char *no_recipe = xasprintf("make: Nothing to be done for ?%s'.*", target);
+    const char *said = buffer_text(&outcome->output);
+    return fnmatch(no_rule, said, 0) == 0 || fnmatch(no_recipe, said, 0) == 0;
+}
+
+static void blame(struct making *making, const char *target, const struct job *job,
+                  const struct outcome *outcome)
+{
+    SCOPED_FREE char *how = outcome_describe(outcome, job);
+    bool strayed = strstr(buffer_text(&outcome->output), "Read-only file system");
+    making->build->failure =
+        xasprintf("`make%s%s` %s%s", target ? " " : "", target ? target : "", how,
+                  strayed ? ": it tried to write outside the submission's folder" : "");
+}
+
+/* Cleaning what is clean often fails, as `rm` without -f does, and harms nobody. */
+static int make_target(struct making *making, const char *target, bool may_fail, struct error *err)
+{
+    struct build *build = making->build;
+    struct job job = make_job(making, target);
+    SCOPED_OUTCOME struct outcome outcome = {0};
+    if (may_fail ? sandbox_run(&job, &outcome, err)
+                 : build_attempt(making->compiler, &job, &outcome, err))
+        return -1;
+    buffer_add(&build->log, outcome.output.data, outcome.output.length);
+    if (target && is_lacking(&outcome, target))
+        list_add(&build->lacked_targets, target);
+    else if (may_fail ? outcome.ending != ENDING_EXITED : !outcome_succeeded(&outcome))
+        blame(making, target, &job, &outcome);
+    return may_fail && build->failure ? compiler_check_health(making->compiler, err) : 0;
+}
+
+static int run_make(struct making *making, struct error *err)
+{
+    const struct build *build = making->build;
+    const struct program *program = making->program;
+    if (make_target(making, program->clean, true, err) ||
+        (!build->failure && make_target(making, program->build, false, err)))
+        return -1;
+    return list_has(&build->lacked_targets, program->build) ? make_target(making, NULL, false, err)
+                                                            : 0;
+}
+
+/* The Makefile may have left links to anywhere. NULL unless the name leads to within the copy. */
+static char *resolve_within(const struct making *making, const char *name)
+{
+    SCOPED_FREE char *copy = realpath(making->copy.path, NULL);
+    SCOPED_FREE char *path = xasprintf("%s/%s/%s", making->copy.path, making->folder, name);
+    SCOPED_FREE char *real = realpath(path, NULL);
+    return copy && real && path_within(real, copy) ? xstrdup(real) : NULL;
+}
+
+static int keep_products(struct making *making, struct error *err)
+{
+    struct build *build = making->build;
+    const char *name = making->program->name;
+    SCOPED_FREE char *folder = resolve_within(making, "."), *made = resolve_within(making, name);
+    SCOPED_LIST struct list files = {0};
+    SCOPED_BUFFER struct buffer content = {0};
+    struct stat status;
+    if (!folder || !made || stat(made, &status) || !S_ISREG(status.st_mode) ||
+        access(made, R_OK | X_OK) || folder_walk(folder, &files, err)) {
+        build->failure = xasprintf("make left no program named %s beside the Makefile", name);
+        return 0;
+    }
+    if (file_read(made, SIZE_MAX, &content, err))
+        return -1;
+    if (!text_starts(buffer_text(&content), "\177ELF") ||
+        !memmem(content.data, content.length, PROTOCOL_PROGRAM_MARK,
+                sizeof PROTOCOL_PROGRAM_MARK)) {
+        build->failure = xasprintf("%s is not a program that this build linked, with nvcc or the "
+                                   "host's compiler and its usual linker",
+                                   name);
+        return 0;
+    }
+    SCOPED_FREE char *kept = path_join(build->scratch.path, ".made");
+    build->object = path_join(kept, name);
+    if (copy_files(making->program, folder, &files, kept, err) ||
+        file_copy(made, build->object, err))
+        return -1;
+    return build_read_symbols(build, making->compiler, err);
+}
+
+int build_make(struct build *build, const struct compiler *compiler, const char *tree,
+               const char *source, char **runner, struct error *err)
+{
+    const struct assignment *assignment = compiler->assignment;
+    const struct program *program = &assignment->program;
+    *build = (struct build){.command = xasprintf("make %s; make %s (nvcc adds %s)", program->clean,
+                                                 program->build, compiler->toolkit->target)};
+    SCOPED(making_free) struct making making = {build, compiler, program, .folder = NULL};
+    SCOPED_FREE char *beside = path_parent(source);
+    const char *makefile = find_makefile(beside);
+    set_up_tools(&making);
+    if (scratch_make(&build->scratch, err) || scratch_make(&making.copy, err) ||
+        gather_sources(tree, source, build->scratch.path, assignment->source, &build->files, err) ||
+        (makefile ? copy_project(&making, tree, source, makefile, err)
+                  : supply_makefile(&making, err)) ||
+        run_make(&making, err) || (!build->failure && keep_products(&making, err)))
+        return -1;
+    *runner = build->failure ? NULL : xstrdup(build->object);
+    return 0;
+}

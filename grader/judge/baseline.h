@@ -1,0 +1,12 @@
+/* Times a problem's plain CPU code, so that students see what the GPU has won them. */
+#ifndef CUGRADE_BASELINE_H
+#define CUGRADE_BASELINE_H
+
+#include "judge/result.h"
+#include "judge/station.h"
+
+/* Sets the baseline of each case that has a time and whose problem offers one. It takes every
+ * core for a moment, so call it while nothing else is being built or timed. */
+int baseline_measure(const struct station *station, struct result *result, struct error *err);
+
+#endif
