@@ -1,0 +1,2 @@
+#!/bin/sh
+cd sources && make clean all
