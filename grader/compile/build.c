@@ -110,7 +110,7 @@ static int compile_or_recall(struct build *build, const struct compiler *compile
     if (build->failure)
         return 0;
     if (file_write(kept_log, build->log.data, build->log.length, err) ||
-        file_copy(build->object, kept, err))
+        file_copy_durably(build->object, kept, err))
         return -1;
     return build_read_symbols(build, compiler, err);
 }

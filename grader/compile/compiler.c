@@ -171,7 +171,7 @@ static int keep_products(const char *folder, const char *cache, struct error *er
     folder_match(folder, LAST_PRODUCT, &products);
     for (size_t i = 0; i < products.count; i++) {
         SCOPED_FREE char *kept = path_join(cache, path_name(products.items[i]));
-        if (file_copy(products.items[i], kept, err))
+        if (file_copy_durably(products.items[i], kept, err))
             return -1;
     }
     return 0;

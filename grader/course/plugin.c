@@ -26,7 +26,7 @@ static int compile(const struct list *files, const char *include, const char *li
     SCOPED_FREE char *made = path_join(scratch.path, "problem.so");
     if (sandbox_run_tool(&(struct job){.argv = argv.items, .folder = scratch.path}, NULL, err))
         return -1;
-    return file_copy(made, library, err);
+    return file_copy_durably(made, library, err);
 }
 
 int plugin_load(struct exercise *exercise, const struct course *course, struct error *err)

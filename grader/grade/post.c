@@ -85,5 +85,5 @@ int inbox_post(const struct workshop *workshop, const struct order *order,
     store_close(&store);
     SCOPED_FREE char *posted =
         xasprintf("%s/inbox/%s-%d.db", workshop->results_path, order->token, order->first_round);
-    return file_copy(made, posted, err);
+    return file_copy_durably(made, posted, err);
 }

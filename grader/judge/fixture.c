@@ -133,7 +133,7 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
     if (recall_answer(path, base->answer, test->plan.answer_bytes))
         return 0;
     problem->solve(fixture->shape, base);
-    return file_write(path, base->answer, test->plan.answer_bytes, err);
+    return file_write_durably(path, base->answer, test->plan.answer_bytes, err);
 }
 
 int fixture_open(struct fixture *fixture, const struct station *station,

@@ -1,6 +1,7 @@
 #include "judge/session.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -201,8 +202,8 @@ static int call_program(struct session *session, const struct call *call,
     return 0;
 }
 
-int session_call(struct session *session, const struct call *call, struct judgement *judgement,
-                 struct error *err)
+static int call_once(struct session *session, const struct call *call, struct judgement *judgement,
+                     struct error *err)
 {
     struct runner *runner = &session->runner;
     *judgement = (struct judgement){0};
@@ -224,4 +225,15 @@ int session_call(struct session *session, const struct call *call, struct judgem
     if (runner->reply.broken || runner->made_folder)
         session_restart(session);
     return 0;
+}
+
+int session_call(struct session *session, const struct call *call, struct judgement *judgement,
+                 struct error *err)
+{
+    const struct runner *runner = &session->runner;
+    if (call_once(session, call, judgement, err))
+        return -1;
+    /* A jailed runner cannot send itself that signal: it was the kernel, or somebody's kill. */
+    bool was_killed = runner->ending == ENDING_SIGNALLED && runner->child.outcome.code == SIGKILL;
+    return was_killed ? call_once(session, call, judgement, err) : 0;
 }

@@ -7,6 +7,7 @@ static void transfer_order(struct wire *wire, struct order *order)
 {
     wire_text(wire, &order->token);
     WIRE_NUMBER(wire, order->submission_id);
+    wire_text(wire, &order->student_id);
     wire_text(wire, &order->label);
     wire_text(wire, &order->file_name);
     wire_text(wire, &order->sha256);
