@@ -34,7 +34,7 @@ void data_files_add_text(struct buffer *csv, const char *text)
     add_cell(csv, inert);
 }
 
-static void add_number(struct buffer *csv, double value)
+void data_files_add_number(struct buffer *csv, double value)
 {
     if (!isnan(value))
         buffer_printf(csv, "%.12g", round(value * 100) / 100 + 0.0);
@@ -57,7 +57,7 @@ static void add_student(struct store *store, struct query *student, struct buffe
     for (size_t i = 0; i < COUNT(columns); i++) {
         buffer_add_text(csv, i ? "," : "");
         if (columns[i].number)
-            add_number(csv, query_real(student, columns[i].name));
+            data_files_add_number(csv, query_real(student, columns[i].name));
         else
             data_files_add_text(csv, query_text(student, columns[i].name));
     }
@@ -65,15 +65,14 @@ static void add_student(struct store *store, struct query *student, struct buffe
         store_query(store, "report_problem_points", "l", query_int(student, "entry"));
     while (query_next(problem)) {
         buffer_add_text(csv, ",");
-        add_number(csv, query_real(problem, "points"));
+        data_files_add_number(csv, query_real(problem, "points"));
     }
     buffer_add_text(csv, "\r\n");
 }
 
 void data_files_csv(struct store *store, struct buffer *csv)
 {
-    /* Without a byte order mark Excel reads UTF-8 in the local code page. */
-    buffer_add_text(csv, "\xEF\xBB\xBF");
+    buffer_add_text(csv, DATA_FILES_CSV_START);
     add_header(store, csv);
     SCOPED_QUERY struct query *student = store_query(store, "report_csv", "");
     while (query_next(student))

@@ -4,10 +4,16 @@
 
 #include "store/store.h"
 
+/* Without a byte order mark Excel reads UTF-8 in the local code page. */
+#define DATA_FILES_CSV_START "\xEF\xBB\xBF"
+
 void data_files_csv(struct store *store, struct buffer *csv);
 void data_files_json(struct store *store, struct buffer *json);
 
 /* Appends a cell that every reader of CSV, and every spreadsheet, takes for text. */
 void data_files_add_text(struct buffer *csv, const char *text);
+
+/* Appends points, to hundredths, or nothing for NAN. */
+void data_files_add_number(struct buffer *csv, double value);
 
 #endif

@@ -34,6 +34,7 @@
     X(page_student_css, "student.css") \
     X(page_student_html, "student.html") \
     X(page_tables_js, "tables.js") \
+    X(page_term_html, "term.html") \
     X(page_trouble_html, "trouble.html")
 
 #define EMBED_PAGE(name, file) \

@@ -1,0 +1,146 @@
+#include "scoreboard/term.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "config/config.h"
+#include "scoreboard/data_files.h"
+#include "scoreboard/private.h"
+#include "scoreboard/skeleton.h"
+#include "store/results.h"
+
+struct term {
+    const char *title;
+};
+
+/* A section [assignment NAME]. */
+struct part {
+    double weight, out_of;
+    const char *results;
+};
+
+static const struct field term_fields[] = {FIELD_TEXT(struct term, title, "The term"), {0}};
+
+static const struct field part_fields[] = {
+    FIELD_REAL(struct part, weight, NULL, 0, 1e6),
+    FIELD_REAL(struct part, out_of, "0", 0, 1e9),
+    FIELD_TEXT(struct part, results, ""),
+    {0},
+};
+
+static const char PART_PREFIX[] = "assignment ";
+
+static int copy_grades(struct store *term, const char *name, const struct part *part,
+                       const struct results *results, struct error *err)
+{
+    SCOPED_QUERY struct query *about = store_query(results->store, "term_about", "");
+    query_next(about);
+    double out_of = part->out_of ? part->out_of : query_real(about, "points");
+    if (query_int(about, "samples"))
+        return error_set(err, "'%s' holds the sample class", results->path);
+    if (!(out_of > 0))
+        return error_set(err, "%s has no base points; say what it is out_of", name);
+    int64_t position = store_exec(term, "term_add_part", "tdd", name, part->weight, out_of);
+    SCOPED_QUERY struct query *row = store_query(results->store, "term_grades", "");
+    while (query_next(row))
+        store_exec(term, "term_add_grade", "ltttdl", position, query_text(row, "student_id"),
+                   query_text(row, "name"), query_text(row, "standing"), query_real(row, "total"),
+                   query_int(row, "provisional"));
+    return store_check(results->store, err);
+}
+
+static int add_part(struct store *term, const struct section *section, struct error *err)
+{
+    const char *name = section->name + strlen(PART_PREFIX);
+    name += strspn(name, " ");
+    struct part part;
+    if (section_bind(section, part_fields, &part, NULL, err))
+        return -1;
+    SCOPED_FREE char *course = path_parent(section->path);
+    SCOPED_FREE char *given = *part.results ? xstrdup(part.results) : path_join("results", name);
+    SCOPED_FREE char *path = path_join(*given == '/' ? "" : course, given);
+    SCOPED_RESULTS struct results results = {0};
+    if (results_open(&results, path, name, RESULTS_READ, err) ||
+        copy_grades(term, name, &part, &results, err))
+        return section_error(section, section->line, err, "%s", err->text);
+    return 0;
+}
+
+static int gather(struct store *store, const struct config *plan, struct error *err)
+{
+    struct term term;
+    if (section_bind(config_section(plan, "term"), term_fields, &term, NULL, err))
+        return -1;
+    store_exec(store, "term_begin", "t", term.title);
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct section *section = &plan->sections[i];
+        if (strncasecmp(section->name, PART_PREFIX, strlen(PART_PREFIX)) == 0) {
+            if (add_part(store, section, err))
+                return -1;
+        } else if (strcasecmp(section->name, "term") != 0) {
+            return section_error(section, section->line, err,
+                                 "[%s] is not a section; there are [term] and [assignment NAME]",
+                                 section->name);
+        }
+    }
+    bool has_weight = store_exec(store, "term_add_up", "");
+    if (store_check(store, err))
+        return -1;
+    return has_weight ? 0
+                      : error_set(err, "%s: needs an [assignment NAME] with a weight", plan->path);
+}
+
+static void make_csv(struct store *store, struct buffer *csv)
+{
+    buffer_add_text(csv, DATA_FILES_CSV_START "student_id,name,percent,notes");
+    SCOPED_QUERY struct query *part = store_query(store, "term_parts", "");
+    while (query_next(part)) {
+        buffer_add_text(csv, ",");
+        data_files_add_text(csv, query_text(part, "assignment"));
+    }
+    SCOPED_QUERY struct query *student = store_query(store, "term_students", "");
+    while (query_next(student)) {
+        buffer_add_text(csv, "\r\n");
+        data_files_add_text(csv, query_text(student, "student_id"));
+        buffer_add_text(csv, ",");
+        data_files_add_text(csv, query_text(student, "name"));
+        buffer_add_text(csv, ",");
+        data_files_add_number(csv, query_real(student, "percent"));
+        buffer_add_text(csv, ",");
+        data_files_add_text(csv, query_text(student, "notes"));
+        SCOPED_QUERY struct query *cell =
+            store_query(store, "term_cells", "t", query_text(student, "student_id"));
+        while (query_next(cell)) {
+            buffer_add_text(csv, ",");
+            data_files_add_number(csv, query_real(cell, "total"));
+        }
+    }
+    buffer_add_text(csv, "\r\n");
+}
+
+int term_write(const char *plan_path, const char *output, struct error *err)
+{
+    SCOPED(config_free) struct config plan = {0};
+    SCOPED_STORE struct store *store = store_open(":memory:", err);
+    SCOPED_SKELETON struct skeleton *skeleton = skeleton_load("term.html", err);
+    if (!store || !skeleton || config_load(plan_path, &plan, err) || gather(store, &plan, err))
+        return -1;
+
+    SCOPED_BUFFER struct buffer csv = {0}, page = {0};
+    SCOPED_QUERY struct query *class = store_query(store, "term_class", "");
+    query_next(class);
+    skeleton_fill(skeleton, store, class, &page);
+    make_csv(store, &csv);
+    SCOPED_FREE char *csv_path = path_join(output, "term.csv");
+    SCOPED_FREE char *page_path = path_join(output, "index.html");
+    if (store_check(store, err) || private_write(csv_path, &csv, err) ||
+        private_write(page_path, &page, err))
+        return -1;
+    printf("Students: %s, of whom %s pending, %s provisional and %s not in every assignment's "
+           "results.\nWrote %s and %s\n",
+           query_text(class, "students"), query_text(class, "pending"),
+           query_text(class, "provisional_count"), query_text(class, "unlisted"), csv_path,
+           page_path);
+    return 0;
+}
