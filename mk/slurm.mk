@@ -8,7 +8,7 @@ on_slurm = $(filter-out 0 no false off,$(call given,SLURM))
 SLURM_FLAGS = $(if $(on_slurm),--slurm --slurm-options "$$CUGRADE_SLURM_OPTIONS")
 
 ifneq ($(on_slurm),)
-selfcheck submit profile doctor: private CUGRADE := $(CUGRADE) srun --cache $(BUILD)/cache \
+selfcheck submit profile doctor validate: private CUGRADE := $(CUGRADE) srun --cache $(BUILD)/cache \
 	--assignment "$$CUGRADE_ASSIGNMENT" --backend "$$CUGRADE_BACKEND" \
 	--slurm-options "$$CUGRADE_SLURM_OPTIONS" --
 endif

@@ -14,12 +14,8 @@ setup_file() {
     same "$(sql "$RESULTS" "SELECT student_id || '-' || name FROM grades ORDER BY 1")" "$(ls "$SAMPLES")"
 }
 
-@test "each sample gets the verdicts that its fault deserves" {
-    no_output verdict_mismatches "$RESULTS" emulator "$SAMPLES"/*
-}
-
-@test "only the decoy has a violation, and only the typo fails to build" {
-    no_output standing_mismatches "$RESULTS" "$SAMPLES"/*
+@test "each sample gets the status, verdicts and violations that its fault deserves" {
+    no_output as_expected "$RESULTS" "$SAMPLES"/*
 }
 
 @test "emulated results earn no bonus, and faults cost base points" {

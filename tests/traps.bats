@@ -30,7 +30,7 @@ uncaught_traps() {
 }
 
 @test "a planted weakness fails its own cases and no others" {
-    no_output verdict_mismatches "$RESULTS" emulator "$CLASS"/*
+    no_output as_expected "$RESULTS" "$CLASS"/*
 }
 
 @test "every trap has a hidden and a public case, in the emulator too unless it is one of size" {

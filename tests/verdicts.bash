@@ -1,16 +1,5 @@
 # For tests that grade a class whose right results are known. A class is a folder of ID-NAME/
-# folders, each with src/ and an expected.ini:
-#
-#   [sample]
-#   status = graded
-#   violations = kth        the problems with a violation, if any
-#   speed = 2               its place among the samples that have a speed; 1 is the fastest
-#
-#   [verdicts]
-#   * = passed              globs over problem/case; the last match wins
-#   kth/*pad-* = wrong_answer
-#
-# The functions named *_mismatches print a line for each difference; give them to `no_output`.
+# folders, each with src/ and an expected.ini as grader/authoring/expected.h describes it.
 
 export SAMPLES=$ROOT/submissions/examples/kth-attention
 
@@ -41,42 +30,9 @@ cases_with() {
         "$ROOT"/cases/kth-attention/{public,hidden}.ini
 }
 
-# expected FOLDER KEY: a value from [sample].
-expected() {
-    sed -n "s/^$2 = //p" "$1/expected.ini"
-}
-
-id_of() {
-    local name=${1##*/}
-    echo "${name%%-*}"
-}
-
-# verdict_mismatches RESULTS BACKEND FOLDER...
-verdict_mismatches() {
-    local results=$1 too_large='' folder
-    [[ $2 == emulator ]] && too_large=$(cases_with timed gpu_only)
-    for folder in "${@:3}"; do
-        sql "$results" "SELECT problem || '/' || case_name, verdict, replace(detail, char(10), ' ')
-                        FROM case_results WHERE student_id = '$(id_of "$folder")'" |
-            awk -v who="${folder##*/}" -v too_large=" ${too_large//$'\n'/ } " \
-                -v cases="$(cat "$ROOT"/cases/kth-attention/{public,hidden}.ini | grep -c '^\[')" \
-                -f "$ROOT/tests/verdicts.awk" "$folder/expected.ini" FS='|' -
-    done
-}
-
-# standing_mismatches RESULTS FOLDER...: the status and the violations.
-standing_mismatches() {
-    local folder id want got
-    for folder in "${@:2}"; do
-        id=$(id_of "$folder")
-        want=$(expected "$folder" status && expected "$folder" violations | xargs -n 1 | sort)
-        got=$(sql "$1" "SELECT status FROM grades WHERE student_id = '$id';
-                        SELECT DISTINCT problem FROM findings
-                        WHERE student_id = '$id' AND severity = 'violation' ORDER BY problem")
-        [[ $got == "$want" ]] ||
-            echo "${folder##*/}: expected ${want//$'\n'/ }, got ${got//$'\n'/ }" \
-                "$(sql "$1" "SELECT rule, detail FROM findings WHERE student_id = '$id'")"
-    done
+# as_expected RESULTS FOLDER...: prints where the results differ from the folders' expected.ini.
+as_expected() {
+    cugrade expect --results "$1" -- "${@:2}"
 }
 
 # traps_of PROBLEM: the lines of its table in tests/traps/.
@@ -107,6 +63,6 @@ plant_traps() {
             printf '[verdicts]\n* = passed\n'
             trap_verdicts kth "${kth[@]:1}"
             trap_verdicts attention "${attention[@]:1}"
-        } >"$folder/expected.ini"
+        } | tac | awk '!seen[$1]++' | tac >"$folder/expected.ini" # a key may stand only once
     done < <(traps_of attention | sed -n "1,${2:-\$}p") 4< <(traps_of kth)
 }

@@ -38,7 +38,4 @@ void doctor_check_cuda(struct visit *visit);
 /* What only staff need: the sandbox, and access to the hidden cases. */
 void doctor_check_grading(struct visit *visit);
 
-/* How to let bubblewrap make its namespaces, going by the kernel's settings under `proc_sys`. */
-const char *doctor_sandbox_remedy(const char *proc_sys);
-
 #endif

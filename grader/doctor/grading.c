@@ -20,10 +20,10 @@ static const struct {
      "into /etc/apparmor.d/bwrap, and run: apparmor_parser -r /etc/apparmor.d/bwrap"},
 };
 
-const char *doctor_sandbox_remedy(const char *proc_sys)
+static const char *sandbox_remedy(void)
 {
     for (size_t i = 0; i < COUNT(OBSTACLES); i++) {
-        SCOPED_FREE char *path = path_join(proc_sys, OBSTACLES[i].setting);
+        SCOPED_FREE char *path = path_join("/proc/sys", OBSTACLES[i].setting);
         SCOPED_BUFFER struct buffer value = {0};
         struct error absent;
         file_read(path, SIZE_MAX, &value, &absent);
@@ -41,8 +41,7 @@ static void check_sandbox(struct visit *visit)
     SCOPED_JAIL struct jail jail = {0};
     struct error err;
     if (jail_open(&jail, &station->toolkit.folders, NULL, &err)) {
-        doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text,
-                      bwrap ? doctor_sandbox_remedy("/proc/sys") : NULL);
+        doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text, bwrap ? sandbox_remedy() : NULL);
         return;
     }
     station->compiler.jail = &jail;

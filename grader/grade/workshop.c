@@ -17,10 +17,12 @@ int workshop_open_jail(struct jail *jail, const struct course *course, const cha
     SCOPED_LIST struct list hidden = {0};
     list_add(&hidden, results_path);
     list_add_all(&hidden, secret);
-    for (size_t i = 0; i < COUNT(FOLDERS); i++) {
-        list_addf(&hidden, "%s/%s", course->root, FOLDERS[i]);
-        list_addf(&hidden, "%s/%s", course->share, FOLDERS[i]);
-    }
+    /* The sandbox shows /usr, where another copy of cugrade than this one may be installed. */
+    const char *roots[] = {course->root, course->share, "/usr/local/lib/cugrade/share",
+                           "/usr/lib/cugrade/share"};
+    for (size_t i = 0; i < COUNT(roots); i++)
+        for (size_t j = 0; j < COUNT(FOLDERS); j++)
+            list_addf(&hidden, "%s/%s", roots[i], FOLDERS[j]);
     /* Intake needs a sandbox but no toolkit. The want of one is reported when it is needed. */
     struct toolkit toolkit;
     toolkit_find(&toolkit, err);

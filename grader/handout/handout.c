@@ -17,15 +17,15 @@ static const struct {
     {"Makefile", "cugrade/Makefile"},
     {"mk/commands.mk", "cugrade/mk/commands.mk"},
     {"mk/emulator.mk", "cugrade/mk/emulator.mk"},
+    {"mk/slurm.mk", "cugrade/mk/slurm.mk"},
     {"templates/handout/program.mk", "cugrade/mk/program.mk"},
 };
 
 /* These are compiled when cugrade runs, so the linker knows nothing of them. */
 static const char *const RUNTIME_FOLDERS[] = {"grader/emulator", "grader/harness", "grader/kit"};
 
-/* Selfcheck reads none of these, and they may name students or the staff's machines. */
-static const char *const STAFF_SECTIONS[] = {"scoring", "deadline", "extensions", "intake",
-                                             "slurm"};
+/* Selfcheck reads none of these, and they may name students. */
+static const char *const STAFF_SECTIONS[] = {"scoring", "deadline", "extensions", "intake"};
 
 static int copy_files(const char *from, const struct list *files, const char *to, struct error *err)
 {

@@ -16,4 +16,4 @@ all:
 clean: ## remove the checker and what it has compiled; your solution stays
 	rm -rf $(BUILD)
 
-include cugrade/mk/commands.mk
+include cugrade/mk/commands.mk cugrade/mk/slurm.mk

@@ -35,7 +35,7 @@ over_both() {
 
 # Some of these solutions are too naive to be sure of the timed cases' limit.
 untimed_mismatches() {
-    verdict_mismatches "$ON_GPU" gpu "$CLASS"/* | sed '/timed-[a-z]*: expected passed, got timed_out/d'
+    as_expected "$ON_GPU" "$CLASS"/* | sed '/timed-[a-z]*: expected passed, got timed_out/d'
 }
 
 @test "both backends give the same verdict on every case that both run" {
@@ -49,7 +49,7 @@ untimed_mismatches() {
 }
 
 @test "the emulator runs every small case of every solution, and judges it rightly" {
-    no_output verdict_mismatches "$EMULATED" emulator "$CLASS"/*
+    no_output as_expected "$EMULATED" "$CLASS"/*
 }
 
 @test "on the GPU, correct solutions pass every case that they finish in time" {

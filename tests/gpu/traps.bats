@@ -16,9 +16,9 @@ setup() {
 }
 
 @test "the naive float32 solution passes every case" {
-    no_output verdict_mismatches "$RESULTS" gpu "$CLASS"/*-none+none
+    no_output as_expected "$RESULTS" "$CLASS"/*-none+none
 }
 
 @test "each planted weakness fails its own cases and no others" {
-    no_output verdict_mismatches "$RESULTS" gpu "$CLASS"/*
+    no_output as_expected "$RESULTS" "$CLASS"/*
 }

@@ -1,0 +1,61 @@
+#include "authoring/constants.h"
+
+#include "judge/fixture.h"
+
+static const struct {
+    const char *name;
+    uint64_t word; /* repeated over every output */
+} CONSTANTS[] = {
+    {"an untouched output", UINT64_MAX},
+    {"an output of zeros", 0},
+    {"an output of bytes that are 1", 0x0101010101010101},
+    {"an output of halves that are 1", 0x3C003C003C003C00},
+    {"an output of ints that are 1", 0x0000000100000001},
+    {"an output of floats that are 1", 0x3F8000003F800000},
+    {"an output of doubles that are 1", 0x3FF0000000000000},
+};
+
+enum { ALIGNMENT = 64 };
+
+struct room {
+    void *inputs[PROBLEM_MAX_BUFFERS], *outputs[PROBLEM_MAX_BUFFERS];
+};
+
+static void room_free(struct room *room)
+{
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
+        free(room->inputs[i]);
+        free(room->outputs[i]);
+    }
+}
+
+static void fill(uint64_t *words, size_t bytes, uint64_t word)
+{
+    for (size_t i = 0; i * sizeof word < bytes; i++)
+        words[i] = word;
+}
+
+int constants_try(const struct station *station, const struct testcase *test,
+                  struct list *complaints, struct error *err)
+{
+    const struct plan *plan = &test->plan;
+    SCOPED(room_free) struct room room = {0};
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        if (posix_memalign(&room.inputs[i], ALIGNMENT, plan->input_bytes[i] + ALIGNMENT) ||
+            posix_memalign(&room.outputs[i], ALIGNMENT, plan->output_bytes[i] + ALIGNMENT))
+            return error_set(err, "cannot get memory for the case %s", test->name);
+    SCOPED_FIXTURE struct fixture fixture = {0};
+    if (fixture_open(&fixture, station, test, err) || fixture_write(&fixture, 0, room.inputs, err))
+        return -1;
+    for (size_t i = 0; i < COUNT(CONSTANTS); i++) {
+        for (int j = 0; j < PROBLEM_MAX_BUFFERS; j++)
+            fill(room.outputs[j], plan->output_bytes[j], CONSTANTS[i].word);
+        char why[PROBLEM_WHY_BYTES];
+        if (fixture_check(&fixture, (const void *const *)room.outputs, why)) {
+            list_addf(complaints, "%s passes %s/%s: mend the checker, or say trivial = yes",
+                      CONSTANTS[i].name, test->exercise->name, test->name);
+            break;
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,25 @@
+-- What samples and the starter got. The first three have one row, also for an unknown student.
+
+-- name: sample_grade
+SELECT max(status) AS status, max(detail) AS detail, max(backend) = 'emulator' AS emulated
+FROM grades WHERE student_id = ?1;
+
+-- name: sample_findings
+SELECT group_concat(DISTINCT iif(?2 = 'violation', problem, rule)) AS names, max(detail) AS detail
+FROM findings WHERE student_id = ?1 AND severity = ?2 AND rule <> 'late';
+
+-- name: sample_verdict
+SELECT max(verdict) AS verdict, max(detail) AS detail
+FROM case_results WHERE student_id = ?1 AND problem = ?2 AND case_name = ?3;
+
+-- Where nobody has a rank, nothing was timed.
+-- name: sample_not_ahead
+SELECT problem || '/' || case_name AS name, own.median_ms AS own_ms, other.median_ms AS other_ms
+FROM case_results own JOIN case_results other USING (problem, case_name)
+WHERE own.student_id = ?1 AND other.student_id = ?2 AND own.ranked
+  AND (own.rank < other.rank) IS NOT TRUE AND EXISTS (SELECT 1 FROM case_ranks)
+ORDER BY own.position;
+
+-- name: sample_scoring_passes
+SELECT problem || '/' || case_name AS name FROM case_results
+WHERE student_id = ?1 AND verdict = 'passed' AND NOT trivial ORDER BY position;

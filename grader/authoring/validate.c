@@ -1,0 +1,168 @@
+#include "authoring/validate.h"
+
+#include <stdio.h>
+
+#include "authoring/constants.h"
+#include "authoring/expected.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "grade/samples.h"
+#include "intake/intake.h"
+#include "score/score.h"
+
+#define STARTER_ID "00000000"
+
+struct validation {
+    struct grading grading;
+    struct workshop workshop;
+    struct list samples; /* their folders */
+};
+
+static void validation_close(struct validation *validation)
+{
+    workshop_close(&validation->workshop);
+    list_free(&validation->samples);
+}
+
+static int check_constants(struct validation *validation, struct list *complaints,
+                           struct error *err)
+{
+    const struct assignment *assignment = validation->grading.assignment;
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
+            const struct testcase *test = &assignment->exercises[i].cases[j];
+            if (!test->trivial &&
+                constants_try(&validation->workshop.station, test, complaints, err))
+                return -1;
+        }
+    return 0;
+}
+
+static void note_unproven(const struct result *result, struct list *complaints)
+{
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct testcase *test = result->cases[i].test;
+        const struct judgement *judgement = &result->cases[i].judgement;
+        bool is_first = test == test->exercise->cases;
+        if (judgement->verdict == VERDICT_NONE && is_first)
+            list_addf(complaints, "there is no staff solution in '%s/staff'",
+                      test->exercise->folder);
+        else if (judgement->verdict == VERDICT_NEEDS_GPU && !test->gpu_only)
+            list_addf(complaints, "%s/%s should say gpu_only = yes: %s", test->exercise->name,
+                      test->name, judgement->detail);
+    }
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (text_equal(result->findings[i].severity, "violation"))
+            list_addf(complaints, "it breaks a rule in %s: %s", result->findings[i].problem,
+                      result->findings[i].detail);
+}
+
+static int check_staff(struct validation *validation, struct list *complaints, struct error *err)
+{
+    const struct assignment *assignment = validation->grading.assignment;
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        if (!assignment->exercises[i].case_count)
+            list_addf(complaints, "%s has no case", assignment->exercises[i].name);
+    SCOPED_RESULT struct result result = {0};
+    result_init(&result, assignment);
+    /* An order without a submission is for the staff solution. */
+    if (workshop_judge(&validation->workshop, &(struct order){0}, &result, err))
+        list_add(complaints, err->text);
+    else
+        note_unproven(&result, complaints);
+    return 0;
+}
+
+/* Packs the samples, if there are any, and puts the starter among them. Returns their folder. */
+static char *gather_class(struct validation *validation, struct error *err)
+{
+    const struct course *course = validation->grading.course;
+    const char *name = validation->grading.assignment->name;
+    const char *results = validation->grading.results->path;
+    SCOPED_FREE char *examples = course_find(course, "submissions/examples", name, err);
+    SCOPED_LIST struct list entries = {0};
+    if (examples)
+        folder_match(examples, "*", &entries);
+    for (size_t i = 0; i < entries.count; i++)
+        if (folder_exists(entries.items[i]))
+            list_add(&validation->samples, entries.items[i]);
+
+    SCOPED_FREE char *starter = course_find(course, "kernels", name, err);
+    if (!starter)
+        return NULL;
+    SCOPED_FREE char *class =
+        examples ? samples_pack(course, name, results, err) : path_join(results, "packed");
+    SCOPED_FREE char *copy = class ? path_join(class, STARTER_ID "-Starter") : NULL;
+    return !copy || folder_copy(starter, copy, err) ? NULL : xstrdup(class);
+}
+
+static int grade_class(struct validation *validation, struct error *err)
+{
+    const struct grading *grading = &validation->grading;
+    SCOPED_FREE char *class = gather_class(validation, err);
+    if (!class ||
+        intake_scan(grading->results, grading->course, grading->assignment, grading->jail, class,
+                    NULL, err) ||
+        grading_run(grading, err))
+        return -1;
+    return score_update(grading->results, grading->assignment, err);
+}
+
+static int check_starter(struct validation *validation, struct list *complaints, struct error *err)
+{
+    if (grade_class(validation, err))
+        return -1;
+    struct store *store = validation->grading.results->store;
+    SCOPED_QUERY struct query *grade = store_query(store, "sample_grade", "t", STARTER_ID);
+    if (query_next(grade) && !text_equal(query_text(grade, "status"), "graded"))
+        list_addf(complaints, "it does not build (`make selfcheck` shows why): %s",
+                  query_text(grade, "detail"));
+    SCOPED_QUERY struct query *passed =
+        store_query(store, "sample_scoring_passes", "t", STARTER_ID);
+    while (query_next(passed))
+        list_addf(complaints, "it passes %s", query_text(passed, "name"));
+    return store_check(store, err);
+}
+
+static int check_samples(struct validation *validation, struct list *complaints, struct error *err)
+{
+    const struct grading *grading = &validation->grading;
+    return expected_compare(grading->results->store, grading->assignment, &validation->samples,
+                            complaints, err);
+}
+
+/* Each check rests on those before it, so the first to fail is the last to run. */
+static const struct {
+    const char *claim;
+    int (*run)(struct validation *validation, struct list *complaints, struct error *err);
+} CHECKS[] = {
+    {"no constant or untouched output earns points", check_constants},
+    {"the staff solution passes", check_staff},
+    {"the starter builds and earns no points", check_starter},
+    {"each sample gets what its expected.ini states", check_samples},
+};
+
+int validate_assignment(const struct grading *grading, struct error *err)
+{
+    SCOPED(validation_close) struct validation validation = {.grading = *grading};
+    struct workshop *workshop = &validation.workshop;
+    if (workshop_open(workshop, grading->course, grading->assignment, grading->results->path,
+                      grading->backend, grading->jail, err) ||
+        secret_make(grading->results->path, err) || workshop_prepare(workshop, err))
+        return -1;
+    validation.grading.backend = backend_name(workshop->station.toolkit.backend);
+    for (size_t i = 0; i < COUNT(CHECKS); i++) {
+        SCOPED_LIST struct list complaints = {0};
+        if (CHECKS[i].run(&validation, &complaints, err))
+            return -1;
+        printf("%-8s%s\n", complaints.count ? "FAILED" : "ok", CHECKS[i].claim);
+        for (size_t j = 0; j < complaints.count; j++)
+            printf("        %s\n", complaints.items[j]);
+        if (complaints.count)
+            return 1;
+    }
+    printf("\n%s is valid, with %zu sample%s%s.\n", grading->assignment->name,
+           validation.samples.count, text_plural(validation.samples.count),
+           workshop->station.gpu ? "" : ", as far as the emulator goes: validate on a GPU too");
+    return 0;
+}
