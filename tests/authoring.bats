@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# A TA's own assignment: cugrade new, make validate and cugrade expect, from an installed copy.
+
+load helpers
+load installed
+
+setup_file() {
+    start_course
+    export VALIDATED
+    VALIDATED=$(course_make validate ASSIGNMENT=squares)
+}
+
+setup() {
+    copy_course
+    cd "$COURSE" || return
+    SAMPLE="submissions/examples/squares/90000001-Sample Rounding"
+}
+
+validation_fails() {
+    run in_course validate --assignment squares --backend emulator
+    same "$status" 1
+}
+
+expect_sample() {
+    run in_course expect --results results/squares/validation "$SAMPLE"
+}
+
+@test "what new lays down is valid, and validating leaves no real results" {
+    same "$(grep -c '^ok ' <<<"$VALIDATED")" 4
+    contains "$VALIDATED" "squares is valid, with 1 sample, as far as the emulator goes"
+    same "$(ls results/squares)" validation
+}
+
+@test "new refuses a name that is taken or unfit, and writes nothing" {
+    local before name
+    before=$(find . | sort)
+    for name in squares kth ../up 'two words' examples ''; do
+        run in_course new -- "$name"
+        same "$status" 2
+    done
+    same "$(find . | sort)" "$before"
+}
+
+@test "validate names a case that a constant passes, unless that is marked as trivial" {
+    sed -i 's/x\[i\] = random_bell(seed, i)/x[i] = shape->n == 777 ? 0 : random_bell(seed, i)/' \
+        reference/squares/problem.c
+    validation_fails
+    contains "$output" "an output of zeros passes squares/ragged"
+    lacks "$output" "squares/ordinary"
+    sed -i 's/^n = 777/&\ntrivial = yes/' cases/squares/hidden.ini
+    rm -r reference/squares/staff
+    validation_fails
+    contains "$output" "ok      no constant"
+    contains "$output" "there is no staff solution"
+}
+
+@test "validate names the case that the staff solution fails" {
+    cp "$SAMPLE/src/kernels.cu" reference/squares/staff
+    validation_fails
+    contains "$output" "the staff solution fails squares/example-ragged (wrong_answer)"
+}
+
+@test "validate notices a solution that was left in the starter" {
+    mv "$SAMPLE/src/kernels.cu" kernels/squares/src
+    rm -r submissions/examples
+    validation_fails
+    contains "$output" $'FAILED  the starter builds and earns no points\n        it passes squares/example-ordinary'
+}
+
+@test "expect names each verdict and finding that differs, and the last pattern decides" {
+    expect_sample
+    same "$status:$output" 0:
+    printf '%s\n' '[sample]' 'violations = squares' '[verdicts]' '*ragged = wrong_answer' \
+        '*/example-* = passed' '*timed = passed' >"$SAMPLE/expected.ini"
+    expect_sample
+    same "$status" 1
+    same "$(cut -d: -f2,3 <<<"$output")" " violations: expected squares, got none
+ squares/example-ragged: expected passed, got wrong_answer
+ squares/ordinary: expected a line in [verdicts], got passed"
+}
+
+@test "expect says only the status when that differs, and names a mistake with its line" {
+    sed -i 's/= graded/= build_failed/' "$SAMPLE/expected.ini"
+    expect_sample
+    same "$output" "90000001-Sample Rounding: status: expected build_failed, got graded"
+    sed -i 's/^status/state/' "$SAMPLE/expected.ini"
+    expect_sample
+    same "$status" 2
+    contains "$output" "expected.ini:4"
+}

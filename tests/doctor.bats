@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# cugrade doctor, on this machine and on ones that lack something.
+
+load helpers
+
+# fake NAME SCRIPT: a program that comes first on PATH.
+fake() {
+    printf '#!/bin/sh\n%s\n' "$2" >"$BATS_TEST_TMPDIR/$1"
+    chmod +x "$BATS_TEST_TMPDIR/$1"
+    PATH=$BATS_TEST_TMPDIR:$PATH
+}
+
+@test "a machine that passes the other tests has nothing broken" {
+    run cugrade doctor
+    same "$status" 0
+    for subject in nvcc 'host compiler' sandbox 'temporary files'; do
+        contains "$output" "ok      $subject"
+    done
+    if has_gpu; then
+        contains "$output" "can run and time every case"
+    else
+        contains "$output" "no      GPU"
+        contains "$output" "in the emulator"
+    fi
+}
+
+@test "without nvcc it says where to get one, and still looks at the sandbox" {
+    CUGRADE_NVCC=/no/nvcc run cugrade doctor
+    same "$status" 1
+    contains "$output" "BROKEN  nvcc"
+    contains "$output" "nvidia-cuda-toolkit"
+    contains "$output" "ok      sandbox"
+}
+
+@test "a host compiler that nvcc refuses is quoted" {
+    fake nvcc "case \$1 in --*) exec '$(command -v nvcc)' \"\$@\" ;; esac
+               echo 'unsupported GNU version'; exit 1"
+    run cugrade doctor
+    same "$status" 1
+    contains "$output" "BROKEN  host compiler"
+    contains "$output" "unsupported GNU version"
+}
+
+@test "a sandbox that cannot start is quoted, with a remedy" {
+    fake bwrap 'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1'
+    CUGRADE_NVCC=/no/nvcc run cugrade doctor
+    contains "$output" "BROKEN  sandbox"
+    contains "${output#*BROKEN  sandbox}" "setting up uid map"
+    contains "${output#*BROKEN  sandbox}" "to mend it:"
+}
+
+@test "a small disk for temporary files is named" {
+    run bwrap --dev-bind / / --size 1048576 --tmpfs "$BATS_TEST_TMPDIR" \
+        env TMPDIR="$BATS_TEST_TMPDIR" CUGRADE_NVCC=/no/nvcc "$BUILD/cugrade" doctor --cache "$BUILD/cache"
+    contains "$output" "BROKEN  temporary files"
+    contains "$output" "Set TMPDIR"
+}
+
+@test "AppArmor's limit on user namespaces is told from the kernel's own" {
+    local kernel=$BATS_TEST_TMPDIR/kernel real_bwrap
+    real_bwrap=$(command -v bwrap)
+    fake bwrap 'exit 1'
+    remedy() {
+        rm -rf "$kernel" && mkdir "$kernel" && echo "$2" >"$kernel/$1"
+        CUGRADE_NVCC=/no/nvcc "$real_bwrap" --dev-bind / / --ro-bind "$kernel" /proc/sys/kernel \
+            "$BUILD/cugrade" doctor --cache "$BUILD/cache"
+    }
+    contains "$(remedy apparmor_restrict_unprivileged_userns 1)" "apparmor_parser -r"
+    contains "$(remedy unprivileged_userns_clone 0)" "sysctl kernel.unprivileged_userns_clone=1"
+    contains "$(remedy apparmor_restrict_unprivileged_userns 0)" "a container or a chroot"
+}
