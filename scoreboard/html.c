@@ -108,6 +108,16 @@ static void add_time(struct buffer *page, struct query *row, const char *column)
                   units % unit);
 }
 
+static void add_figure(struct buffer *page, struct query *row, const char *column)
+{
+    if (query_is_null(row, "measure")) {
+        add_time(page, row, column);
+        return;
+    }
+    add_points(page, row, column);
+    buffer_add_text(page, "\u00a0cycles");
+}
+
 html_format html_format_named(const char *name)
 {
     static const struct {
@@ -117,6 +127,7 @@ html_format html_format_named(const char *name)
         {"text", add_text},     {"words", add_words},   {"url", add_url},
         {"bytes", add_bytes},   {"lines", add_lines},   {"number", add_number},
         {"points", add_points}, {"signed", add_signed}, {"time", add_time},
+        {"figure", add_figure},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

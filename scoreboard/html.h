@@ -8,7 +8,8 @@
  *     number    in its shortest form; a dash for NULL, here and below
  *     points    with two decimals
  *     signed    the same with its sign
- *     time      milliseconds, to three figures or the microsecond */
+ *     time      milliseconds, to three figures or the microsecond
+ *     figure    a time, or cycles if the row's column `measure` is not NULL */
 #ifndef CUGRADE_HTML_H
 #define CUGRADE_HTML_H
 

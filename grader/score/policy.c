@@ -107,6 +107,7 @@ static int read_deductions(struct policy *policy, const struct section *section,
                                  "the cost of lateness is the key 'late_day' of [deadline]");
         struct deduction *deduction = ARRAY_ADD(policy->deductions, policy->deduction_count);
         deduction->rule = setting->key;
+        deduction->line = setting->line;
         if (read_cost(setting->value, &deduction->cost, err))
             return blame(section, setting, err);
     }
@@ -139,6 +140,16 @@ const char *policy_attempt_word(const struct policy *policy)
 {
     static const char *const words[] = {"last", "first", "best", "last_on_time"};
     return words[policy->attempt];
+}
+
+bool policy_knows_rule(const char *rule)
+{
+    static const char *const rules[] = {"archive_format", "marked_late", "missing_file", "report",
+                                        "make_target",    "kernel_name", "author"};
+    for (size_t i = 0; i < COUNT(rules); i++)
+        if (strcasecmp(rules[i], rule) == 0)
+            return true;
+    return false;
 }
 
 struct cost policy_deduction(const struct policy *policy, const char *rule)

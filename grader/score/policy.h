@@ -22,6 +22,7 @@ struct extension {
 struct deduction {
     const char *rule;
     struct cost cost;
+    int line;
 };
 
 /* Its strings live as long as the config. */
@@ -54,6 +55,9 @@ const char *policy_zone(const struct config *config);
 
 /* The word for policy->attempt in the config. */
 const char *policy_attempt_word(const struct policy *policy);
+
+/* Whether cugrade itself ever finds a deduction under that rule. Staff may raise any other. */
+bool policy_knows_rule(const char *rule);
 
 /* What [deductions] says for the rule; nothing if it does not name it. */
 struct cost policy_deduction(const struct policy *policy, const char *rule);

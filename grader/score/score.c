@@ -13,6 +13,7 @@ int score_check_policy(const struct assignment *assignment, struct error *err)
 static void store_assignment(struct store *store, const struct assignment *assignment)
 {
     store_exec(store, "set_setting", "tt", "title", assignment->title);
+    store_exec(store, "set_setting", "tt", "timing", assignment->timing);
     store_exec(store, "set_setting", "tt", "cases_version", assignment->version);
     int position = 0;
     for (size_t i = 0; i < assignment->exercise_count; i++) {
@@ -28,13 +29,17 @@ static void store_assignment(struct store *store, const struct assignment *assig
     }
 }
 
-static void store_policy(struct store *store, const struct policy *policy)
+static void store_policy(struct store *store, const struct policy *policy, const char *path)
 {
     store_exec(store, "score_set_policy", "ttill", policy_attempt_word(policy), policy->zone,
                policy->has_deadline, policy->due_at, policy->grace_minutes * 60);
     for (size_t i = 0; i < policy->extension_count; i++)
         store_exec(store, "score_add_extension", "tl", policy->extensions[i].student_id,
                    policy->extensions[i].due_at);
+    for (size_t i = 0; i < policy->deduction_count; i++)
+        if (!policy_knows_rule(policy->deductions[i].rule))
+            store_exec(store, "score_add_own_rule", "tti", policy->deductions[i].rule, path,
+                       policy->deductions[i].line);
 }
 
 int score_update(struct results *results, const struct assignment *assignment, struct error *err)
@@ -46,7 +51,7 @@ int score_update(struct results *results, const struct assignment *assignment, s
     store_begin(scorer.store);
     store_exec(scorer.store, "score_clear", "");
     store_assignment(scorer.store, assignment);
-    store_policy(scorer.store, &policy);
+    store_policy(scorer.store, &policy, assignment->config.path);
     store_exec(scorer.store, "score_add_entries", "");
     scorer_find(&scorer);
     scorer_weigh(&scorer);

@@ -41,9 +41,11 @@ SELECT 1 FROM seen_results WHERE entry = ?1 AND (median_ms IS NOT NULL OR unrank
 
 -- The staff's time is from the same model of GPU as the student's.
 -- name: report_own_times
-SELECT problem, case_name, ranked, r.median_ms, r.low_ms, r.high_ms, rank AS case_rank, field,
-       bonus AS case_bonus, unranked, s.median_ms AS staff_ms, r.median_ms / s.median_ms AS ratio,
-       s.run_id AS staff_run_id, c.slot,
+SELECT problem, case_name, ranked, measure, coalesce(cycles, r.median_ms) AS figure,
+       r.low_ms * coalesce(cycles / r.median_ms, 1) AS low,
+       r.high_ms * coalesce(cycles / r.median_ms, 1) AS high, rank AS case_rank, field,
+       bonus AS case_bonus, unranked, s.median_ms * scale AS staff,
+       r.median_ms / s.median_ms AS ratio, s.run_id AS staff_run_id, c.slot,
        EXISTS (SELECT 1 FROM profiles
                WHERE run_id = ?3 AND problem = c.problem AND case_name = c.case_name) AS traced
 FROM seen_results r CROSS JOIN seen_cases c USING (slot)
@@ -63,6 +65,18 @@ SELECT p.kernel_ms, p.copy_ms, p.allocation_ms, p.host_ms, iif(hidden, NULL, p.l
 FROM seen_cases c CROSS JOIN profiles p USING (problem, case_name)
 LEFT JOIN profiles o ON o.run_id = ?3 AND o.problem = c.problem AND o.case_name = c.case_name
 WHERE slot = ?1 AND p.run_id = ?2;
+
+-- Entry ?1's time in slot ?2 against the CPU's, which was measured with the staff's run ?3.
+-- name: report_baseline
+SELECT median_ms, kernel_ms, one_ms, all_ms, threads, estimated,
+       one_ms / median_ms AS call_over_one, all_ms / median_ms AS call_over_all,
+       one_ms / kernel_ms AS kernel_over_one, all_ms / kernel_ms AS kernel_over_all
+FROM seen_results CROSS JOIN seen_cases USING (slot) CROSS JOIN baselines USING (problem, case_name)
+WHERE entry = ?1 AND slot = ?2 AND run_id = ?3 AND median_ms IS NOT NULL;
+
+-- name: report_remarks
+SELECT case_name, text FROM remarks r CROSS JOIN seen_cases USING (problem, case_name)
+WHERE run_id = ?1 AND r.problem = ?2 AND NOT hidden ORDER BY slot;
 
 -- name: report_build_log
 SELECT build_log FROM runs WHERE id = ?1 AND build_log <> '';

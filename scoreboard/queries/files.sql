@@ -38,7 +38,8 @@ SELECT json_object(
         FROM seen_findings WHERE entry = s.entry AND ruling <> 'dismissed'),
     'times', (
         SELECT json_group_object(problem || '/' || case_name, json_object(
-            'median_ms', median_ms, 'low_ms', low_ms, 'high_ms', high_ms, 'rank', rank))
+            'median_ms', median_ms, 'low_ms', low_ms, 'high_ms', high_ms, 'rank', rank,
+            'kernel_ms', kernel_ms, 'measure', measure, 'cycles', cycles))
         FROM seen_results CROSS JOIN seen_cases USING (slot)
         WHERE entry = s.entry AND median_ms IS NOT NULL),
     'verdicts', (

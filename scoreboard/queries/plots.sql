@@ -5,8 +5,11 @@
 DROP TABLE IF EXISTS temp.plot_marks;
 DROP TABLE IF EXISTS temp.plot_axes;
 
+-- A figure is in milliseconds, or in cycles if the case has a measure.
 CREATE TEMP TABLE plot_marks AS
-SELECT c.slot, s.entry, name, pseudonym, r.rank, median_ms, low_ms, high_ms,
+SELECT c.slot, s.entry, name, pseudonym, r.rank, measure, kernel_ms,
+       coalesce(cycles, median_ms) AS figure, low_ms * coalesce(cycles / median_ms, 1) AS low,
+       high_ms * coalesce(cycles / median_ms, 1) AS high,
        row_number() OVER (PARTITION BY c.slot ORDER BY median_ms, pseudonym) AS place
 FROM seen_class CROSS JOIN seen_cases c CROSS JOIN seen_students s
 CROSS JOIN seen_results r ON r.entry = s.entry AND r.slot = c.slot
@@ -16,13 +19,14 @@ CREATE INDEX temp.plot_marks_by_slot ON plot_marks (slot, entry);
 -- `top` and `span` are in powers of ten, with some room at both ends.
 CREATE TEMP TABLE plot_axes AS
 WITH ranges AS (
-    SELECT slot, count(*) AS entries, min(median_ms) AS best_ms, max(median_ms) AS worst_ms,
-           min(low_ms) AS least_ms, max(high_ms) AS most_ms
+    SELECT slot, count(*) AS entries, max(measure) AS measure, min(figure) AS best,
+           max(figure) AS worst, min(low) AS least, max(high) AS most
     FROM plot_marks GROUP BY slot),
 ends AS (
-    SELECT r.*, s.median_ms AS staff_ms, s.low_ms AS staff_low_ms, s.high_ms AS staff_high_ms,
-           log10(max(most_ms, coalesce(s.high_ms, most_ms))) + 0.15 AS top,
-           log10(min(least_ms, coalesce(s.low_ms, least_ms))) - 0.25 AS bottom
+    SELECT r.*, median_ms * scale AS staff, low_ms * scale AS staff_low,
+           high_ms * scale AS staff_high,
+           log10(max(most, coalesce(high_ms * scale, most))) + 0.15 AS top,
+           log10(min(least, coalesce(low_ms * scale, least))) - 0.25 AS bottom
     FROM ranges r JOIN seen_class
     LEFT JOIN seen_staff_runs s ON s.slot = r.slot AND s.gpu = ranking_gpu)
 SELECT *, top - bottom AS span FROM ends;
@@ -32,12 +36,12 @@ SELECT *, top - bottom AS span FROM ends;
 SELECT 1 FROM plot_axes LIMIT 1;
 
 -- name: report_plots
-SELECT slot, problem, case_name, entries, best_ms, worst_ms, staff_ms,
-       (SELECT avg(median_ms) FROM plot_marks
-        WHERE slot = a.slot AND place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle_ms,
-       round(100 * (top - log10(staff_ms)) / span, 1) AS staff_y,
-       round(100 * (top - log10(staff_high_ms)) / span, 1) AS staff_top,
-       round(100 * log10(staff_high_ms / staff_low_ms) / span, 1) AS staff_height,
+SELECT slot, problem, case_name, entries, measure, best, worst, staff,
+       (SELECT avg(figure) FROM plot_marks
+        WHERE slot = a.slot AND place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle,
+       round(100 * (top - log10(staff)) / span, 1) AS staff_y,
+       round(100 * (top - log10(staff_high)) / span, 1) AS staff_top,
+       round(100 * log10(staff_high / staff_low) / span, 1) AS staff_height,
        CASE WHEN entries <= 30 THEN 3 WHEN entries <= 100 THEN 2 ELSE 1.2 END AS radius,
        max(2, min(18, 160 / entries)) AS bar
 FROM plot_axes a JOIN seen_cases USING (slot) ORDER BY slot;
@@ -45,14 +49,14 @@ FROM plot_axes a JOIN seen_cases USING (slot) ORDER BY slot;
 -- name: report_ticks
 WITH RECURSIVE powers (power) AS (SELECT -6 UNION ALL SELECT power + 1 FROM powers WHERE power < 6),
 factors (factor) AS (VALUES (1), (2), (5))
-SELECT factor * pow(10, power) AS ms, round(100 * (top - power - log10(factor)) / span, 1) AS y
+SELECT factor * pow(10, power) AS tick, round(100 * (top - power - log10(factor)) / span, 1) AS y
 FROM plot_axes, powers, factors
 WHERE slot = ?1 AND y BETWEEN 0 AND 100 AND (factor = 1 OR span < 2.1);
 
 -- name: report_marks
 SELECT pseudonym, iif(?2 + 0, name || ', ', '') || pseudonym AS label,
        round(100 * (place - 0.5) / entries, 2) AS x,
-       round(100 * (top - log10(median_ms)) / span, 1) AS y,
-       round(100 * (top - log10(low_ms)) / span, 1) AS low_y,
-       round(100 * (top - log10(high_ms)) / span, 1) AS high_y, rank, median_ms, low_ms, high_ms
+       round(100 * (top - log10(figure)) / span, 1) AS y,
+       round(100 * (top - log10(low)) / span, 1) AS low_y,
+       round(100 * (top - log10(high)) / span, 1) AS high_y, rank, plot_marks.measure, figure, low, high
 FROM plot_axes JOIN plot_marks USING (slot) WHERE slot = ?1 ORDER BY place;

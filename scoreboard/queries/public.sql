@@ -21,5 +21,5 @@ SELECT entry, pseudonym FROM seen_students WHERE entry IN (SELECT entry FROM plo
 ORDER BY bonus DESC, pseudonym;
 
 -- name: report_entry_times
-SELECT m.median_ms, m.rank
+SELECT m.figure, m.measure, m.kernel_ms, m.rank
 FROM plot_axes a LEFT JOIN plot_marks m ON m.slot = a.slot AND m.entry = ?1 ORDER BY a.slot;

@@ -45,11 +45,11 @@ CREATE INDEX temp.seen_problem_results_by_entry ON seen_problem_results (entry, 
 
 CREATE TEMP TABLE seen_results (
     entry INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
-    unranked, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
+    unranked, measure, cycles, kernel_ms, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
 INSERT INTO seen_results
 WITH wanted AS MATERIALIZED (SELECT slot, problem, case_name FROM seen_cases WHERE timed OR ?1)
 SELECT s.entry, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
-       r.field, r.unranked
+       r.field, r.unranked, r.measure, r.cycles, r.kernel_ms
 FROM seen_students s CROSS JOIN wanted c CROSS JOIN case_results r USING (student_id, problem, case_name);
 
 CREATE TEMP TABLE seen_findings AS
@@ -64,12 +64,14 @@ CREATE TEMP TABLE seen_notes AS SELECT * FROM intake_notes;
 CREATE TEMP TABLE seen_controls AS SELECT * FROM controls;
 
 CREATE TEMP TABLE seen_staff_runs AS
-SELECT gpu, run_id, slot, median_ms, low_ms, high_ms
-FROM staff_runs JOIN timings USING (run_id) JOIN seen_cases USING (problem, case_name);
+SELECT gpu, run_id, slot, median_ms, low_ms, high_ms, coalesce(per_ms, 1) AS scale
+FROM staff_runs JOIN timings USING (run_id) JOIN seen_cases USING (problem, case_name)
+LEFT JOIN measures USING (run_id, problem, case_name);
 
 CREATE TEMP TABLE seen_class AS
 SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
        (SELECT value FROM settings WHERE key = 'title') AS title,
+       (SELECT value FROM settings WHERE key = 'timing') AS timing,
        EXISTS (SELECT 1 FROM settings WHERE key = 'samples' AND value + 0) AS samples,
        (SELECT value FROM settings WHERE key = 'ranking_gpu') AS ranking_gpu,
        (SELECT count(*) FROM seen_cases) AS case_count,

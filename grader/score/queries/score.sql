@@ -2,6 +2,7 @@
 DELETE FROM problems;
 DELETE FROM cases;
 DELETE FROM extensions;
+DELETE FROM own_rules;
 DELETE FROM entries;
 DELETE FROM entry_findings;
 DELETE FROM entry_problems;
@@ -23,6 +24,9 @@ VALUES ('attempt', ?1), ('zone', ?2), ('due_at', iif(?3, ?4, NULL)), ('grace_s',
 -- name: score_add_extension
 INSERT INTO extensions (student_id, due_at) VALUES (?1, ?2);
 
+-- name: score_add_own_rule
+INSERT INTO own_rules (rule, place) VALUES (?1, ?2 || ':' || ?3);
+
 -- name: score_add_entries
 INSERT INTO entries (submission_id, student_id, original_id, number, run_id)
 SELECT submission_id, student_id, original_id, number, run_id
@@ -31,6 +35,10 @@ FROM wanted_submissions JOIN current_runs USING (submission_id);
 -- name: score_warnings
 SELECT printf('[extensions] names %s, who is not in the class', student_id) AS text
 FROM extensions WHERE student_id NOT IN (SELECT id FROM students)
+UNION ALL
+SELECT printf('%s: [deductions] prices ''%s'', which is no rule of cugrade''s and which staff ' ||
+              'have not raised', place, rule)
+FROM own_rules WHERE rule NOT IN (SELECT subject FROM decisions WHERE action = 'raise')
 UNION ALL
 SELECT printf('nobody has said when the work of %d student(s) came in, so it costs no late day',
               count(DISTINCT student_id))

@@ -37,12 +37,18 @@ CREATE TABLE held_places (
 ) WITHOUT ROWID;
 
 -- Everything below is derived: score_update empties and refills it. It also keeps these keys of
--- settings: cases_version, attempt, zone, due_at, grace_s and ranking_gpu. The key released_at is
+-- settings: cases_version, timing, attempt, zone, due_at, grace_s and ranking_gpu. The key released_at is
 -- set by `cugrade release`.
 
 CREATE TABLE extensions (
     student_id TEXT PRIMARY KEY COLLATE NOCASE,
     due_at INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- The keys of [deductions] that are no rule of cugrade's: the course's own, or mistyped.
+CREATE TABLE own_rules (
+    rule TEXT PRIMARY KEY COLLATE NOCASE,
+    place TEXT NOT NULL -- FILE:LINE
 ) WITHOUT ROWID;
 
 -- The judged attempts that could count: one a student, unless the best of them counts.
