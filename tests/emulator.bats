@@ -83,7 +83,7 @@ at() {
         contains "$output" "$words"
         contains "$output" "cudaErrorIllegalAddress"
     done <<<"null_pointer through a null pointer
-freed in a freed one
+emulated_freed in a freed one
 emulated_host_pointer a host pointer
 far_past_shared at byte 8000 of the block's shared memory of 1000 bytes
 far_past_local of the thread's local arrays of 256 bytes
@@ -120,9 +120,11 @@ inlined_atomic $(at 'the atomic'): thread 0"
 }
 
 @test "launches past a limit and bad calls get CUDA's errors" {
+    local rename=''
+    nvcc --version | grep -q 'release 1[12]' && rename='s/InvalidConfiguration/InvalidValue/'
     for mode in launch_limits bad_calls; do
         "$PROGRAMS/mistakes" "$mode" 2>/dev/null
-    done | diff - "$PROGRAM_SOURCES/errors.txt"
+    done | sed "$rename" | diff - "$PROGRAM_SOURCES/errors.txt"
     mistake launch_limits
     contains "$output" "kernel insist is not launched with <<<(1,1,1), (1025,1,1), 0>>>"
 }

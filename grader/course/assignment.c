@@ -53,7 +53,7 @@ static const struct field limit_fields[] = {
     FIELD_INT(struct limits, disk_mib, "1024", 1, 1 << 20),
     FIELD_INT(struct limits, output_mib, "16", 1, 1 << 12),
     FIELD_INT(struct limits, tasks, "512", 16, 1 << 15),
-    FIELD_INT(struct limits, emulator_instructions, "10^9", 1, 1e15),
+    FIELD_INT(struct limits, emulator_instructions, "4_000_000_000", 1, 1e15),
     {0},
 };
 

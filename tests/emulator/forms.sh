@@ -27,7 +27,7 @@ integers() { # BITS RESULT PREFIX
     exact "$d,$a,$b,rc" slct.b"$n".s32
     exact "$d,$a,$b,fc" slct{,.ftz}.b"$n".f32
     exact "P,$a,$b" setp.{eq,ne,lt,le,gt,ge}.{s,u}"$n" setp.{lo,ls,hi,hs}.u"$n" setp.{eq,ne}.b"$n"
-    exact "R,$a,$b" set.{lt,eq}.{u32,f32}.s"$n"
+    exact "R,$a,$b" set.{lt,eq}.u32.s"$n"
     ((n > 16)) || return 0
     exact "R,$a" {popc,clz}.b"$n" bfind{,.shiftamt}.{s,u}"$n"
     exact "$d,$a" brev.b"$n"

@@ -52,7 +52,8 @@ MODE(misaligned)
     store(reinterpret_cast<char *>(allocated(400)) + 2, 0);
 }
 
-MODE(freed)
+// A GPU may have given the addresses to something else by then.
+MODE(emulated_freed)
 {
     int *device = allocated(64 << 20);
     cudaFree(device);

@@ -52,6 +52,8 @@
 
 enum { MEMORY_CLOCK_KHZ = 1215000, ATTRIBUTE_MEMORY_POOLS = 115, TYPICAL_REGISTERS = 32 };
 
+const int toolkit_version = CUDART_VERSION;
+
 static enum status get_properties(struct cudaDeviceProp *properties, int device)
 {
     if (!properties || device)

@@ -131,6 +131,13 @@ static double quotient(const struct form *form, double a, double b)
     return form->flags & FLAG_APPROX && fabs(b) > 0x1p126 ? a * copysign(0, b) : a / b;
 }
 
+/* rcp.ftz flushes before it rounds, so rounding up never rescues a subnormal result. */
+static double inverse(const struct form *form, double a)
+{
+    bool flushes = form->type == F32 && form->flags & FLAG_FTZ && fabs(a) > 0x1p126;
+    return flushes ? copysign(0, a) : 1 / a;
+}
+
 #define FORMULA(name, expression)                                                                  \
     static double name##_formula(__attribute__((unused)) const struct form *form, double a,        \
                                  __attribute__((unused)) double b,                                 \
@@ -153,7 +160,7 @@ FORMULA(minimum, extreme(form, a, b, false))
 FORMULA(maximum, extreme(form, a, b, true))
 FORMULA(negate, -a)
 FORMULA(absolute, fabs(a))
-FORMULA(reciprocal, 1 / a)
+FORMULA(reciprocal, inverse(form, a))
 FORMULA(root, sqrt(a))
 FORMULA(reciprocal_root, 1 / sqrt(a))
 FORMULA(sine, sin(a))

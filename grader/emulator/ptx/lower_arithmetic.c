@@ -132,6 +132,8 @@ static void lower_set(struct decoder *d)
                      : result == BF16 || result == BF16X2 ? 0x3f803f80
                                                           : UINT32_MAX;
     require(d, d->form.second_type && type_bits(result) <= 32);
+    /* PTX promises 1.0 here, and an H200 under CUDA 13 gives the integer 1. */
+    require(d, result != F32 || !type_is_signed(d->form.second_type));
     d->form.type = d->form.second_type;
     bool pair = type_is_pair(d->form.type);
     operand low = emit_set_part(d, pair ? truth & 0xffff : truth, false);

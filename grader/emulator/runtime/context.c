@@ -41,7 +41,7 @@ EXPORT(int, cudaPeekAtLastError, void)
 EXPORT(int, cudaGetLastError, void)
 {
     enum status status = last_error;
-    last_error = status == sticky ? status : STATUS_SUCCESS;
+    last_error = STATUS_SUCCESS;
     return status;
 }
 

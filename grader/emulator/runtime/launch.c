@@ -61,13 +61,15 @@ static enum status refuse(const struct entry_point *entry, struct launch_shape s
 static enum status check_shape(const struct entry_point *entry, struct launch_shape shape)
 {
     uint64_t threads = extent_volume(shape.block);
+    enum status bad_shape =
+        toolkit_version >= 13000 ? STATUS_INVALID_VALUE : STATUS_INVALID_CONFIGURATION;
     if (!is_within(shape.grid, (struct extent){MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ}))
-        return refuse(entry, shape, STATUS_INVALID_CONFIGURATION,
+        return refuse(entry, shape, bad_shape,
                       "a grid has 1 to 2147483647 blocks in x, and 1 to 65535 in y and z");
     if (!is_within(shape.block,
                    (struct extent){MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z}) ||
         threads > MAX_BLOCK_THREADS)
-        return refuse(entry, shape, STATUS_INVALID_CONFIGURATION,
+        return refuse(entry, shape, bad_shape,
                       "a block has 1 to 1024 threads, at most 64 of them in z");
     if (threads > entry_point_max_threads(entry))
         return refuse(entry, shape, STATUS_INVALID_VALUE,

@@ -35,6 +35,9 @@ void runtime_set_sticky(enum status status);
 /* Stores a result where the caller wants it. */
 #define DELIVER(to, value) ((to) ? (*(to) = (value), STATUS_SUCCESS) : STATUS_INVALID_VALUE)
 
+/* abi/toolkit.c: CUDART_VERSION. */
+extern const int toolkit_version;
+
 /* registry.c */
 struct entry_point {
     const void *stub; /* the host's function */
