@@ -138,8 +138,11 @@ static int keep(const struct uploads *uploads, const struct contents *contents,
     int status = pour(&sink, contents) ? UPLOAD_UNREADABLE : 0;
     finish_digest(&sink.hash, digest);
     SCOPED_FREE char *path = intake_upload_path(uploads->results, digest->hex);
-    if (close(sink.fd) || (!status && !sink.failed && rename(partial, path)))
+    /* The database is about to name this file, so a power cut must not empty it. */
+    if (fsync(sink.fd) | close(sink.fd) || (!status && !sink.failed && rename(partial, path)))
         status = error_errno(err, "cannot write '%s'", path);
+    else if (file_sync(folder, err))
+        status = -1;
     unlink(partial);
     return sink.failed ? -1 : status;
 }
