@@ -7,7 +7,7 @@
 int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
                      const char *const *secret, struct jail *jail, struct grading *grading)
 {
-    double jobs = 0, rounds = 2, drift = 10;
+    double jobs = 0, rounds = 2, drift = 15;
     if ((given->jobs && cli_number(cli, "--jobs", given->jobs, 1, 1024, &jobs)) ||
         (given->rounds && cli_number(cli, "--rounds", given->rounds, 1, 20, &rounds)) ||
         (given->drift && cli_number(cli, "--drift", given->drift, 0.1, 1000, &drift)) ||

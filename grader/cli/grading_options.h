@@ -18,7 +18,7 @@ struct grading_options {
     BACKEND_OPTION((given).backend), \
     {"jobs", "N", "submissions to work on at once (by cores and memory)", &(given).jobs, NULL}, \
     {"rounds", "N", "fresh processes to begin each time with (2)", &(given).rounds, NULL}, \
-    {"drift", "PERCENT", "how far the control may stray (10)", &(given).drift, NULL}, \
+    {"drift", "PERCENT", "how far the control may stray (15)", &(given).drift, NULL}, \
     {"no-timing", NULL, "check timed cases, and leave ranking for later", NULL, &(given).no_timing}, \
     {"slurm", NULL, "have Slurm's jobs do the work", NULL, &(given).slurm}, \
     {"slurm-options", "TEXT", "more options for sbatch", &(given).slurm_options, NULL}, \

@@ -5,7 +5,7 @@
 
 #include "judge/series.h"
 
-enum { SAMPLES_A_LOOK = 7, LOOKS_WHILE_WAITING = 3, PAUSE_US = 200000 };
+enum { SAMPLES_A_LOOK = 4, LOOKS_WHILE_WAITING = 3, PAUSE_US = 100000 };
 enum { CALIBRATION_PROCESSES = 4, CALIBRATION_LOOKS = 3 };
 
 int witness_open(struct witness *witness, const struct station *station,
@@ -42,7 +42,8 @@ int witness_look(struct witness *witness, struct error *err)
     if (series.judgement.verdict != VERDICT_PASSED)
         return error_set(err, "the staff solution failed as the control (%s): %s",
                          verdict_name(series.judgement.verdict), series.judgement.detail);
-    witness->ms = median_of(series.ms, series.count);
+    /* A machine that has slowed down slows its best call too, and a hiccup does not. */
+    witness->ms = timing_from_rounds(series.ms, series.count).low_ms;
     if (!witness->result)
         return 0;
     witness->drift = witness->ms / witness->plan->usual_ms - 1;

@@ -57,6 +57,13 @@ bool evidence_of_gpu_code(const struct list *imports)
     return false;
 }
 
+bool evidence_of_streams(const struct list *imports)
+{
+    static const char *const SIGNS[] = {"StreamCreate", "Graph", "_pts",
+                                        "EntryPoint",   "dlsym", NULL};
+    return !imports->count || first_match(imports, SIGNS, holds_any);
+}
+
 struct share {
     double cost;
     const char *costliest;

@@ -22,4 +22,7 @@ bool evidence_of_idleness(const struct trace *trace);
 /* Whether the object has a kernel of its own, or calls a library that has. */
 bool evidence_of_gpu_code(const struct list *imports);
 
+/* Whether it might use any stream but the default one. */
+bool evidence_of_streams(const struct list *imports);
+
 #endif

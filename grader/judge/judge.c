@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "judge/evidence.h"
 #include "judge/trial.h"
 
 enum { LONGEST_WAIT_FOR_QUIET_MS = 600000, QUIET_PAUSE_S = 2 };
@@ -48,7 +49,8 @@ static int take_turn(struct trial *trial, bool alone, struct turn *turn, struct 
     const struct station *station = trial->station;
     trial->alone = alone || !station->gpu;
     for (size_t i = 0; i < station->assignment->exercise_count; i++)
-        trial->sessions[i].runner.light = !alone;
+        trial->sessions[i].runner.light =
+            !alone || !evidence_of_streams(&trial->entry->build.imports);
     if (!station->gpu)
         return 0;
     double start_ms = clock_ms();

@@ -29,7 +29,7 @@ struct station {
     struct list environment; /* of a runner */
 
     /* The same with one hardware queue for all streams, which halves the time that CUDA takes to
-     * start. It is never used for a ranked time, nor to decide a time-out. */
+     * start. A solution with streams of its own is not timed in it. */
     struct list light_environment;
 
     /* The caller's to set. */

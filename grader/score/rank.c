@@ -10,8 +10,9 @@ static const double TIE_RATIO = 1.02;
 /* For ranking, an interval reaches at most this far to each side of its median. */
 static const double WIDEST_RATIO = 1.08;
 
-/* Two rounds this close are believed, unless the call is so short that they may be by chance. */
-static const double AGREEING_RATIO = 1.01, AGREEING_FROM_MS = 2;
+/* Rounds are believed if they span no more than this share for each after the first, unless the
+ * call is so short that they may do so by chance. */
+static const double AGREEING_SHARE = 0.01, AGREEING_FROM_MS = 2;
 
 /* Until it is firm, a time may be off by this much beyond the rounds that were seen. */
 static const double DOUBT_RATIO = 1.06;
@@ -67,7 +68,7 @@ static bool is_firm(const struct timing *timing)
 {
     return timing->rounds >= FIRM_ROUNDS ||
            (timing->rounds >= 2 && timing->median_ms >= AGREEING_FROM_MS &&
-            timing->high_ms <= timing->low_ms * AGREEING_RATIO);
+            timing->high_ms <= timing->low_ms * (1 + AGREEING_SHARE * (timing->rounds - 1)));
 }
 
 bool timing_will_do(const struct timing *timing)
