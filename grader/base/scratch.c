@@ -3,15 +3,28 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/files.h"
+
+enum { ROOM_BYTES = 256 << 20 };
 
 char *scratch_parent(void)
 {
     const char *wanted = getenv("TMPDIR");
     char *parent = wanted && *wanted ? realpath(wanted, NULL) : NULL;
     return parent ? parent : xstrdup("/tmp");
+}
+
+int scratch_check_room(struct error *err)
+{
+    SCOPED_FREE char *parent = scratch_parent();
+    struct statvfs disk;
+    if (statvfs(parent, &disk) == 0 && disk.f_bavail * disk.f_frsize < ROOM_BYTES)
+        return error_set(err, "'%s' has less than %d MiB free; make room, or set TMPDIR", parent,
+                         ROOM_BYTES >> 20);
+    return 0;
 }
 
 /* A descriptor that holds the lock on a folder of ours that still exists, or -1. */

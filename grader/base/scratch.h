@@ -18,6 +18,9 @@ void scratch_remove(struct scratch *scratch);
 /* Removes this user's scratch folders whose owners are gone. */
 void scratch_sweep(void);
 
+/* Fails if their disk is so full that a compiler might run out of room. */
+int scratch_check_room(struct error *err);
+
 /* The folder that holds them. Free it. */
 char *scratch_parent(void);
 

@@ -1,6 +1,7 @@
 #include "grade/grading.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -149,8 +150,8 @@ static int open_workshop(struct shift *shift, struct error *err)
     const struct grading *grading = shift->grading;
     if (grading->slurm)
         return cluster_open(&shift->cluster, grading, &shift->workshop, hear, shift, err);
-    if (cluster_has_batch(grading->results->path))
-        printf("Jobs of an earlier grading may still be at work; SLURM=1 picks them up.\n");
+    if (cluster_check_idle(grading->results->path, err))
+        return -1;
     return workshop_open(&shift->workshop, grading->course, grading->assignment,
                          grading->results->path, grading->backend, grading->jail, err);
 }
@@ -172,6 +173,14 @@ static int run_shift(struct shift *shift, struct error *err)
                   : 0;
 }
 
+/* Tools that find no room for their files seldom say so. */
+static void mention_full_disk(struct error *err)
+{
+    struct error full;
+    if (scratch_check_room(&full) && !strstr(err->text, full.text))
+        (void)error_set(err, "%.700s\n%s", err->text, full.text);
+}
+
 int grading_run(const struct grading *grading, struct error *err)
 {
     struct results *results = grading->results;
@@ -184,8 +193,11 @@ int grading_run(const struct grading *grading, struct error *err)
     int status = run_shift(&shift, err);
     workshop_close(&shift.workshop);
     cluster_close(&shift.cluster);
+    if (!status)
+        return 0;
+    mention_full_disk(err);
     struct error later;
-    if (status && inbox_collect(results, &later) == 0)
+    if (inbox_collect(results, &later) == 0)
         store_exec(results->store, "set_trouble_of_pending", "t", err->text);
-    return status;
+    return -1;
 }

@@ -178,8 +178,14 @@ void cluster_close(struct cluster *cluster)
     free(cluster->errand);
 }
 
-bool cluster_has_batch(const char *results_path)
+int cluster_check_idle(const char *results_path, struct error *err)
 {
+    SCOPED_BATCH struct batch batch = {0};
+    if (batch_load(&batch, results_path, err))
+        return 0;
     SCOPED_FREE char *path = batch_path(results_path, "batch");
-    return file_exists(path);
+    return error_set(err,
+                     "Slurm's jobs are grading this class, and SLURM=1 picks them up; to grade "
+                     "here instead, `scancel --name=%s` and remove '%s'",
+                     batch.name, path);
 }

@@ -34,6 +34,7 @@ int cluster_run(struct cluster *cluster, enum stage stage, const struct orders *
 
 void cluster_close(struct cluster *cluster);
 
-bool cluster_has_batch(const char *results_path);
+/* Fails if a batch is under way, whose orders a crew on this machine would carry out again. */
+int cluster_check_idle(const char *results_path, struct error *err);
 
 #endif

@@ -140,6 +140,8 @@ static int submit_rest(struct follower *follower, struct error *err)
     /* Slurm refuses a job for which no node is left. The nodes' trouble is then the cause. */
     if (follower->unfit_nodes.count)
         return 1;
+    if (follower->left == follower->batch->orders.count)
+        batch_remove(follower->results_path);
     return error_set(err, "%s\nThe section [slurm] of '%s' says what to ask for.", err->text,
                      follower->cluster->grading->assignment->config.path);
 }

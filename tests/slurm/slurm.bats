@@ -1,0 +1,202 @@
+#!/usr/bin/env bats
+# Grading through a real Slurm, which with-cluster.sh starts. Its two nodes have a mock GPU each, and
+# the login node has neither GPU nor nvcc.
+
+load ../helpers
+load ../mock-gpu/class
+
+setup_file() {
+    class_prepare "$BATS_FILE_TMPDIR/class" Good Crash Wrong Typo Slow Good
+}
+
+setup() {
+    mkdir "$BATS_TEST_TMPDIR/a TA's course"
+    cd "$BATS_TEST_TMPDIR/a TA's course" || return
+    class_copy
+    printf '%s\n' '[slurm]' 'partition = teaching' 'account = hpc101' 'submissions_per_job = 3' \
+        >>cases/twice/assignment.ini
+    mock_machine "$CLUSTER/node1" 1
+    mock_machine "$CLUSTER/node2" 1
+    unset LD_LIBRARY_PATH
+    export CUGRADE_NVCC=/nowhere
+    GRADE+=(--slurm --jobs 1)
+}
+
+teardown() {
+    cat log* results/slurm/logs/*.log 2>/dev/null || true
+    scancel --me
+    await queue_is_empty
+    for MACHINE in "$CLUSTER"/node[12]; do
+        mock_machine_remove
+        rm -r "$MACHINE"
+    done
+}
+
+queue_is_empty() {
+    [[ -z $(squeue --noheader) ]]
+}
+
+running_tasks() {
+    squeue --noheader --array --states=running --format=%i
+}
+
+# every_card NAME NUMBER
+every_card() {
+    echo "$2" | tee "$CLUSTER"/node{1,2}/"$1-0" >/dev/null
+}
+
+# Starts a grading whose jobs are slow, and returns when they have a first result.
+begin_slowly() {
+    every_card slow 200
+    grade_behind log "$@"
+    await grep -q '^\[1/6\]' log
+}
+
+finish() {
+    every_card slow 0
+    wait "$GRADER"
+    await queue_is_empty
+}
+
+@test "a class gets the same verdicts through Slurm as locally, from both nodes" {
+    run grade
+    same "$status" 0
+    contains "$output" 'Submitted 2 jobs'
+    contains "$output" 'on node1'
+    contains "$output" 'on node2'
+    contains "$(scontrol show job --oneliner | tail -n 1)" 'Account=hpc101'
+    await queue_is_empty
+    all_is_well
+
+    run grade
+    contains "$output" 'Nothing has changed'
+    lacks "$output" Submitted
+}
+
+@test "a task that is cancelled midway is run again, and counted once" {
+    begin_slowly
+    scancel "$(running_tasks | head -n 1)"
+    finish
+    same "$(sed -n '/^Judging 6/,$p' log | grep -o '^Submitted . jobs\?' | paste -sd ,)" \
+        'Submitted 2 jobs,Submitted 1 job'
+    all_is_well
+}
+
+@test "a task that Slurm requeues is waited for, and counted once" {
+    begin_slowly
+    scontrol requeue "$(running_tasks | head -n 1)"
+    finish
+    contains "$(cat results/slurm/logs/*.log)" REQUEUE
+    same "$(sed -n '/^Judging 6/,$p' log | grep -c ^Submitted)" 1
+    all_is_well
+}
+
+@test "after Ctrl-C, a logout or kill -9 the same jobs are picked up" {
+    begin_slowly
+    every_card busy 100
+    for signal in INT HUP KILL; do
+        kill -s $signal -- "-$GRADER"
+        wait "$GRADER" || true
+        nobody_is_blamed
+        grade_behind log-after-$signal
+        await grep -q '^Slurm: . running' log-after-$signal
+    done
+    every_card busy 0
+    finish
+    contains "$(cat log)" 'the jobs go on'
+    contains "$(cat log-after-KILL)" "Picking up the jobs $(grep -o 'cugrade-[0-9a-f]\{10\}' log | tail -n 1)"
+    lacks "$(cat log-after-*)" Submitted
+    all_is_well
+}
+
+@test "a regrade that was left is picked up, and not begun again" {
+    grade
+    GRADE=("$BUILD/cugrade" regrade --cache "$BUILD/cache" --results results --slurm)
+    begin_slowly
+    kill -9 "$GRADER"
+    every_card slow 0
+    await queue_is_empty
+    run grade
+    same "$status" 0
+    lacks "$output" Submitted
+    same "$(sql results "SELECT count(*) FROM runs WHERE state = 'proposed'")" 6
+}
+
+@test "jobs for cases that have changed since are cancelled" {
+    begin_slowly
+    kill -9 "$GRADER"
+    run cugrade grade --assignment twice --submissions drop --results results
+    contains "$output" 'SLURM=1 picks them up'
+    sed -i 's/n = 8/n = 9/' cases/twice/public.ini
+    every_card slow 0
+    run grade
+    same "$status" 0
+    contains "$output" 'Cancelling the jobs'
+    same "$(sql results 'SELECT count(*), count(DISTINCT cases_version) FROM counting_runs
+                         JOIN runs ON runs.id = run_id')" '6|1'
+}
+
+@test "the work of a node whose GPU is lost goes to the other" {
+    begin_slowly
+    echo 1 >"$CLUSTER/node1/lost-0"
+    finish
+    contains "$(cat log)" 'Trouble on node1: the GPU'
+    all_is_well
+}
+
+@test "with every GPU lost the rest stays pending" {
+    begin_slowly
+    every_card lost 1
+    wait "$GRADER" || status=$?
+    same "$status" 2
+    contains "$(cat log)" 'No student is blamed'
+    (($(pending) > 0))
+    nobody_is_blamed
+}
+
+@test "a node with another model of GPU judges nobody" {
+    echo 2 >"$CLUSTER/node2/model-0"
+    run grade
+    same "$status" 0
+    contains "$output" 'choose one kind with gres or constraint'
+    same "$(sql results 'SELECT count(DISTINCT gpu) FROM runs')" 1
+    await queue_is_empty
+    all_is_well
+}
+
+@test "the staff run, the control and further timing go through Slurm, and a slow node shows" {
+    rm drop/10[2346]*
+    TIMING=()
+    grade --no-timing
+    grade_behind log --drift 1000
+    await grep -q 'the staff solution: 3 of 3' log
+    every_card slow 100
+    await grep -q 'control drifted.*, on node' log
+    finish
+    contains "$(cat log)" 'Timing 2 submissions further'
+    same "$(sql results 'SELECT max(drift) > 10 FROM controls')" 1
+    same "$(sql results "SELECT student_id, rank FROM case_results WHERE case_name = 'timed'
+                         ORDER BY 1" | paste -sd ' ')" '101|1 105|2'
+}
+
+@test "a request that Slurm refuses says where to mend it" {
+    run grade --slurm-options --partition=missing
+    same "$status" 2
+    contains "$output" 'invalid partition'
+    contains "$output" 'The section [slurm]'
+    same "$(pending)" 6
+    [[ ! -e results/slurm/batch ]]
+    grade
+}
+
+@test "make selfcheck and make grade run on the nodes with SLURM=1" {
+    mkdir class
+    cp "$ROOT/kernels/kth-attention/src/kernels.cu" class/1-Sample.cu
+    options=(-C "$ROOT" "BUILD=$BUILD" SLURM=1 SLURM_OPTIONS=--partition=teaching BACKEND=emulator)
+    run make "${options[@]}" selfcheck
+    contains "$output" ' failed'
+    contains "$(scontrol show job --oneliner | tail -n 1)" 'JobName=cugrade '
+    run make "${options[@]}" grade "SUBMISSIONS=$PWD/class" "RESULTS=$PWD/real"
+    same "$status" 0
+    same "$(sql real 'SELECT status, backend FROM runs')" 'graded|emulator'
+}
