@@ -2,7 +2,8 @@
 # Whatever goes wrong with the machine, no student is blamed and the next grading carries on.
 
 load helpers
-load mock-gpu/class
+# shellcheck source=tests/mock-gpu/class.bash
+source "$ROOT/tests/mock-gpu/class.bash"
 
 setup_file() {
     class_prepare "$BATS_FILE_TMPDIR/class" Good Crash Good

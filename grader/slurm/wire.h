@@ -31,7 +31,7 @@ int wire_load(const char *path, wire_transfer *transfer, void *item, struct erro
 void wire_text(struct wire *wire, char **text);
 void wire_list(struct wire *wire, struct list *list);
 
-#define WIRE_NUMBER(wire, variable) ((variable) = wire_number(wire, variable))
+#define WIRE_NUMBER(wire, variable) ((variable) = (__typeof__(variable))wire_number(wire, variable))
 double wire_number(struct wire *wire, double value);
 
 /* Stands before each element of an array, and after the last. Returns whether one follows. */

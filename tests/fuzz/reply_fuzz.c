@@ -34,7 +34,8 @@ static void scribble(struct reply *reply, const uint8_t *data, size_t size)
 static void check_verdict(const struct reply *reply, enum ending ending, bool is_wrong,
                           bool emulated)
 {
-    struct observation seen = {ending, "ended", is_wrong ? "wrong" : NULL, reply, emulated};
+    struct observation seen = {ending, "ended", is_wrong ? "wrong" : NULL, reply,
+                               .emulated = emulated};
     struct judgement judgement = {0};
     verdict_decide(&seen, &judgement);
     require(judgement.verdict != VERDICT_PASSED || (ending == ENDING_NONE && !is_wrong));

@@ -23,7 +23,8 @@ seed_names() {
     for name in '16337001-Li Lei.tar.gz' 'doejane_LATE_3143_207797_hw3.tar-1.gz' \
         'Jane Doe_657792_assignsubmission_file/hw3 (2).zip' '__MACOSX/../._kernels.cu' \
         'HW3_jdoe_attempt_2026-03-01-23-58-10_hw3.tar.gz' '16337002_李雷.TGZ'; do
-        printf %s "$name" >"$1/$((++count))"
+        count=$((count + 1))
+        printf %s "$name" >"$1/$count"
     done
 }
 

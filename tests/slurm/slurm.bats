@@ -3,7 +3,8 @@
 # the login node has neither GPU nor nvcc.
 
 load ../helpers
-load ../mock-gpu/class
+# shellcheck source=tests/mock-gpu/class.bash
+source "$ROOT/tests/mock-gpu/class.bash"
 
 setup_file() {
     class_prepare "$BATS_FILE_TMPDIR/class" Good Crash Wrong Typo Slow Good
@@ -48,7 +49,7 @@ every_card() {
 # Starts a grading whose jobs are slow, and returns when they have a first result.
 begin_slowly() {
     every_card slow 200
-    grade_behind log "$@"
+    grade_behind log
     await grep -q '^\[1/6\]' log
 }
 
