@@ -3,6 +3,7 @@
 
 load helpers
 load installed
+load gradebook
 
 setup_file() {
     start_course
@@ -87,4 +88,20 @@ expect_sample() {
     expect_sample
     same "$status" 2
     contains "$output" "expected.ini:4"
+}
+
+@test "expect holds ranks against the stated speeds, and deductions against their rules" {
+    make_course
+    graded 1 5.0
+    graded 2 1.0
+    evidence '' archive_format deduction
+    mkdir 1-Fast 2-Slow
+    printf '%s\n' '[sample]' 'speed = 1' '[verdicts]' '* = passed' >1-Fast/expected.ini
+    printf '%s\n' '[sample]' 'speed = 2' '[verdicts]' '* = passed' >2-Slow/expected.ini
+    ta score >/dev/null
+    run ta expect 1-Fast 2-Slow/
+    same "$output" "1-Fast: kth/timed: expected to rank ahead of 2-Slow, got 5.000 ms against 1.000 ms
+2-Slow: deductions: expected none, got archive_format: evidence of archive_format"
+    sed -i 's/speed = 2/deductions = archive_format/' 2-Slow/expected.ini
+    ta expect 1-Fast 2-Slow
 }

@@ -2,6 +2,7 @@
 # cugrade doctor, on this machine and on ones that lack something.
 
 load helpers
+load mock-gpu/machine
 
 # fake NAME SCRIPT: a program that comes first on PATH.
 fake() {
@@ -22,6 +23,17 @@ fake() {
         contains "$output" "no      GPU"
         contains "$output" "in the emulator"
     fi
+}
+
+@test "a GPU counts only if it runs a kernel" {
+    mock_machine "$BATS_TEST_TMPDIR/machine" 2
+    run cugrade doctor
+    contains "$output" "ok      GPU                 2 x Mock GPU"
+    contains "$output" "can run and time every case"
+    echo 1 >"$MACHINE/lost-0"
+    run cugrade doctor
+    same "$status" 1
+    contains "$output" "BROKEN  GPU"
 }
 
 @test "without nvcc it says where to get one, and still looks at the sandbox" {

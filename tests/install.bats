@@ -35,6 +35,18 @@ setup_file() {
         "755 755 750 644 640"
 }
 
+@test "another user is told why the hidden cases are closed, and can still start a course" {
+    ((EUID == 0)) || skip "needs a second user"
+    local other=(bwrap --dev-bind / / --perms 1777 --tmpfs /tmp --bind "$PREFIX" /tmp/prefix
+        setpriv --reuid=65534 --regid=65534 --clear-groups
+        env -i PATH=/tmp/prefix/bin:/usr/bin:/bin HOME=/tmp CUGRADE_NVCC=/no/nvcc)
+    run "${other[@]}" sh -c 'cd && cugrade init course; cd course && cugrade new mine && make doctor'
+    contains "$output" "the course is started, but without kth-attention"
+    contains "$output" "hidden.ini': Permission denied"
+    contains "$output" "reference/mine/problem.c"
+    contains "$output" "STAFF_GROUP="
+}
+
 @test "an install that fails leaves the old one" {
     run install_into "$PREFIX" STAFF_GROUP=no-such-group
     ((status != 0))

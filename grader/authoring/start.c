@@ -46,11 +46,18 @@ int start_course(const struct course *course, const char *assignment, struct err
     shut_others_out();
     SCOPED_FREE char *template = path_join(course->share, "templates/course");
     SCOPED_FREE char *drop = path_join(course->root, "submissions");
-    if (assignment &&
-        (adopt(course, "cases", assignment, err) || adopt(course, "kernels", assignment, err) ||
-         template_lay_down(template, course->root, assignment, err)))
+    if (folder_make(drop, err) || link_to_cugrade(course, err))
         return -1;
-    return folder_make(drop, err) || link_to_cugrade(course, err) ? -1 : 0;
+    if (!assignment)
+        return 0;
+    SCOPED_FREE char *known = course_find(course, "cases", assignment, err);
+    if (!known || template_lay_down(template, course->root, assignment, err))
+        return -1;
+    /* Whoever may not read the installed hidden cases can still set assignments of their own. */
+    if (adopt(course, "cases", assignment, err) || adopt(course, "kernels", assignment, err))
+        return error_set(err, "the course is started, but without %s: %s\n`make doctor` says more.",
+                         assignment, err->text);
+    return 0;
 }
 
 static int check_name(const struct course *course, const char *name, struct error *err)
