@@ -32,6 +32,29 @@ expect_sample() {
     same "$(ls results/squares)" validation
 }
 
+# from_the_page PART: the code block of the installed page on writing problems that holds PART.
+from_the_page() {
+    awk -v part="$1" '/^```/ { if (inside && index(block, part)) { printf "%s", block; exit }
+                               inside = !inside; block = ""; next }
+                      { block = block $0 "\n" }' "$PREFIX/share/doc/cugrade/writing-problems.md"
+}
+
+@test "by the page on writing problems, one in float and half takes under 150 lines" {
+    mkdir -p cases/scale kernels/scale/src reference/scale/staff
+    from_the_page 'const struct problem problem = {' >reference/scale/problem.c
+    from_the_page 'cugrade::bind(' >reference/scale/adapter.cpp
+    from_the_page '[problem scale]' >cases/scale/assignment.ini
+    from_the_page '[scale/example-float]' >cases/scale/public.ini
+    sed 's/example-//' cases/scale/public.ini >cases/scale/hidden.ini
+    cp "$ROOT/tests/fixtures/scale.cu" reference/scale/staff/kernels.cu
+    sed '/^ .*;$/d' reference/scale/staff/kernels.cu >kernels/scale/src/kernels.cu
+    (($(cat cases/scale/* reference/scale/*.c* kernels/scale/src/* | wc -l) < 150))
+    run course_make validate ASSIGNMENT=scale
+    same "$status" 0
+    contains "$output" "Starter: 0 of 4 passed"
+    contains "$output" "scale is valid"
+}
+
 @test "new refuses a name that is taken or unfit, and writes nothing" {
     local before name
     before=$(find . | sort)

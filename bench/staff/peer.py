@@ -13,7 +13,7 @@ from ctypes import POINTER, c_float, c_int, c_size_t, c_void_p
 from functools import partial
 from pathlib import Path
 
-import torch  # type: ignore[import-not-found, unused-ignore]
+import torch
 
 KTH_SIZES = [1 << 20, 1 << 22, 1 << 24]
 ATTENTION_SHAPES = [  # batch, queries, keys, heads, kv_heads, dim, causal

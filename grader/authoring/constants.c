@@ -1,5 +1,7 @@
 #include "authoring/constants.h"
 
+#include <string.h>
+
 #include "judge/fixture.h"
 
 static const struct {
@@ -15,37 +17,20 @@ static const struct {
     {"an output of doubles that are 1", 0x3FF0000000000000},
 };
 
-enum { ALIGNMENT = 64 };
-
-struct room {
-    void *inputs[PROBLEM_MAX_BUFFERS], *outputs[PROBLEM_MAX_BUFFERS];
-};
-
-static void room_free(struct room *room)
+static void fill(unsigned char *output, size_t bytes, uint64_t word)
 {
-    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
-        free(room->inputs[i]);
-        free(room->outputs[i]);
-    }
-}
-
-static void fill(uint64_t *words, size_t bytes, uint64_t word)
-{
-    for (size_t i = 0; i * sizeof word < bytes; i++)
-        words[i] = word;
+    for (size_t i = 0; i < bytes; i += sizeof word)
+        memcpy(output + i, &word, bytes - i < sizeof word ? bytes - i : sizeof word);
 }
 
 int constants_try(const struct station *station, const struct testcase *test,
                   struct list *complaints, struct error *err)
 {
     const struct plan *plan = &test->plan;
-    SCOPED(room_free) struct room room = {0};
-    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
-        if (posix_memalign(&room.inputs[i], ALIGNMENT, plan->input_bytes[i] + ALIGNMENT) ||
-            posix_memalign(&room.outputs[i], ALIGNMENT, plan->output_bytes[i] + ALIGNMENT))
-            return error_set(err, "cannot get memory for the case %s", test->name);
+    SCOPED_BUFFERS struct buffers room = {0};
     SCOPED_FIXTURE struct fixture fixture = {0};
-    if (fixture_open(&fixture, station, test, err) || fixture_write(&fixture, 0, room.inputs, err))
+    if (buffers_open(&room, plan, err) || fixture_open(&fixture, station, test, err) ||
+        fixture_write(&fixture, 0, room.inputs, err))
         return -1;
     for (size_t i = 0; i < COUNT(CONSTANTS); i++) {
         for (int j = 0; j < PROBLEM_MAX_BUFFERS; j++)
