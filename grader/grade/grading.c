@@ -12,7 +12,7 @@
 #include "score/score.h"
 #include "slurm/cluster.h"
 
-enum { STAFF_ROUNDS = 3, TIMING_PASSES = 4 };
+enum { STAFF_ROUNDS = 3, TIMING_PASSES = 7 };
 
 struct shift {
     const struct grading *grading;
