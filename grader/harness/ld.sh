@@ -41,7 +41,7 @@ for argument; do
     set -- "$@" "$argument"
 done
 
-for name in $CUGRADE_WRAPPED; do
+for name in $CUGRADE_WRAPPED exit; do
     set -- "$@" "--wrap=$name"
 done
 ld "$@"

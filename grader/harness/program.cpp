@@ -1,12 +1,11 @@
 // The life of a whole program as a runner: start CUDA off the clock, then serve one call, of the
 // student's main. It takes the place of main.cpp, call.cpp and placement.cpp.
-#include <cstdlib>
-
 #include "harness/harness.h"
 
 using namespace cugrade;
 
 extern "C" int __real_main(int argc, char **argv, char **environment);
+extern "C" [[noreturn]] void __real_exit(int status);
 
 const bool cugrade::is_whole_program = true;
 
@@ -15,13 +14,14 @@ namespace
 
 const volatile char MARK[] = PROTOCOL_PROGRAM_MARK;
 
+bool is_in_main;
+
 // Stops the clock before CUDA is torn down, which takes as long as starting it.
 void finish()
 {
-    static bool finished;
-    if (finished)
+    if (!is_in_main)
         return;
-    finished = true;
+    is_in_main = false;
     fflush(nullptr);
     device_finish_call();
     backend_after_call();
@@ -40,11 +40,16 @@ extern "C" int __wrap_main(int argc, char **argv, char **environment)
     backend_prepare();
     serve_answer();
 
-    // For a main that calls exit. Registered last, it runs before CUDA's and CUPTI's own handlers.
-    atexit(finish);
     int status = 0;
+    is_in_main = true;
     backend_before_call();
     serve([&] { status = __real_main(argc, argv, environment); });
     finish();
     return status;
+}
+
+extern "C" void __wrap_exit(int status)
+{
+    finish();
+    __real_exit(status);
 }

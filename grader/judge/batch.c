@@ -5,11 +5,12 @@
 
 #include "base/clock.h"
 
-enum { PROBES = 2, FEWEST_SAMPLES = 3, ENOUGH_MS = 30, LONGEST_BATCH_MS = 50 };
+enum { PROBES = 3, FEWEST_SAMPLES = 3, ENOUGH_MS = 30, LONGEST_BATCH_MS = 50 };
 enum { CALIBRATION_US = 20000 };
 
 /* A function that launches a kernel takes ten thousand times as long as one that does not, so a
- * small part of the batch goes first, to find how much of it there is time for. */
+ * small part of the batch goes first, to find how much of it there is time for. It grows
+ * more than once, so that one disturbed call cannot leave it too short to time well. */
 static const double PROBE_SHARE = 1.0 / 256;
 
 /* A slope can be bought by dawdling over the small steps, and behind a large fixed cost it is mere
@@ -94,16 +95,15 @@ int batch_run(struct session *session, const struct series_plan *plan, struct se
               struct error *err)
 {
     struct batcher batcher = {session, plan->call, &series->judgement, PROBE_SHARE, 0};
-    double quickest_ms = INFINITY, work;
+    double work;
     series->count = 0;
     for (int i = 0; i < PROBES; i++) {
         if (run_step(&batcher, plan->call.fixture->test->plan.steps - 1, &work, err))
             return -1;
         if (!goes_well(&batcher))
             return 0;
-        quickest_ms = fmin(quickest_ms, series->judgement.ms);
+        batcher.share = fmin(1, batcher.share * fmax(1, LONGEST_BATCH_MS / series->judgement.ms));
     }
-    batcher.share = fmin(1, PROBE_SHARE * fmax(1, LONGEST_BATCH_MS / quickest_ms));
     batcher.spent_ms = 0;
     while (goes_well(&batcher) && series->count < plan->most &&
            (series->count < FEWEST_SAMPLES || batcher.spent_ms < ENOUGH_MS))
