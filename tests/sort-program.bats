@@ -74,7 +74,8 @@ outcome() {
 
 # charge NAME: the total, and each deduction.
 charge() {
-    sql "$FAULTS" "SELECT total, rule, f.detail FROM grades LEFT JOIN findings f USING (student_id)
+    sql "$FAULTS" "SELECT total, rule, f.detail FROM grades g
+                   LEFT JOIN findings f ON f.student_id = g.student_id AND severity = 'deduction'
                    WHERE name = '$1'"
 }
 

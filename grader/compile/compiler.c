@@ -11,6 +11,9 @@
 
 enum { ROOM_BYTES = 256 << 20 };
 
+/* Its presence says that the rest is there, adapters aside. */
+static const char LAST_PRODUCT[] = "harness.o";
+
 /* Commands that can run side by side. */
 struct batch {
     struct list *commands;
@@ -101,9 +104,9 @@ static bool is_left_out(const struct compiler *compiler, const char *path)
     return list_has(&names, path_name(path));
 }
 
-static int compile_harness(const struct compiler *compiler, const char *folder, struct error *err)
+static int add_harness(struct batch *compiles, struct batch *joins, const struct compiler *compiler,
+                       const char *folder, struct error *err)
 {
-    bool emulated = compiler->toolkit->backend == BACKEND_EMULATOR;
     SCOPED_LIST struct list canary = {0}, all = {0}, sources = {0};
     if (lay_out_canary(compiler, folder, &canary, err))
         return -1;
@@ -111,25 +114,57 @@ static int compile_harness(const struct compiler *compiler, const char *folder, 
     for (size_t i = 0; i < all.count; i++)
         if (!is_left_out(compiler, all.items[i]))
             list_add(&sources, all.items[i]);
-
-    struct batch compiles = {0}, joins = {0};
-    add_library(&compiles, &joins, compiler, &sources, "harness.o");
-    for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
-        const struct exercise *exercise = &compiler->assignment->exercises[i];
-        SCOPED_FREE char *source = path_join(exercise->folder, "adapter.cpp");
-        SCOPED_FREE char *object = xasprintf("adapter-%s.o", exercise->name);
-        if (!compiler->assignment->program.name)
-            add_compile(&compiles, compiler, source, object);
-    }
-    if (emulated) {
+    add_library(compiles, joins, compiler, &sources, LAST_PRODUCT);
+    if (compiler->toolkit->backend == BACKEND_EMULATOR) {
         SCOPED_LIST struct list abi = {0};
         SCOPED_FREE char *archive = emulator_archive(compiler);
         list_shared(compiler, "emulator/abi", "*.c", &abi);
-        list_add(add_library(&compiles, &joins, compiler, &abi, "emulator.o"), "--whole-archive",
+        list_add(add_library(compiles, joins, compiler, &abi, "emulator.o"), "--whole-archive",
                  archive);
     } else {
         list_add(&canary, "-o", "canary");
-        list_extend(ARRAY_ADD(compiles.commands, compiles.count), &canary);
+        list_extend(ARRAY_ADD(compiles->commands, compiles->count), &canary);
+    }
+    return 0;
+}
+
+char *compiler_adapter(const struct exercise *exercise)
+{
+    return xasprintf("adapter-%s-%016" PRIx64 ".o", exercise->name, exercise->version);
+}
+
+static bool lacks(const struct compiler *compiler, const char *product)
+{
+    SCOPED_FREE char *path = path_join(compiler->harness, product);
+    return !file_exists(path);
+}
+
+static bool lacks_adapter(const struct compiler *compiler, size_t index)
+{
+    SCOPED_FREE char *object = compiler_adapter(&compiler->assignment->exercises[index]);
+    return !compiler->assignment->program.name && lacks(compiler, object);
+}
+
+static bool lacks_anything(const struct compiler *compiler)
+{
+    for (size_t i = 0; i < compiler->assignment->exercise_count; i++)
+        if (lacks_adapter(compiler, i))
+            return true;
+    return lacks(compiler, LAST_PRODUCT);
+}
+
+static int compile_what_lacks(const struct compiler *compiler, const char *folder,
+                              struct error *err)
+{
+    struct batch compiles = {0}, joins = {0};
+    if (lacks(compiler, LAST_PRODUCT) && add_harness(&compiles, &joins, compiler, folder, err))
+        return -1;
+    for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
+        const struct exercise *exercise = &compiler->assignment->exercises[i];
+        SCOPED_FREE char *source = path_join(exercise->folder, "adapter.cpp");
+        SCOPED_FREE char *object = compiler_adapter(exercise);
+        if (lacks_adapter(compiler, i))
+            add_compile(&compiles, compiler, source, object);
     }
     struct error later;
     int status = run_batch(&compiles, folder, err);
@@ -146,11 +181,6 @@ static int fingerprint_harness(const struct compiler *compiler, uint64_t *print,
     list_shared(compiler, "harness", "*.*", &files);
     list_shared(compiler, "harness/tester", "*.h", &files);
     list_shared(compiler, "kit", "*.h", &files);
-    for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
-        const struct exercise *exercise = &compiler->assignment->exercises[i];
-        *print = fingerprint_text(*print, exercise->name);
-        *print = fingerprint_bytes(*print, &exercise->version, sizeof exercise->version);
-    }
     if (compiler->toolkit->backend == BACKEND_EMULATOR) {
         SCOPED_FREE char *archive = emulator_archive(compiler);
         list_add(&files, archive);
@@ -158,9 +188,6 @@ static int fingerprint_harness(const struct compiler *compiler, uint64_t *print,
     }
     return fingerprint_files(print, &files, err);
 }
-
-/* Its presence says that the rest is there. */
-static const char LAST_PRODUCT[] = "harness.o";
 
 static int keep_products(const char *folder, const char *cache, struct error *err)
 {
@@ -193,15 +220,15 @@ int compiler_prepare(struct compiler *compiler, struct error *err)
         return -1;
     compiler->harness = xasprintf("%s/harness/%016" PRIx64, compiler->course->cache, print);
     SCOPED_FREE char *last = path_join(compiler->harness, LAST_PRODUCT);
-    if (file_exists(last))
+    if (!lacks_anything(compiler))
         return 0;
     SCOPED_CLOSE int lock_fd = file_lock_for(last, err);
     if (lock_fd < 0)
         return -1;
-    if (file_exists(last))
+    if (!lacks_anything(compiler))
         return 0;
     SCOPED_SCRATCH struct scratch scratch = {0};
-    if (scratch_make(&scratch, err) || compile_harness(compiler, scratch.path, err))
+    if (scratch_make(&scratch, err) || compile_what_lacks(compiler, scratch.path, err))
         return error_set(err, "cannot build the harness: %s", err->text);
     /* gcc looks for a linker of that name before any other. */
     if (compiler->assignment->program.name && (install_script(compiler, "nvcc.sh", "nvcc", err) ||

@@ -12,14 +12,17 @@ struct compiler {
     const struct toolkit *toolkit;
     const struct jail *jail; /* NULL for no sandbox */
 
-    /* A folder in the cache, named after all that went into it. It holds harness.o and
-     * adapter-PROBLEM.o; for a GPU the program canary, and otherwise emulator.o. For a whole
-     * program it has no adapter, but the nvcc and the linker that the Makefile is to find. */
+    /* A folder in the cache, named after all that went into harness.o, which assignments share. It
+     * also holds for a GPU the program canary, and otherwise emulator.o; and the problems'
+     * adapters, or for a whole program the nvcc and the linker that its Makefile is to find. */
     char *harness;
 };
 
 /* Sets compiler->harness from the other members, compiling what is not in the cache. Free it. */
 int compiler_prepare(struct compiler *compiler, struct error *err);
+
+/* The name of the exercise's adapter in that folder. Free it. */
+char *compiler_adapter(const struct exercise *exercise);
 
 /* A job for an untrusted step of a build in `folder`, within the assignment's limits. */
 struct job compiler_job(const struct compiler *compiler, const char *folder,

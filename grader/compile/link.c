@@ -95,7 +95,7 @@ int build_link(struct build *build, const struct compiler *compiler,
 {
     *runner = NULL;
     SCOPED_FREE char *program = xasprintf("runner-%s", exercise->name);
-    SCOPED_FREE char *adapter = xasprintf("adapter-%s.o", exercise->name);
+    SCOPED_FREE char *adapter = compiler_adapter(exercise);
     SCOPED_LIST struct list argv = {0}, wrapped = {0};
     list_add(&argv, compiler->toolkit->nvcc, "--no-device-link", "-Wno-deprecated-gpu-targets",
              "-o", program, path_name(build->object));
