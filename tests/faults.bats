@@ -159,11 +159,12 @@ privately() {
     TIMING=(--rounds 1 --drift 1000)
     grade >log
     mock_student drop 101 Good
-    echo 60 >machine/slow-0
+    echo 10 >machine/slow-0
     grade_behind log
     await grep -q 'the control drifted' log
     rm machine/slow-0
     wait "$GRADER"
-    same "$(sql results 'SELECT max(ms) > 180, max(ms * steady) < 180 FROM samples')" '1|1'
-    same "$(sql results "SELECT count(*) FROM case_results WHERE median_ms < 180")" 1
+    same "$(sql results 'SELECT min(ms) > 30, max(steady) FROM samples JOIN counting_runs
+                         USING (run_id) WHERE round = 0')" '1|0'
+    same "$(sql results "SELECT count(*) FROM case_results WHERE median_ms < 30")" 1
 }

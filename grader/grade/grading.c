@@ -139,8 +139,8 @@ static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct
     }
     int64_t unsteady = store_exec(agenda->store, "count_unsteady_times", "");
     if (unsteady)
-        printf("The control kept drifting, so %zu time%s rest on no steady round. Grade again "
-               "when the machine is quiet; docs/timing.md says what else helps.\n",
+        printf("The control kept drifting, which leaves %zu time%s with no steady round. Grade "
+               "again when the machine is quiet; docs/timing.md says what else helps.\n",
                (size_t)unsteady, text_plural(unsteady));
     return store_check(agenda->store, err);
 }

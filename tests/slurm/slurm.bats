@@ -171,7 +171,7 @@ finish() {
     grade --no-timing
     grade_behind log --drift 1000
     await grep -q 'the staff solution: 3 of 3' log
-    every_card slow 100
+    every_card slow 10
     await grep -q 'control drifted.*, on node' log
     finish
     contains "$(cat log)" 'Timing 2 submissions further'
