@@ -14,9 +14,9 @@ static char *usual_drop_folder(const struct cli *cli)
     return xstrdup(folder_exists(own) ? own : "submissions");
 }
 
-static int report(struct cli *cli, struct results *results, struct error *err)
+static int report(struct results *results, struct error *err)
 {
-    if (score_update(results, &cli->assignment, err) || scoreboard_write(results, err))
+    if (scoreboard_write(results, err))
         return -1;
     putchar('\n');
     scoreboard_print_table(results, stdout);
@@ -35,9 +35,9 @@ static int grade_into(struct cli *cli, const struct grading_options *given, stru
                                     submissions, roster, &cli->err)))
         return -1;
     if (grading_run(&grading, &cli->err) == 0)
-        return report(cli, results, &cli->err);
+        return report(results, &cli->err);
     struct error later;
-    report(cli, results, &later);
+    report(results, &later);
     return error_set(&cli->err, "%s\nNo student is blamed for this. Grade again to carry on.",
                      cli->err.text);
 }

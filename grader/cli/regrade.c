@@ -2,7 +2,6 @@
 #include "sandbox/jail.h"
 #include "score/appeals.h"
 #include "score/decision.h"
-#include "score/score.h"
 #include "scoreboard/scoreboard.h"
 
 static int regrade(struct cli *cli)
@@ -28,8 +27,7 @@ static int regrade(struct cli *cli)
     grading.regraded = &students;
     if (grading_run(&grading, &cli->err))
         return error_set(&cli->err, "%s\nThe grades stay as they were.", cli->err.text);
-    if (score_update(&results, &cli->assignment, &cli->err) ||
-        scoreboard_write(&results, &cli->err))
+    if (scoreboard_write(&results, &cli->err))
         return -1;
     return appeals_print_differences(&results, &cli->assignment, &cli->err);
 }

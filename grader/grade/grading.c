@@ -156,6 +156,12 @@ static int open_workshop(struct shift *shift, struct error *err)
                          grading->results->path, grading->backend, grading->jail, err);
 }
 
+static int rescore(const struct shift *shift, struct error *err)
+{
+    bool has_news = shift->is_ready || shift->cluster.picked_up || shift->done;
+    return has_news ? score_update(shift->grading->results, shift->grading->assignment, err) : 0;
+}
+
 static int run_shift(struct shift *shift, struct error *err)
 {
     const struct grading *grading = shift->grading;
@@ -165,9 +171,8 @@ static int run_shift(struct shift *shift, struct error *err)
         return -1;
     int undone = judge_new(shift, &agenda, err);
     /* Which of a student's attempts counts, and so is worth timing, can depend on the scores. */
-    bool has_news = shift->is_ready || shift->cluster.picked_up;
-    if (undone < 0 || (has_news && score_update(results, grading->assignment, err)) ||
-        settle_ranks(shift, &agenda, err))
+    if (undone < 0 || rescore(shift, err) || settle_ranks(shift, &agenda, err) ||
+        rescore(shift, err))
         return -1;
     return undone ? error_set(err, "%d left without a new result: %s", undone, shift->trouble.text)
                   : 0;
@@ -199,5 +204,6 @@ int grading_run(const struct grading *grading, struct error *err)
     struct error later;
     if (inbox_collect(results, &later) == 0)
         store_exec(results->store, "set_trouble_of_pending", "t", err->text);
+    score_update(results, grading->assignment, &later);
     return -1;
 }

@@ -20,7 +20,7 @@ struct grading {
 };
 
 /* Judges the staff solution and then what is new, and times further where ranks are close. Fails if
- * the machine left anything undone; what was finished is in the database all the same. */
+ * the machine left anything undone; what was finished is stored and scored all the same. */
 int grading_run(const struct grading *grading, struct error *err);
 
 #endif

@@ -190,14 +190,25 @@ finish() {
     grade
 }
 
-@test "make selfcheck and make grade run on the nodes with SLURM=1" {
+@test "a student's handout runs selfcheck on a node's GPU" {
+    cugrade handout --assignment twice
+    mkdir home
+    tar xf twice-handout.tar.gz -C home
+    printf '%s\n' 'CFLAGS = -O0' 'override EMULATOR_FLAGS = -fPIC' >home/twice/cugrade/config.mk
+    run make -C home/twice selfcheck SLURM=1 "SRC=$PWD/drop/101-Sample Good.cu"
+    same "$status" 0
+    contains "$output" 'Mock GPU'
+    run make -C home/twice selfcheck SLURM=1
+    contains "$output" wrong_answer
+    ((status != 0))
+}
+
+@test "make grade SLURM=1 passes its options on, and can do with the emulator" {
     mkdir class
     cp "$ROOT/kernels/kth-attention/src/kernels.cu" class/1-Sample.cu
-    options=(-C "$ROOT" "BUILD=$BUILD" SLURM=1 SLURM_OPTIONS=--partition=teaching BACKEND=emulator)
-    run make "${options[@]}" selfcheck
-    contains "$output" ' failed'
-    contains "$(scontrol show job --oneliner | tail -n 1)" 'JobName=cugrade '
-    run make "${options[@]}" grade "SUBMISSIONS=$PWD/class" "RESULTS=$PWD/real"
+    run make -C "$ROOT" grade "BUILD=${BUILD#"$ROOT/"}" SLURM=1 SLURM_OPTIONS=--partition=teaching \
+        BACKEND=emulator "SUBMISSIONS=$PWD/class" "RESULTS=$PWD/real"
+    lacks "$(scontrol show job --oneliner | tail -n 1)" gpu:1
     same "$status" 0
     same "$(sql real 'SELECT status, backend FROM runs')" 'graded|emulator'
 }
