@@ -23,7 +23,7 @@ teardown() {
 
 # Starts a grading, and returns when it has one result and is waiting for the GPU with the next.
 begin_and_hold() {
-    echo 30 >machine/slow-0
+    echo 50 >machine/slow-0
     grade_behind log --jobs 1
     await grep -q '^\[1/' log
     echo 100 >machine/busy-0
@@ -69,6 +69,16 @@ privately() {
     rm machine/busy-0
     carries_on
     lacks "$(cat log-last)" '101 Sample Good:'
+}
+
+@test "a failure does not count if grading was suspended meanwhile" {
+    begin_and_hold
+    kill -STOP -- "-$GRADER"
+    kill -CONT -- "-$GRADER"
+    rm machine/busy-0
+    wait "$GRADER"
+    contains "$(cat log)" '102 Sample Crash: to be tried again'
+    all_is_well
 }
 
 @test "a second grading waits and says for whom, while reports can be written and read" {

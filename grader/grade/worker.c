@@ -33,16 +33,32 @@ static void summarise(const struct workshop *workshop, const struct order *order
         dprintf(fd, "; the control drifted by %+.0f%%, so it was measured again", 100 * worst);
 }
 
+static volatile sig_atomic_t was_suspended;
+
+static void note_suspension(int number)
+{
+    was_suspended = number;
+}
+
+/* Time limits run on under Ctrl-Z and while Slurm has a job suspended. */
+static int check_suspension(const struct result *result, struct error *err)
+{
+    if (was_suspended && result_count_failures(result))
+        return error_set(err, "it failed a case, but grading was suspended meanwhile");
+    return 0;
+}
+
 static _Noreturn void carry_out(struct workshop *workshop, const struct order *order, size_t gpu,
                                 int fd)
 {
+    signal(SIGCONT, note_suspension);
     station_choose(&workshop->station, gpu);
     cores_move_to(&workshop->station.cores.others);
     struct result result;
     struct error err;
     result_init(&result, workshop->station.assignment);
     bool failed = workshop_judge(workshop, order, &result, &err) ||
-                  inbox_post(workshop, order, &result, &err);
+                  check_suspension(&result, &err) || inbox_post(workshop, order, &result, &err);
     if (failed)
         dprintf(fd, "%s", err.text);
     else

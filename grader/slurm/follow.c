@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -102,6 +103,20 @@ static size_t add_array(const struct follower *follower, struct list *options)
     return tasks.count;
 }
 
+/* Slurm heeds only the last such option, so this one repeats the user's. */
+static void add_exclusion(const struct follower *follower, struct list *options)
+{
+    static const char EXCLUDE[] = "--exclude=";
+    SCOPED_LIST struct list nodes = {0};
+    for (size_t i = 0; i < options->count; i++)
+        if (text_starts(options->items[i], EXCLUDE))
+            list_add(&nodes, options->items[i] + strlen(EXCLUDE));
+    list_extend(&nodes, &follower->unfit_nodes);
+    SCOPED_FREE char *names = list_join(&nodes, ",");
+    if (nodes.count)
+        list_addf(options, "%s%s", EXCLUDE, names);
+}
+
 static int submit(struct follower *follower, struct error *err)
 {
     const struct grading *grading = follower->cluster->grading;
@@ -109,10 +124,7 @@ static int submit(struct follower *follower, struct error *err)
     SCOPED_LIST struct list options = {0}, command = {0};
     list_extend(&options, &follower->cluster->request.options);
     size_t count = add_array(follower, &options);
-    if (follower->unfit_nodes.count) {
-        SCOPED_FREE char *nodes = list_join(&follower->unfit_nodes, ",");
-        list_addf(&options, "--exclude=%s", nodes);
-    }
+    add_exclusion(follower, &options);
     list_add(&command, grading->course->program, "slurm-task", "--course", grading->course->root,
              "--cache", grading->course->cache, "--assignment", grading->assignment->name,
              follower->results_path, name);

@@ -92,6 +92,28 @@ finish() {
     all_is_well
 }
 
+@test "the work of a node that goes down is done by the other" {
+    begin_slowly
+    scontrol update NodeName=node1 State=down Reason=test
+    finish
+    scontrol update NodeName=node1 State=resume
+    contains "$(cat "$CLUSTER/slurmctld.log")" 'failure of node node1'
+    all_is_well
+}
+
+@test "while squeue does not answer, nothing is submitted twice" {
+    mkdir bin
+    PATH=$PWD/bin:$PATH begin_slowly
+    every_card busy 100
+    ln -s /bin/false bin/squeue
+    await grep -q 'Slurm does not answer' log
+    rm bin/squeue
+    every_card busy 0
+    finish
+    same "$(sed -n '/^Judging 6/,$p' log | grep -c ^Submitted)" 1
+    all_is_well
+}
+
 @test "after Ctrl-C, a logout or kill -9 the same jobs are picked up" {
     begin_slowly
     every_card busy 100
