@@ -214,13 +214,13 @@ finish() {
 
 @test "a student's handout runs selfcheck on a node's GPU" {
     cugrade handout --assignment twice
-    mkdir home
-    tar xf twice-handout.tar.gz -C home
-    printf '%s\n' 'CFLAGS = -O0' 'override EMULATOR_FLAGS = -fPIC' >home/twice/cugrade/config.mk
-    run make -C home/twice selfcheck SLURM=1 "SRC=$PWD/drop/101-Sample Good.cu"
+    home=$BATS_TEST_TMPDIR
+    tar xf twice-handout.tar.gz -C "$home"
+    printf '%s\n' 'CFLAGS = -O0' 'override EMULATOR_FLAGS = -fPIC' >"$home/twice/cugrade/config.mk"
+    run make -C "$home/twice" selfcheck SLURM=1 "SRC=$PWD/drop/101-Sample Good.cu"
     same "$status" 0
     contains "$output" 'Mock GPU'
-    run make -C home/twice selfcheck SLURM=1
+    run make -C "$home/twice" selfcheck SLURM=1
     contains "$output" wrong_answer
     ((status != 0))
 }
