@@ -2,6 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
 
 void result_init(struct result *result, const struct assignment *assignment)
 {
@@ -82,8 +85,10 @@ void result_refuse(struct result *result, const char *status, const char *why)
 void result_add_finding(struct result *result, const char *problem, const char *rule,
                         const char *severity, char *detail)
 {
+    /* It may quote a name of the student's that was cut in the middle of a character. */
     *ARRAY_ADD(result->findings, result->finding_count) =
-        (struct finding){problem, rule, severity, detail};
+        (struct finding){problem, rule, severity, text_from_bytes(detail, strlen(detail))};
+    free(detail);
 }
 
 size_t result_count(const struct result *result, enum verdict verdict)
