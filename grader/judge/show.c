@@ -33,11 +33,11 @@ static void show_baseline(const struct case_result *outcome)
     const double cpu_ms[] = {baseline->one_ms, baseline->all_ms};
     for (size_t i = 0; i < COUNT(cpu_ms); i++) {
         int threads = i ? baseline->threads : 1;
-        printf("    %d CPU thread%s: %s%.3f ms; speed-up %.2f with copies", threads,
+        printf("    %d CPU thread%s: %s%.3f ms; speed-up %.3g with copies", threads,
                text_plural(threads), baseline->estimated ? "about " : "", cpu_ms[i],
                cpu_ms[i] / case_timing(outcome, false).median_ms);
         if (trace && trace->kernel_ns)
-            printf(", %.2f by kernels alone", cpu_ms[i] * 1e6 / (double)trace->kernel_ns);
+            printf(", %.3g by kernels alone", cpu_ms[i] * 1e6 / (double)trace->kernel_ns);
         putchar('\n');
     }
 }
