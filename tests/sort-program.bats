@@ -37,7 +37,9 @@ plant_faults() {
     student 205 Prebuilt && recipe 'true' && cp /bin/true "$folder/sources/hw3_cuda"
     student 206 Points && recipe 'ln -s /bin/true hw3_cuda'
     student 207 Windows && sed -i 's/$/\r/' "$folder/sources/Makefile"
-    student 208 Tool && recipe 'cc -x c -o tool hw3_cuda.cu; ./tool; test $$? = 3 && mv tool hw3_cuda'
+    student 208 Tool && recipe 'cc -x c -o tool hw3_cuda.cu; ./tool absent; test $$? = 3 && mv tool hw3_cuda'
+    student 209 Exotic && printf 'int cudaNovelty(void);\n%s\n' \
+        '__attribute__((constructor)) void early(void) { cudaNovelty(); }' >>"$folder/sources/hw3_cuda.cu"
 
     student 301 Word && (cd "$folder" && rm ./*.pdf && zip -q 301-Word-report.pdf test.sh)
     student 302 Cut && truncate -s 200 "$folder"/*.pdf
@@ -117,6 +119,11 @@ charge() {
     contains "$(outcome Refuses)" "crashed|the program exited with status 3, and it wrote no output.bin"
     same "$(outcome Aborts)" "crashed|the program was ended by signal 6 (Aborted)"
     same "$(outcome Sleeps)" "timed_out|the call took more than 3 s"
+}
+
+@test "what the emulator lacks is left to a GPU, even before main" {
+    contains "$(outcome Exotic)" "needs_gpu|"
+    contains "$(outcome Exotic)" cudaNovelty
 }
 
 @test "a report that is a Word file, cut short or absent costs what the config says" {

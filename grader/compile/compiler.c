@@ -2,14 +2,12 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/fingerprint.h"
 #include "base/scratch.h"
 #include "base/text.h"
-
-enum { ROOM_BYTES = 256 << 20 };
 
 /* Its presence says that the rest is there, adapters aside. */
 static const char LAST_PRODUCT[] = "harness.o";
@@ -36,9 +34,8 @@ static int run_batch(struct batch *batch, const char *folder, struct error *err)
 static void add_compile(struct batch *batch, const struct compiler *compiler, const char *source,
                         const char *object)
 {
-    SCOPED_FREE char *include = path_join(compiler->course->share, "grader");
     struct list *argv = ARRAY_ADD(batch->commands, batch->count);
-    list_add(argv, compiler->toolkit->nvcc, "-O2", "-I", include, "-I",
+    list_add(argv, compiler->toolkit->nvcc, "-O2", "-I", "grader", "-I",
              compiler->toolkit->cupti_include, "-c", source, "-o", object);
     list_add(argv, text_ends(source, ".c") ? "-D_GNU_SOURCE" : "-std=c++17");
 }
@@ -156,6 +153,11 @@ static bool lacks_anything(const struct compiler *compiler)
 static int compile_what_lacks(const struct compiler *compiler, const char *folder,
                               struct error *err)
 {
+    /* nvcc passes -I through a shell and splits it at commas, so it gets a link's plain name. */
+    SCOPED_FREE char *headers = path_join(compiler->course->share, "grader");
+    SCOPED_FREE char *link = path_join(folder, "grader");
+    if (symlink(headers, link))
+        return error_errno(err, "cannot make the link '%s'", link);
     struct batch compiles = {0}, joins = {0};
     if (lacks(compiler, LAST_PRODUCT) && add_harness(&compiles, &joins, compiler, folder, err))
         return -1;
@@ -257,14 +259,9 @@ int compiler_check_health(const struct compiler *compiler, struct error *err)
 {
     SCOPED_SCRATCH struct scratch scratch = {0};
     SCOPED_LIST struct list argv = {0};
-    if (scratch_make(&scratch, err) || lay_out_canary(compiler, scratch.path, &argv, err))
+    if (scratch_check_room(err) || scratch_make(&scratch, err) ||
+        lay_out_canary(compiler, scratch.path, &argv, err))
         return -1;
-    struct statvfs disk;
-    if (statvfs(scratch.path, &disk) == 0 && disk.f_bavail * disk.f_frsize < ROOM_BYTES) {
-        SCOPED_FREE char *parent = scratch_parent();
-        return error_set(err, "'%s' has less than %d MiB free; make room, or set TMPDIR", parent,
-                         ROOM_BYTES >> 20);
-    }
     list_add(&argv, "-c");
     struct job job = compiler_job(compiler, scratch.path, &argv);
     if (sandbox_run_tool(&job, NULL, err))

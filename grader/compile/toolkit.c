@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "sandbox/sandbox.h"
 
@@ -19,7 +20,12 @@ static int ask(const struct toolkit *toolkit, const char *options, struct buffer
     SCOPED_LIST struct list argv = {0};
     list_add(&argv, toolkit->nvcc);
     list_split(&argv, options, " ");
-    return sandbox_run_tool(&(struct job){.argv = argv.items, .wall_ms = 60000}, answer, err);
+    /* Even a dry run makes temporary files, which a kill would leave behind. */
+    SCOPED_SCRATCH struct scratch scratch = {0};
+    if (scratch_make(&scratch, err))
+        return -1;
+    struct job job = {.argv = argv.items, .folder = scratch.path, .wall_ms = 60000};
+    return sandbox_run_tool(&job, answer, err);
 }
 
 static void add_folder(struct list *folders, const char *parent, const char *below)

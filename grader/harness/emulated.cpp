@@ -32,13 +32,14 @@ void kernel_ended(const char *name, uint64_t thread_instructions)
     }
 }
 
-} // namespace
-
-void cugrade::backend_start()
+// Ahead of the student's constructors, which may already ask for what the emulator lacks.
+__attribute__((constructor(101))) void observe()
 {
     static const emulator_observer observer = {report, kernel_began, kernel_ended};
     emulator_observe(&observer);
 }
+
+} // namespace
 
 void cugrade::backend_prepare() {}
 

@@ -1,8 +1,6 @@
 // The backend for runners on a real GPU: traces a call with CUPTI, where the toolkit has it.
 #include "harness/harness.h"
 
-void cugrade::backend_start() {}
-
 #if !__has_include(<cupti.h>)
 
 void cugrade::backend_prepare() {}

@@ -60,7 +60,6 @@ void call_prepare();
 void call_run();
 
 // gpu.cpp or emulated.cpp, whichever is linked.
-void backend_start();
 void backend_prepare();
 void backend_before_call();
 void backend_after_call();

@@ -47,7 +47,6 @@ void cugrade::serve_start()
     // What was printed just before a crash is what a student most wants to see.
     setvbuf(stdout, nullptr, _IOLBF, 0);
     exit_on_signals();
-    backend_start();
     device_start();
 }
 
