@@ -32,7 +32,7 @@ int config_add_section(struct config *config, const char *name, int line, struct
 int config_add_setting(struct config *config, const char *key, const char *value, int line,
                        struct error *err)
 {
-    if (!config->count)
+    if (!config->sections)
         return section_error(config, line, err, "'%s' comes before any [section]", key);
     struct section *section = &config->sections[config->count - 1];
     const struct setting *twin = section_setting(section, key);

@@ -20,6 +20,7 @@ static void *find(void *library, const char *name)
 }
 
 /* All these functions return 0 for success. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a list of parameters takes none
 #define CALL(library, name, parameters) ((int(*) parameters)find(library, name))
 
 static void *open_nvml_card(const char *uuid, void **card)

@@ -89,9 +89,9 @@ static void a_child_does_not_outlive_its_parent(void **state)
 static void a_program_that_cannot_start_is_an_error_and_not_an_outcome(void **state)
 {
     (void)state;
-    const struct jail *jails[] = {&jail, NULL};
-    for (size_t i = 0; i < COUNT(jails); i++) {
-        struct job job = {(char *[]){"/no/such", NULL}, jails[i], folder.path, .wall_ms = 20000};
+    for (int jailed = 0; jailed < 2; jailed++) {
+        struct job job = {(char *[]){"/no/such", NULL}, jailed ? &jail : NULL, folder.path,
+                          .wall_ms = 20000};
         SCOPED_OUTCOME struct outcome outcome = {0};
         assert_int_equal(sandbox_run(&job, &outcome, &err), -1);
         assert_non_null(strstr(err.text, "No such file"));
