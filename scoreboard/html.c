@@ -114,8 +114,9 @@ static void add_figure(struct buffer *page, struct query *row, const char *colum
         add_time(page, row, column);
         return;
     }
-    add_points(page, row, column);
-    buffer_add_text(page, "\u00a0cycles");
+    double cycles = query_real(row, column);
+    if (!add_dash_if_null(page, cycles))
+        buffer_printf(page, "%.*f\u00a0cycles", cycles < 1000 ? 2 : 0, cycles);
 }
 
 html_format html_format_named(const char *name)

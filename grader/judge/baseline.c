@@ -54,7 +54,10 @@ static int measure_case(const struct station *station, struct case_result *outco
 {
     SCOPED_FIXTURE struct fixture fixture = {0};
     SCOPED_BUFFERS struct buffers buffers = {0};
-    if (fixture_open(&fixture, station, outcome->test, err) ||
+    SCOPED_TURN struct turn turn = {0};
+    /* The timing cores are ours only with the GPU. */
+    if ((station->gpu && turn_take(&turn, station->gpu, true, err)) ||
+        fixture_open(&fixture, station, outcome->test, err) ||
         buffers_open(&buffers, &outcome->test->plan, err) ||
         fixture_write(&fixture, 1, buffers.inputs, err))
         return -1;

@@ -6,7 +6,8 @@
 #include "judge/station.h"
 
 /* Sets the baseline of each case that has a time and whose problem offers one. It takes every
- * core for a moment, so call it while nothing else is being built or timed. */
+ * core for a moment, and so a turn alone on the GPU: call it without one, while nothing is built.
+ */
 int baseline_measure(const struct station *station, struct result *result, struct error *err);
 
 #endif
