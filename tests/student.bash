@@ -12,6 +12,6 @@ as_student() {
         user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     fi
     bwrap --dev-bind / / "${hidden[@]}" --tmpfs "$ROOT" --perms 1777 --tmpfs /tmp \
-        --bind "$1" "/tmp/my work" --chdir "/tmp/my work" \
+        --bind "$1" "/tmp/Li's work, new" --chdir "/tmp/Li's work, new" \
         "${user[@]}" env -i PATH="$(dirname "$(command -v nvcc)"):/usr/bin:/bin" "${@:2}"
 }

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "grade/samples.h"
 #include "intake/intake.h"
-#include "score/score.h"
 
 #define STARTER_ID "00000000"
 
@@ -101,12 +100,10 @@ static int grade_class(struct validation *validation, struct error *err)
 {
     const struct grading *grading = &validation->grading;
     SCOPED_FREE char *class = gather_class(validation, err);
-    if (!class ||
-        intake_scan(grading->results, grading->course, grading->assignment, grading->jail, class,
-                    NULL, err) ||
-        grading_run(grading, err))
+    if (!class || intake_scan(grading->results, grading->course, grading->assignment, grading->jail,
+                              class, NULL, err))
         return -1;
-    return score_update(grading->results, grading->assignment, err);
+    return grading_run(grading, err);
 }
 
 static int check_starter(struct validation *validation, struct list *complaints, struct error *err)
