@@ -44,7 +44,7 @@ ends_in_trouble() {
 carries_on() {
     grade >log-last
     all_is_well
-    same "$(strays)" ''
+    await no_strays
 }
 
 # privately COMMAND...: runs that in a mount namespace of its own.
@@ -161,6 +161,21 @@ privately() {
     touch "results/.partial-$(uname -n)-4194305"
     carries_on
     contains "$(cat log-last)" 'Dropping the damaged result'
+}
+
+@test "a sandbox that a kill has stranded is ended, and a shell in the same folder is not" {
+    cp /bin/sleep bwrap
+    mkdir tmp/cugrade-scratch-orphan
+    env -C tmp/cugrade-scratch-orphan "$PWD/bwrap" 30 3>&- &
+    stranded=$!
+    env -C tmp/cugrade-scratch-orphan sleep 30 3>&- &
+    bystander=$!
+    await grep -qx bwrap /proc/$stranded/comm
+    await grep -qx sleep /proc/$bystander/comm
+    CUGRADE_NVCC=/nowhere run grade
+    wait $stranded || status=$?
+    same "$status" 137
+    kill $bystander
 }
 
 @test "the rounds around which the control drifts do not count" {

@@ -1,12 +1,15 @@
 #include "base/scratch.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 enum { ROOM_BYTES = 256 << 20 };
 
@@ -64,6 +67,31 @@ void scratch_remove(struct scratch *scratch)
     *scratch = (struct scratch){0};
 }
 
+/* "" if it cannot be read. */
+static char *read_link(const char *folder, const char *name)
+{
+    SCOPED_FREE char *path = path_join(folder, name);
+    char target[PATH_MAX] = "";
+    return xstrdup(readlink(path, target, sizeof target - 1) < 0 ? "" : target);
+}
+
+/* If bwrap is killed in its first moments, its child waits for it for ever. That child is known by
+ * where it stands: in a scratch folder that has since been removed. */
+static void end_stranded_sandboxes(const char *parent)
+{
+    SCOPED_FREE char *prefix = path_join(parent, "cugrade-scratch-");
+    SCOPED_LIST struct list processes = {0};
+    folder_match("/proc", "[0-9]*", &processes);
+    for (size_t i = 0; i < processes.count; i++) {
+        SCOPED_FREE char *folder = read_link(processes.items[i], "cwd");
+        if (!text_starts(folder, prefix) || !text_ends(folder, " (deleted)"))
+            continue;
+        SCOPED_FREE char *program = read_link(processes.items[i], "exe");
+        if (text_equal(path_name(program), "bwrap"))
+            kill((pid_t)strtol(path_name(processes.items[i]), NULL, 10), SIGKILL);
+    }
+}
+
 void scratch_sweep(void)
 {
     SCOPED_FREE char *parent = scratch_parent();
@@ -74,4 +102,5 @@ void scratch_sweep(void)
         if (fd >= 0)
             folder_remove(paths.items[i]);
     }
+    end_stranded_sandboxes(parent);
 }

@@ -15,7 +15,7 @@ struct scratch {
 int scratch_make(struct scratch *scratch, struct error *err);
 void scratch_remove(struct scratch *scratch);
 
-/* Removes this user's scratch folders whose owners are gone. */
+/* Removes this user's scratch folders whose owners are gone, and sandboxes stranded in them. */
 void scratch_sweep(void);
 
 /* Fails if their disk is so full that a compiler might run out of room. */

@@ -76,7 +76,7 @@ grade_under_fire() {
         wait "$GRADER" || true
         ! has_tables || nobody_is_blamed || return
     done
-    grade >log-last 2>&1 && all_is_well && none_is_lost && same "$(strays)" ''
+    grade >log-last 2>&1 && all_is_well && none_is_lost && await no_strays
 }
 
 # begin NAME VARIANT: 1 leaves the compiling to be done, and 2 adds the timing.
@@ -85,6 +85,8 @@ begin() {
     cd "$work/$1"
     class_copy
     TIMING=(--no-timing)
+    # A typo is compiled every time.
+    (($2 == 1)) || rm -f drop/*Typo*
     case $2 in
     1) rm -r results/cache ;;
     2) TIMING=(--rounds 1 --drift 1000) ;;
@@ -92,8 +94,9 @@ begin() {
 }
 
 variants=(0)
-[[ $short ]] || variants=(0 1 2)
+[[ $short ]] || variants=(0 1 0 2 0)
 for variant in "${variants[@]}"; do
+    [[ -z ${takes_ms[variant]:-} ]] || continue
     begin "undisturbed-$variant" "$variant"
     start_us=${EPOCHREALTIME/[.,]/}
     grade --jobs 3 >log
