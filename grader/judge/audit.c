@@ -10,6 +10,10 @@ enum { AUDIT_INPUT = 1 << 21 };
  * it needed with them. */
 enum { PATIENCE_FACTOR = 4, PATIENCE_MS = 250 };
 
+/* A first call, beside others, spends milliseconds on loading kernels and on waiting for the GPU.
+ * Only in a call this long does idleness say anything about the solution. */
+enum { TELLING_CALL_MS = 100 };
+
 enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
 
 static size_t input_bytes(const struct testcase *test)
@@ -135,9 +139,9 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         struct judgement judgement;
         if (call_afresh(trial, traced, call, 0, &judgement, err))
             return -1;
-        trace = &trial_session(trial, exercise)->runner.reply.trace;
-        if (judgement.verdict != VERDICT_PASSED || !trace->taken)
-            trace = NULL;
+        struct trace *taken = &trial_session(trial, exercise)->runner.reply.trace;
+        taken->has_times &= judgement.ms >= TELLING_CALL_MS;
+        trace = judgement.verdict == VERDICT_PASSED && taken->taken ? taken : NULL;
     }
     /* Reading and writing its files leaves the GPU idle for most of an honest program's time. */
     struct trace untimed;
