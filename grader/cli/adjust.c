@@ -22,4 +22,4 @@ static int adjust(struct cli *cli)
     return change_finish(&change);
 }
 
-COMMAND(adjust, "adjust", "ID --points N --reason TEXT", "Add points to a grade, or take some off")
+COMMAND(adjust, "adjust", "ID --points N --reason TEXT", "add points to a grade, or take some off")

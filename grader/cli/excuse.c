@@ -19,4 +19,4 @@ static int excuse(struct cli *cli)
     return change_finish(&change);
 }
 
-COMMAND(excuse, "excuse", "ID --reason TEXT", "Excuse a student from the assignment")
+COMMAND(excuse, "excuse", "ID --reason TEXT", "excuse a student from the assignment")

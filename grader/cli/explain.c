@@ -34,6 +34,6 @@ static int findings(struct cli *cli)
     return show(cli, 0, explain_findings);
 }
 
-COMMAND(explain, "explain", "ID", "Derive each point of a student's grade")
-COMMAND(history, "history", "[ID]", "List a student's attempts and runs, and what staff decided")
-COMMAND(findings, "findings", "[ID]", "List violations, deductions and what is up for review")
+COMMAND(explain, "explain", "ID", "derive each point of a student's grade")
+COMMAND(history, "history", "[ID]", "list a student's attempts and runs, and what staff decided")
+COMMAND(findings, "findings", "[ID]", "list violations, deductions and what is up for review")

@@ -50,4 +50,4 @@ static int run_fetch(struct cli *cli)
     return failures > 0;
 }
 
-COMMAND(run_fetch, "fetch", "ROSTER", "Clone the roster's url column into the drop folder")
+COMMAND(run_fetch, "fetch", "ROSTER", "clone the roster's url column into the drop folder")

@@ -28,4 +28,4 @@ static int run_intake(struct cli *cli)
     return score_update(&results, &cli->assignment, err);
 }
 
-COMMAND(run_intake, "intake", "SUBMISSIONS", "Record who handed in what, without grading it")
+COMMAND(run_intake, "intake", "SUBMISSIONS", "record who handed in what, without grading it")

@@ -17,4 +17,4 @@ static int marks(struct cli *cli)
     return change_finish(&change);
 }
 
-COMMAND(marks, "marks", "FILE", "Import staff's marks and comments from CSV")
+COMMAND(marks, "marks", "FILE", "import staff's marks and comments from CSV")

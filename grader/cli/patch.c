@@ -27,4 +27,4 @@ static int patch(struct cli *cli)
     return 0;
 }
 
-COMMAND(patch, "patch", "ID PATH --reason TEXT", "Put a mended copy in the place of an attempt")
+COMMAND(patch, "patch", "ID PATH --reason TEXT", "put a mended copy in the place of an attempt")

@@ -34,6 +34,6 @@ static int discard_runs(struct cli *cli)
     return settle(cli, false);
 }
 
-COMMAND(diff, "diff", "[ID...]", "Show what a waiting regrade would change, for everybody")
-COMMAND(accept_runs, "accept", "[ID...]", "Let a waiting regrade count")
-COMMAND(discard_runs, "discard", "[ID...]", "Set a waiting regrade aside")
+COMMAND(diff, "diff", "[ID...]", "show what a waiting regrade would change, for everybody")
+COMMAND(accept_runs, "accept", "[ID...]", "let a waiting regrade count")
+COMMAND(discard_runs, "discard", "[ID...]", "set a waiting regrade aside")

@@ -66,4 +66,4 @@ static int run_received(struct cli *cli)
     return cli->operands.count == 2 ? set_time(&change) : list_attempts(cli, change.results_path);
 }
 
-COMMAND(run_received, "received", "[ID [TIME]]", "List attempts, or say when one was handed in")
+COMMAND(run_received, "received", "[ID [TIME]]", "list attempts, or say when one was handed in")

@@ -26,5 +26,5 @@ static int rerank(struct cli *cli)
     return hold_ranks(cli, appeals_rerank);
 }
 
-COMMAND(release, "release", "", "Hold the ranks, so that later changes lower nobody else")
-COMMAND(rerank, "rerank", "", "Rank a released class afresh, which may lower grades")
+COMMAND(release, "release", "", "hold the ranks, so that later changes lower nobody else")
+COMMAND(rerank, "rerank", "", "rank a released class afresh, which may lower grades")

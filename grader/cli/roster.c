@@ -46,4 +46,4 @@ static int run_roster(struct cli *cli)
     return change_finish(&change);
 }
 
-COMMAND(run_roster, "roster", "FILE", "Replace the roster, and show who is missing or unknown")
+COMMAND(run_roster, "roster", "FILE", "replace the roster, and show who is missing or unknown")

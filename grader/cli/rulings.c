@@ -49,8 +49,8 @@ static int dismiss(struct cli *cli)
 }
 
 COMMAND(raise_finding, "raise", "ID violation|review|deduction --reason TEXT",
-        "Raise a finding by hand")
+        "raise a finding by hand")
 COMMAND(confirm, "confirm", "ID [PROBLEM/]RULE --reason TEXT",
-        "Uphold a finding; one that was up for review becomes a violation")
+        "uphold a finding; one that was up for review becomes a violation")
 COMMAND(dismiss, "dismiss", "ID [PROBLEM/]RULE --reason TEXT",
-        "Set a finding aside, so that it costs nothing")
+        "set a finding aside, so that it costs nothing")

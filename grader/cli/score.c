@@ -9,4 +9,4 @@ static int score(struct cli *cli)
     return change_finish(&change);
 }
 
-COMMAND(score, "score", "", "Work the grades out again after a change of points or deadlines")
+COMMAND(score, "score", "", "work the grades out again after a change of points or deadlines")

@@ -55,4 +55,4 @@ static int run_unpack(struct cli *cli)
 }
 
 COMMAND(run_unpack, "unpack", "UPLOAD DIR",
-        "Unpack one upload as grading does, and name its source")
+        "unpack one upload as grading does, and name its source")
