@@ -4,8 +4,10 @@
 # Values reach the shell through the environment and unexpanded, so that a path or a name may hold
 # spaces, quotes or a dollar sign.
 
-PASSED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC ID NAME JOBS
-given = $(if $(filter-out environment,$(origin $(1))),$(value $(1)))
+# Only these may come from the caller's environment. WSL, for one, sets NAME to the host's name.
+INHERITED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC
+PASSED := $(INHERITED) ID NAME JOBS
+given = $(if $(filter $(1),$(INHERITED))$(filter-out environment,$(origin $(1))),$(value $(1)))
 $(foreach name,$(PASSED),$(eval export CUGRADE_$(name) := $$(call given,$(name))))
 unexport $(PASSED)
 

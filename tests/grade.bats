@@ -102,6 +102,13 @@ on_rules() {
     contains "$(cat "$RESULTS/grades.csv")" "李 雷"
 }
 
+@test "make takes RESULTS from the environment, but not NAME" {
+    RESULTS=$BATS_TEST_TMPDIR/elsewhere run make -C "$ROOT" scoreboard BUILD="$BUILD"
+    contains "$output" "no results in '$BATS_TEST_TMPDIR/elsewhere'"
+    NAME=laptop run make -C "$ROOT" submit BUILD="$BUILD" ID=1
+    contains "$output" "say who you are"
+}
+
 @test "selfcheck names a failed case, its shape, and expected against got" {
     run on_rules selfcheck --src "$CLASS/2-Half.cu" --verbose
     same "$status" 1
