@@ -15,45 +15,6 @@
 
 #include "base/text.h"
 
-char *path_join(const char *folder, const char *name)
-{
-    return xasprintf("%s%s%s", folder, !*folder || text_ends(folder, "/") ? "" : "/", name);
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *path_parent(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return xstrdup(".");
-    return xasprintf("%.*s", slash == path ? 1 : (int)(slash - path), path);
-}
-
-bool path_within(const char *path, const char *folder)
-{
-    size_t length = strlen(folder) - text_ends(folder, "/");
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
-}
-
-char *path_search(const char *program)
-{
-    const char *search = getenv("PATH");
-    SCOPED_LIST struct list folders = {0};
-    list_split(&folders, search ? search : "", ":");
-    for (size_t i = 0; i < folders.count; i++) {
-        char *path = path_join(folders.items[i], program);
-        if (access(path, X_OK) == 0 && !folder_exists(path))
-            return path;
-        free(path);
-    }
-    return NULL;
-}
-
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;

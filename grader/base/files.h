@@ -6,16 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/list.h"
-
-char *path_join(const char *folder, const char *name);
-const char *path_name(const char *path);
-char *path_parent(const char *path);
-
-/* Whether path is folder or lies below it, judged by the text alone. */
-bool path_within(const char *path, const char *folder);
-
-/* The first executable of that name on PATH, or NULL. */
-char *path_search(const char *program);
+#include "base/paths.h"
 
 bool file_exists(const char *path);
 

@@ -15,29 +15,17 @@ struct gathering {
 static char *resolve(const char *from, const char *name)
 {
     SCOPED_FREE char *parent = path_parent(from);
-    SCOPED_LIST struct list parts = {0}, kept = {0};
-    list_split(&parts, parent, "/");
-    list_split(&parts, name, "/");
-    for (size_t i = 0; i < parts.count; i++) {
-        if (!text_equal(parts.items[i], "..")) {
-            if (!text_equal(parts.items[i], "."))
-                list_add(&kept, parts.items[i]);
-        } else if (kept.count) {
-            free(kept.items[--kept.count]);
-        } else {
-            return NULL;
-        }
-    }
-    SCOPED_FREE char *joined = list_join(&kept, "/");
-    return xasprintf("%s%s", *from == '/' ? "/" : "", joined);
+    bool leaves;
+    SCOPED_FREE char *path = path_resolve(parent, name, &leaves);
+    return leaves ? NULL : xasprintf("%s%s", *from == '/' ? "/" : "", path);
 }
 
 static void want(struct gathering *gathering, size_t includer, const char *name)
 {
     SCOPED_FREE char *origin = resolve(gathering->origins.items[includer], name);
     SCOPED_FREE char *file = resolve(gathering->files->items[includer], name);
-    if (*name == '/' || !origin || !file || !path_within(origin, gathering->tree) ||
-        !file_exists(origin) || folder_exists(origin) || text_equal(file, "tester/utils.h") ||
+    if (!origin || !file || !path_within(origin, gathering->tree) || !file_exists(origin) ||
+        folder_exists(origin) || text_equal(file, "tester/utils.h") ||
         list_has(gathering->files, file))
         return;
     list_add(&gathering->origins, origin);

@@ -14,23 +14,8 @@ enum { MAX_PATH_BYTES = 1024, MAX_LINK_DEPTH = 4 };
 
 char *tree_path(const char *base, const char *name, bool *leaves)
 {
-    SCOPED_LIST struct list parts = {0}, kept = {0};
-    list_split(&parts, base, "/");
-    list_split(&parts, name, "/");
-    bool outside = *name == '/';
-    for (size_t i = 0; i < parts.count; i++) {
-        if (!text_equal(parts.items[i], "..")) {
-            if (!text_equal(parts.items[i], "."))
-                list_add(&kept, parts.items[i]);
-        } else if (kept.count) {
-            free(kept.items[--kept.count]);
-        } else {
-            outside = true;
-        }
-    }
-    if (leaves)
-        *leaves = outside;
-    char *path = list_join(&kept, "/");
+    bool outside;
+    char *path = path_resolve(base, name, leaves ? leaves : &outside);
     for (char *c = path; *c; c++)
         if ((unsigned char)*c < ' ')
             *c = '_';

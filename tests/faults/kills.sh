@@ -9,6 +9,9 @@ source "${0%/*}/../helpers.bash"
 # shellcheck source=tests/mock-gpu/class.bash
 source "$ROOT/tests/mock-gpu/class.bash"
 
+# LeakSanitizer works through a child of the exiting grader, and waits for ever if that is killed.
+export ASAN_OPTIONS=detect_leaks=0
+
 wanted=$1
 RANDOM=$2
 short=${CLASS:+yes}
