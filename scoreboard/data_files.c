@@ -70,16 +70,18 @@ static void add_student(struct store *store, struct query *student, struct buffe
     buffer_add_text(csv, "\r\n");
 }
 
-void data_files_csv(struct store *store, struct buffer *csv)
+void data_files_csv(struct store *store, struct buffer *csv, struct draft *draft)
 {
     buffer_add_text(csv, DATA_FILES_CSV_START);
     add_header(store, csv);
     SCOPED_QUERY struct query *student = store_query(store, "report_csv", "");
-    while (query_next(student))
+    while (query_next(student)) {
         add_student(store, student, csv);
+        draft_relieve(draft, csv);
+    }
 }
 
-void data_files_json(struct store *store, struct buffer *json)
+void data_files_json(struct store *store, struct buffer *json, struct draft *draft)
 {
     SCOPED_QUERY struct query *class = store_query(store, "report_json_class", "");
     if (!query_next(class))
@@ -91,6 +93,7 @@ void data_files_json(struct store *store, struct buffer *json)
     for (const char *separator = "\n"; query_next(student); separator = ",\n") {
         buffer_add_text(json, separator);
         buffer_add_text(json, query_text(student, "json"));
+        draft_relieve(draft, json);
     }
     buffer_add_text(json, "\n]}\n");
 }

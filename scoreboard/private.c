@@ -6,13 +6,22 @@
 
 #include "base/text.h"
 
-int private_write(const char *path, const struct buffer *content, struct error *err)
+int private_open(struct draft *draft, const char *path, struct error *err)
 {
     mode_t usual = umask(077);
     umask(usual | 007);
-    int status = file_write(path, buffer_text(content), content->length, err);
+    int status = draft_open(draft, path, 0666, err);
     umask(usual);
     return status;
+}
+
+int private_write(const char *path, const struct buffer *content, struct error *err)
+{
+    SCOPED_DRAFT struct draft draft = {0};
+    if (private_open(&draft, path, err))
+        return -1;
+    draft_add(&draft, content->data, content->length);
+    return draft_commit(&draft, false, err);
 }
 
 struct private_folder private_folder_at(const char *parent, const char *name, const char *suffix)

@@ -2,9 +2,12 @@
 #ifndef CUGRADE_PRIVATE_H
 #define CUGRADE_PRIVATE_H
 
+#include "base/draft.h"
 #include "base/files.h"
 
-/* Like file_write. Others get no access to the file, nor to a folder that has to be made. */
+/* Like draft_open and file_write. Others get no access to the file, nor to a folder that has to be
+ * made. */
+int private_open(struct draft *draft, const char *path, struct error *err);
 int private_write(const char *path, const struct buffer *content, struct error *err);
 
 /* A folder with a file for each student, in which those of former students must not linger. */

@@ -15,29 +15,40 @@ static int wait_for_turn(const struct results *results, int *fd, struct error *e
     return *fd < 0 || lockf(*fd, F_LOCK, 0) ? error_errno(err, "cannot lock '%s'", path) : 0;
 }
 
-static int write_data_file(struct results *results, const char *name,
-                           void (*make)(struct store *, struct buffer *), struct error *err)
+static int finish(struct store *store, struct draft *draft, const struct buffer *rest,
+                  struct error *err)
 {
-    SCOPED_BUFFER struct buffer content = {0};
-    make(results->store, &content);
+    draft_add(draft, rest->data, rest->length);
+    return store_check(store, err) ? -1 : draft_commit(draft, false, err);
+}
+
+static int write_data_file(struct results *results, const char *name,
+                           void (*make)(struct store *, struct buffer *, struct draft *),
+                           struct error *err)
+{
     SCOPED_FREE char *path = path_join(results->path, name);
-    return store_check(results->store, err) ? -1 : private_write(path, &content, err);
+    SCOPED_DRAFT struct draft draft = {0};
+    if (private_open(&draft, path, err))
+        return -1;
+    SCOPED_BUFFER struct buffer content = {0};
+    make(results->store, &content, &draft);
+    return finish(results->store, &draft, &content, err);
 }
 
 static int write_class_page(struct results *results, const char *file, const char *name,
                             bool public, struct error *err)
 {
     SCOPED_SKELETON struct skeleton *skeleton = skeleton_load(file, err);
-    if (!skeleton)
+    SCOPED_FREE char *path = path_join(results->path, name);
+    SCOPED_DRAFT struct draft draft = {0};
+    if (!skeleton ||
+        (public ? draft_open(&draft, path, 0666, err) : private_open(&draft, path, err)))
         return -1;
     SCOPED_BUFFER struct buffer page = {0};
     SCOPED_QUERY struct query *class = store_query(results->store, "report_class", "i", public);
     if (query_next(class))
-        skeleton_fill(skeleton, results->store, class, &page);
-    if (store_check(results->store, err))
-        return -1;
-    SCOPED_FREE char *path = path_join(results->path, name);
-    return public ? file_write(path, page.data, page.length, err) : private_write(path, &page, err);
+        skeleton_fill(skeleton, results->store, class, &page, &draft);
+    return finish(results->store, &draft, &page, err);
 }
 
 /* One query for each student, not one for all: SQLite lets go of its lock on the database only when
@@ -54,7 +65,7 @@ static int write_student_pages(struct results *results, int64_t students, const 
         SCOPED_BUFFER struct buffer page = {0};
         SCOPED_QUERY struct query *row = store_query(results->store, "report_student", "l", entry);
         if (query_next(row))
-            skeleton_fill(skeleton, results->store, row, &page);
+            skeleton_fill(skeleton, results->store, row, &page, NULL);
         if (store_check(results->store, err) ||
             private_folder_write(&folder, query_text(row, "student_id"), &page, err))
             return -1;

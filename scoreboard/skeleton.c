@@ -147,7 +147,7 @@ static bool holds(const char *value)
 }
 
 static void fill(struct step *steps, size_t at, size_t end, struct store *store,
-                 const struct scope *scope, struct buffer *page)
+                 const struct scope *scope, struct buffer *page, struct draft *draft)
 {
     for (; at < end; at++) {
         struct step *step = &steps[at];
@@ -159,8 +159,10 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
             SCOPED_QUERY struct query *row = store_query(
                 store, step->words.items[0], "tttt", word_value(step, 1, scope),
                 word_value(step, 2, scope), word_value(step, 3, scope), word_value(step, 4, scope));
-            while (query_next(row))
-                fill(steps, at + 1, step->partner, store, &(struct scope){row, scope}, page);
+            while (query_next(row)) {
+                fill(steps, at + 1, step->partner, store, &(struct scope){row, scope}, page, draft);
+                draft_relieve(draft, page);
+            }
             at = step->partner;
         } else if (step->kind == STEP_ELSE ||
                    (step->kind == STEP_IF && !holds(word_value(step, 0, scope)))) {
@@ -170,7 +172,7 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
 }
 
 void skeleton_fill(struct skeleton *skeleton, struct store *store, struct query *row,
-                   struct buffer *page)
+                   struct buffer *page, struct draft *draft)
 {
-    fill(skeleton->steps, 0, skeleton->count, store, &(struct scope){row, NULL}, page);
+    fill(skeleton->steps, 0, skeleton->count, store, &(struct scope){row, NULL}, page, draft);
 }

@@ -11,6 +11,7 @@
 #ifndef CUGRADE_SKELETON_H
 #define CUGRADE_SKELETON_H
 
+#include "base/draft.h"
 #include "store/store.h"
 
 struct skeleton;
@@ -21,8 +22,9 @@ struct skeleton;
 struct skeleton *skeleton_load(const char *file, struct error *err);
 void skeleton_free(struct skeleton **skeleton);
 
-/* Appends to *page. `row` is the outermost row. What goes wrong sticks to the store. */
+/* Appends to *page, and from there to the draft unless that is NULL. `row` is the outermost row.
+ * What goes wrong sticks to the store. */
 void skeleton_fill(struct skeleton *skeleton, struct store *store, struct query *row,
-                   struct buffer *page);
+                   struct buffer *page, struct draft *draft);
 
 #endif

@@ -130,7 +130,7 @@ int term_write(const char *plan_path, const char *output, struct error *err)
     SCOPED_BUFFER struct buffer csv = {0}, page = {0};
     SCOPED_QUERY struct query *class = store_query(store, "term_class", "");
     query_next(class);
-    skeleton_fill(skeleton, store, class, &page);
+    skeleton_fill(skeleton, store, class, &page, NULL);
     make_csv(store, &csv);
     SCOPED_FREE char *csv_path = path_join(output, "term.csv");
     SCOPED_FREE char *page_path = path_join(output, "index.html");

@@ -4,15 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <ftw.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/text.h"
 
 bool file_exists(const char *path)
@@ -38,19 +36,6 @@ int file_read(const char *path, size_t max_bytes, struct buffer *content, struct
     }
 }
 
-/* Nobody takes this long to write a file. */
-enum { ABANDONED_AFTER_S = 3600 };
-
-static const char PARTIAL[] = ".partial-";
-
-/* A process adds its number to this. */
-static char *partial_prefix(void)
-{
-    char host[64] = "";
-    gethostname(host, sizeof host - 1);
-    return xasprintf("%s%s-", PARTIAL, host);
-}
-
 int file_sync(const char *path, struct error *err)
 {
     /* Some file systems cannot do it for a folder. */
@@ -63,26 +48,11 @@ int file_sync(const char *path, struct error *err)
 static int replace(const char *path, const char *bytes, size_t count, mode_t mode, bool durably,
                    struct error *err)
 {
-    SCOPED_FREE char *parent = path_parent(path);
-    if (folder_make(parent, err))
+    SCOPED_DRAFT struct draft draft = {0};
+    if (draft_open(&draft, path, mode, err))
         return -1;
-    SCOPED_FREE char *prefix = partial_prefix();
-    SCOPED_FREE char *partial = xasprintf("%s/%s%d", parent, prefix, getpid());
-    int fd = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
-    if (fd < 0)
-        return error_errno(err, "cannot write '%s'", path);
-    ssize_t written = 0;
-    while (count && (written = write(fd, bytes, count)) > 0) {
-        bytes += written;
-        count -= written;
-    }
-    bool failed = count || (durably && fsync(fd));
-    if (close(fd) || failed || rename(partial, path)) {
-        (void)error_errno(err, "cannot write '%s'", path);
-        unlink(partial);
-        return -1;
-    }
-    return durably ? file_sync(parent, err) : 0;
+    draft_add(&draft, bytes, count);
+    return draft_commit(&draft, durably, err);
 }
 
 int file_write(const char *path, const void *bytes, size_t count, struct error *err)
@@ -112,26 +82,6 @@ int file_copy(const char *from, const char *to, struct error *err)
 int file_copy_durably(const char *from, const char *to, struct error *err)
 {
     return copy(from, to, true, err);
-}
-
-static int remove_if_abandoned(const char *path, const struct stat *status, int type,
-                               struct FTW *where)
-{
-    const char *name = path + where->base;
-    if (type != FTW_F || !text_starts(name, PARTIAL))
-        return 0;
-    SCOPED_FREE char *ours = partial_prefix();
-    char *end = NULL;
-    long writer = text_starts(name, ours) ? strtol(name + strlen(ours), &end, 10) : 0;
-    bool writer_is_gone = writer > 0 && !*end && kill((pid_t)writer, 0) && errno == ESRCH;
-    if (writer_is_gone || time(NULL) - status->st_mtime > ABANDONED_AFTER_S)
-        unlink(path);
-    return 0;
-}
-
-void folder_sweep_partials(const char *path)
-{
-    nftw(path, remove_if_abandoned, 16, FTW_PHYS | FTW_MOUNT);
 }
 
 int file_lock_for(const char *path, struct error *err)

@@ -26,9 +26,6 @@ int file_copy_durably(const char *from, const char *to, struct error *err);
 /* Waits until a file's content, or a folder's names, are on the disk. */
 int file_sync(const char *path, struct error *err);
 
-/* Removes what killed processes had half written, anywhere below the folder. */
-void folder_sweep_partials(const char *path);
-
 /* Waits until no other process is making the file `path`, which is costly to make. Returns a
  * descriptor that keeps the others waiting until it is closed, or -1. */
 int file_lock_for(const char *path, struct error *err);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "grade/agenda.h"
@@ -190,8 +191,8 @@ int grading_run(const struct grading *grading, struct error *err)
 {
     struct results *results = grading->results;
     scratch_sweep();
-    folder_sweep_partials(results->path);
-    folder_sweep_partials(grading->course->cache);
+    draft_sweep(results->path);
+    draft_sweep(grading->course->cache);
     if (inbox_collect(results, err) || score_update(results, grading->assignment, err))
         return -1;
     struct shift shift = {.grading = grading};

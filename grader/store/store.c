@@ -11,7 +11,7 @@
 /* Make joins every file of queries into this one. */
 EMBED(store_queries, "queries.sql");
 
-enum { BUSY_WAIT_MS = 60000 };
+enum { BUSY_WAIT_MS = 60000, HINTS = 2039 };
 
 /* A query's statements, prepared one by one as they are first reached. */
 struct prepared {
@@ -21,11 +21,20 @@ struct prepared {
     size_t count;
 };
 
+/* Where the name at some address was last found. Reports look up millions of names. The text at
+ * the address may have changed since, so a hint is only the first place to look. */
+struct hint {
+    const void *name, *owner;
+    size_t index;
+};
+
 struct store {
     sqlite3 *db;
     char *path;
     struct prepared *prepared;
     size_t prepared_count;
+
+    struct hint hints[HINTS];
     int depth;
     bool failed;
     struct error failure;
@@ -125,11 +134,22 @@ static size_t length_of_statements(const char *start, const char *end)
     return length;
 }
 
+static size_t *hint_for(struct store *store, const char *name, const void *owner)
+{
+    struct hint *hint = &store->hints[((uintptr_t)name ^ (uintptr_t)owner) % HINTS];
+    if (hint->name != name || hint->owner != owner)
+        *hint = (struct hint){name, owner, SIZE_MAX};
+    return &hint->index;
+}
+
 static struct prepared *find_prepared(struct store *store, const char *name)
 {
-    for (size_t i = 0; i < store->prepared_count; i++)
-        if (strcmp(store->prepared[i].name, name) == 0)
-            return &store->prepared[i];
+    size_t *at = hint_for(store, name, NULL);
+    if (*at < store->prepared_count && strcmp(store->prepared[*at].name, name) == 0)
+        return &store->prepared[*at];
+    for (*at = 0; *at < store->prepared_count; ++*at)
+        if (strcmp(store->prepared[*at].name, name) == 0)
+            return &store->prepared[*at];
 
     SCOPED_FREE char *heading = xasprintf("-- name: %s\n", name);
     const char *start = strstr(store_queries, heading);
@@ -254,9 +274,13 @@ const char *query_column_name(struct query *query, int index)
 
 static int column_index(struct query *query, const char *column)
 {
-    for (int i = 0; i < query_column_count(query); i++)
-        if (strcmp(query_column_name(query, i), column) == 0)
-            return i;
+    size_t *at = hint_for(query->store, column, query->statement);
+    size_t count = query_column_count(query);
+    if (*at < count && strcmp(query_column_name(query, (int)*at), column) == 0)
+        return (int)*at;
+    for (*at = 0; *at < count; ++*at)
+        if (strcmp(query_column_name(query, (int)*at), column) == 0)
+            return (int)*at;
     SCOPED_FREE char *cause = xasprintf("no column '%s' in the current row", column);
     fail(query->store, query->name, cause);
     return -1;
