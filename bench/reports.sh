@@ -17,6 +17,8 @@ measure() {
     local results=$work/$1
     "$root/tests/fixtures/made-up-class.sh" "$results" "$1"
     for _ in 1 2 3; do
+        # Otherwise each run waits for the disk to take what the one before it wrote.
+        sync -f "$results"
         /usr/bin/time -a -o "$work/times-$1" -f '%e %U %S %M' \
             "$build/cugrade" scoreboard --results "$results" >/dev/null
     done

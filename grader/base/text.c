@@ -24,11 +24,12 @@ bool text_ends(const char *text, const char *suffix)
 /* Copies the valid UTF-8 to `to`, and returns the end of the copy. */
 static char *copy_valid(char *to, const void *bytes, size_t count)
 {
+    if (!count)
+        return to;
     char *from = (char *)bytes;
     size_t room = count;
     iconv_t converter = iconv_open("UTF-8//IGNORE", "UTF-8");
-    if (count)
-        iconv(converter, &from, &count, &to, &room);
+    iconv(converter, &from, &count, &to, &room);
     iconv_close(converter);
     return to;
 }

@@ -55,6 +55,8 @@ static void fail(struct store *store, const char *doing, const char *cause)
 
 struct store *store_open(const char *path, struct error *err)
 {
+    /* Counting memory takes a lock for each allocation. After the first time this does nothing. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     struct store *store = xcalloc(1, sizeof *store);
     store->path = xstrdup(path);
     /* A store belongs to one thread, so it needs no mutex. */
