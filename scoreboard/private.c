@@ -8,8 +8,7 @@
 
 int private_open(struct draft *draft, const char *path, struct error *err)
 {
-    mode_t usual = umask(077);
-    umask(usual | 007);
+    mode_t usual = files_shut_others_out();
     int status = draft_open(draft, path, 0666, err);
     umask(usual);
     return status;

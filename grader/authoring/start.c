@@ -11,11 +11,6 @@
 
 enum { MAX_NAME_BYTES = 40 };
 
-static void shut_others_out(void)
-{
-    umask(umask(077) | 007);
-}
-
 static int link_to_cugrade(const struct course *course, struct error *err)
 {
     SCOPED_FREE char *link = path_join(course->root, ".cugrade");
@@ -43,7 +38,7 @@ int start_course(const struct course *course, const char *assignment, struct err
 {
     if (text_equal(course->root, course->share))
         return error_set(err, "'%s' is cugrade's own folder; name another", course->root);
-    shut_others_out();
+    files_shut_others_out();
     SCOPED_FREE char *template = path_join(course->share, "templates/course");
     SCOPED_FREE char *drop = path_join(course->root, "submissions");
     if (folder_make(drop, err) || link_to_cugrade(course, err))
@@ -81,7 +76,7 @@ static int check_name(const struct course *course, const char *name, struct erro
 
 int start_assignment(const struct course *course, const char *name, struct error *err)
 {
-    shut_others_out();
+    files_shut_others_out();
     SCOPED_FREE char *template = path_join(course->share, "templates/problem");
     return check_name(course, name, err) || template_lay_down(template, course->root, name, err)
                ? -1

@@ -116,6 +116,20 @@ int folder_make(const char *path, struct error *err)
     return 0;
 }
 
+int folder_make_private(const char *path, struct error *err)
+{
+    if (!folder_exists(path) && mkdir(path, 0770) && !folder_exists(path))
+        return error_errno(err, "cannot make the folder '%s'", path);
+    return 0;
+}
+
+mode_t files_shut_others_out(void)
+{
+    mode_t usual = umask(077);
+    umask(usual | 007);
+    return usual;
+}
+
 static bool is_dots(const char *name)
 {
     return text_equal(name, ".") || text_equal(name, "..");

@@ -3,6 +3,7 @@
 #define CUGRADE_FILES_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/buffer.h"
 #include "base/list.h"
@@ -34,6 +35,12 @@ bool folder_exists(const char *path);
 
 /* Makes the folder and any that it needs above it. */
 int folder_make(const char *path, struct error *err);
+
+/* Makes just that folder, closed to users outside our group, unless it is there. */
+int folder_make_private(const char *path, struct error *err);
+
+/* Closes whatever is made from now on to users outside our group. Returns the umask to restore. */
+mode_t files_shut_others_out(void);
 
 /* Adds the names in the folder, sorted, without "." and "..". */
 int folder_list(const char *path, struct list *names, struct error *err);

@@ -17,8 +17,7 @@ int secret_make(const char *results_path, struct error *err)
     randombytes_buf(secret.key, sizeof secret.key);
     sodium_bin2hex(hex, sizeof hex, secret.key, sizeof secret.key);
     hex[sizeof hex - 1] = '\n';
-    mode_t usual = umask(0);
-    umask(usual | 007);
+    mode_t usual = files_shut_others_out();
     int status = file_write_durably(path, hex, sizeof hex, err);
     umask(usual);
     return status;

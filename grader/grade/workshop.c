@@ -1,7 +1,5 @@
 #include "grade/workshop.h"
 
-#include <sys/stat.h>
-
 #include "base/clock.h"
 #include "base/files.h"
 #include "grade/staff.h"
@@ -54,9 +52,7 @@ int workshop_open(struct workshop *workshop, const struct course *course,
 static int make_private(const char *results_path, const char *name, struct error *err)
 {
     SCOPED_FREE char *path = path_join(results_path, name);
-    if (!folder_exists(path) && mkdir(path, 0770) && !folder_exists(path))
-        return error_errno(err, "cannot make the folder '%s'", path);
-    return 0;
+    return folder_make_private(path, err);
 }
 
 int workshop_prepare(struct workshop *workshop, struct error *err)

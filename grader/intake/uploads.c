@@ -129,7 +129,8 @@ static int keep(const struct uploads *uploads, const struct contents *contents,
     /* One name will do, since the results have one writer at a time. */
     SCOPED_FREE char *partial = intake_upload_path(uploads->results, ".partial");
     SCOPED_FREE char *folder = path_parent(partial);
-    mkdir(folder, 0770);
+    if (folder_make_private(folder, err))
+        return -1;
     struct sink sink = {.room = uploads->most_bytes + 1, .err = err};
     sink.fd = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0660);
     if (sink.fd < 0)

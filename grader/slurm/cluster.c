@@ -163,9 +163,7 @@ int cluster_open(struct cluster *cluster, const struct grading *grading, struct 
 
     /* The logs name students and their results. */
     SCOPED_FREE char *folder = batch_path(grading->results->path, "");
-    if (mkdir(folder, 0770) && !folder_exists(folder))
-        return error_errno(err, "cannot make the folder '%s'", folder);
-    if (pick_up(cluster, err) || learn_nodes(cluster, err))
+    if (folder_make_private(folder, err) || pick_up(cluster, err) || learn_nodes(cluster, err))
         return -1;
     describe_nodes(cluster, workshop);
     return 0;

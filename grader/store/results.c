@@ -63,8 +63,7 @@ int results_open(struct results *results, const char *path, const char *assignme
     if (access != RESULTS_READ && take_lock(results, err))
         return -1;
     /* Grades are for the owner and the owner's group, whatever the umask allows to others. */
-    mode_t usual = umask(0);
-    umask(usual | 007);
+    mode_t usual = files_shut_others_out();
     results->store = store_open(database, err);
     umask(usual);
     if (!results->store)
