@@ -131,7 +131,7 @@ static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct
         if (store_check(agenda->store, err) || (orders.count && get_ready(shift, err)))
             return -1;
         if (!orders.count)
-            return 0;
+            break;
         printf("Timing %zu submission%s further, where a rank is not yet certain.\n", orders.count,
                text_plural(orders.count));
         int undone = carry_out(shift, STAGE_TIMING, &orders, err);
@@ -140,8 +140,8 @@ static int settle_ranks(struct shift *shift, const struct agenda *agenda, struct
     }
     int64_t unsteady = store_exec(agenda->store, "count_unsteady_times", "");
     if (unsteady)
-        printf("The control kept drifting, which leaves %zu time%s with no steady round. Grade "
-               "again when the machine is quiet; docs/timing.md says what else helps.\n",
+        printf("The control kept drifting, which leaves %zu time%s with no steady round. When the "
+               "machine is quiet, `make regrade` times the control and the class anew.\n",
                (size_t)unsteady, text_plural(unsteady));
     return store_check(agenda->store, err);
 }
