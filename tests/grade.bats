@@ -82,6 +82,19 @@ on_rules() {
     same "$(sql "$results" "SELECT count(*), count(DISTINCT cases_version) FROM runs")" "6|2"
 }
 
+@test "naming another source compiles that file, and does not recall the first one's object" {
+    cd "$BATS_TEST_TMPDIR"
+    cp -r "$ROOT/tests/course" .
+    mkdir -p class/5-Two/src
+    cp "$CLASS/2-Half.cu" class/5-Two/src/kernels.cu
+    cp "$CLASS/3-Typo.cu" class/5-Two/src/other.cu
+    on_rules grade --course course --submissions class --results results
+    same "$(sql results 'SELECT status FROM grades')" graded
+    sed -i 's|^\[assignment\]|&\nsource = src/other.cu|' course/cases/rules/assignment.ini
+    on_rules grade --course course --submissions class --results results
+    same "$(sql results 'SELECT status FROM grades')" build_failed
+}
+
 @test "replay shows staff a hidden case's shape and mistake, the same each time" {
     run cugrade replay --course "$ROOT/tests/course" --results "$RESULTS" --backend emulator \
         --save "$BATS_TEST_TMPDIR/inputs" 2 kth/ordinary

@@ -1,7 +1,10 @@
 #include "grade/workshop.h"
 
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/fingerprint.h"
 #include "grade/staff.h"
 #include "intake/intake.h"
 #include "intake/unpack.h"
@@ -69,8 +72,11 @@ int workshop_prepare(struct workshop *workshop, struct error *err)
 
 char *workshop_kept_object(const struct workshop *workshop, const char *hash)
 {
-    return xasprintf("%s/cache/objects/%s-%s.o", workshop->results_path, hash,
-                     path_name(workshop->station.compiler.harness));
+    /* The assignment's `source` decides which of an upload's files is compiled. */
+    const struct station *station = &workshop->station;
+    uint64_t how = fingerprint_text(FINGERPRINT_START, path_name(station->compiler.harness));
+    return xasprintf("%s/cache/objects/%s-%016" PRIx64 ".o", workshop->results_path, hash,
+                     fingerprint_text(how, station->assignment->source));
 }
 
 static int build_upload(const struct workshop *workshop, const struct order *order,
