@@ -53,8 +53,8 @@ void station_choose(struct station *station, size_t index)
     cores_plan(&station->cores, (int)index, (int)station->gpus.count);
     list_free(&station->environment);
     toolkit_environment(&station->toolkit, &station->environment);
-    /* Whatever the user's shell says. Loading eagerly takes seconds if cuBLAS is so much as linked,
-     * and loading lazily falls in the call that warms up. */
+    /* Whatever the user's shell says. Loading eagerly would load all of cuBLAS if it is so much as
+     * linked, and loading lazily falls in the call that warms up. */
     list_add(&station->environment, "CUDA_MODULE_LOADING=LAZY", "CUDA_LAUNCH_BLOCKING=0");
     if (station->gpu)
         list_addf(&station->environment, "CUDA_VISIBLE_DEVICES=%s", station->gpu->uuid);
