@@ -44,7 +44,7 @@ static void add_header(struct store *store, struct buffer *csv)
 {
     for (size_t i = 0; i < COUNT(columns); i++)
         buffer_printf(csv, "%s%s", i ? "," : "", columns[i].name);
-    SCOPED_QUERY struct query *problem = store_query(store, "report_problems", "");
+    SCOPED_QUERY struct query *problem = store_query(store, "report_problems");
     while (query_next(problem)) {
         buffer_add_text(csv, ",");
         data_files_add_text(csv, query_text(problem, "problem"));
@@ -62,7 +62,7 @@ static void add_student(struct store *store, struct query *student, struct buffe
             data_files_add_text(csv, query_text(student, columns[i].name));
     }
     SCOPED_QUERY struct query *problem =
-        store_query(store, "report_problem_points", "l", query_int(student, "entry"));
+        store_query_positional(store, "report_problem_points", "l", query_int(student, "entry"));
     while (query_next(problem)) {
         buffer_add_text(csv, ",");
         data_files_add_number(csv, query_real(problem, "points"));
@@ -74,7 +74,7 @@ void data_files_csv(struct store *store, struct buffer *csv, struct draft *draft
 {
     buffer_add_text(csv, DATA_FILES_CSV_START);
     add_header(store, csv);
-    SCOPED_QUERY struct query *student = store_query(store, "report_csv", "");
+    SCOPED_QUERY struct query *student = store_query(store, "report_csv");
     while (query_next(student)) {
         add_student(store, student, csv);
         draft_relieve(draft, csv);
@@ -83,13 +83,13 @@ void data_files_csv(struct store *store, struct buffer *csv, struct draft *draft
 
 void data_files_json(struct store *store, struct buffer *json, struct draft *draft)
 {
-    SCOPED_QUERY struct query *class = store_query(store, "report_json_class", "");
+    SCOPED_QUERY struct query *class = store_query(store, "report_json_class");
     if (!query_next(class))
         return;
     /* The students go inside the class's object, one on each line. */
     const char *object = query_text(class, "json");
     buffer_printf(json, "%.*s,\"students\":[", (int)strlen(object) - 1, object);
-    SCOPED_QUERY struct query *student = store_query(store, "report_json_students", "");
+    SCOPED_QUERY struct query *student = store_query(store, "report_json_students");
     for (const char *separator = "\n"; query_next(student); separator = ",\n") {
         buffer_add_text(json, separator);
         buffer_add_text(json, query_text(student, "json"));

@@ -21,11 +21,12 @@ static const struct platform {
 static void make_result(struct store *store, const struct platform *platform, int64_t entry,
                         struct buffer *content)
 {
-    SCOPED_QUERY struct query *explanation = store_query(store, "export_explanation", "l", entry);
+    SCOPED_QUERY struct query *explanation =
+        store_query_positional(store, "export_explanation", "l", entry);
     if (!query_next(explanation))
         return;
-    SCOPED_QUERY struct query *result =
-        store_query(store, platform->query, "lt", entry, query_text(explanation, "text"));
+    SCOPED_QUERY struct query *result = store_query_positional(store, platform->query, "lt", entry,
+                                                               query_text(explanation, "text"));
     if (query_next(result))
         buffer_add_text(content, query_text(result, "content"));
 }
@@ -35,7 +36,8 @@ static int write_results(struct store *store, const struct platform *platform, c
 {
     SCOPED_PRIVATE_FOLDER struct private_folder folder =
         private_folder_at("", path, platform->suffix);
-    SCOPED_QUERY struct query *student = store_query(store, "export_students", "t", only_id);
+    SCOPED_QUERY struct query *student =
+        store_query_positional(store, "export_students", "t", only_id);
     bool anyone = false;
     for (; query_next(student); anyone = true) {
         const char *id = query_text(student, "student_id");
@@ -100,8 +102,9 @@ int export_grades(struct results *results, const struct export *export, struct e
     if (!platform)
         return -1;
     struct store *store = results->store;
-    store_exec(store, "report_snapshot", "i", platform->query != NULL);
-    store_exec(store, "export_prepare", "itd", export->insist, export->part, export->out_of);
+    store_exec_positional(store, "report_snapshot", "i", platform->query != NULL);
+    store_exec_positional(store, "export_prepare", "itd", export->insist, export->part,
+                          export->out_of);
 
     SCOPED_FREE char *usual = xasprintf("%s/exports/%s%s", results->path, platform->name,
                                         platform->query ? "" : platform->suffix);

@@ -91,9 +91,9 @@ static int fill_row(struct filling *filling, const struct sheet_row *row, struct
     const struct layout *layout = &filling->layout;
     SCOPED_FREE char *number = first_digits(sheet_cell(row, layout->number));
     SCOPED_QUERY struct query *student =
-        store_query(filling->store, "export_find", "ttttt", filling->export->platform, number,
-                    sheet_cell(row, layout->ids[0]), sheet_cell(row, layout->ids[1]),
-                    sheet_cell(row, layout->ids[2]));
+        store_query_positional(filling->store, "export_find", "ttttt", filling->export->platform,
+                               number, sheet_cell(row, layout->ids[0]),
+                               sheet_cell(row, layout->ids[1]), sheet_cell(row, layout->ids[2]));
     if (!query_next(student)) {
         if (*number)
             list_addf(&filling->tally->students[FATE_STRANGER], "%d", row->line);
@@ -108,7 +108,8 @@ static int fill_row(struct filling *filling, const struct sheet_row *row, struct
                            query_text(student, "line"));
     if (fill_cell(filling, row, student, err))
         return -1;
-    store_exec(filling->store, "export_found", "li", query_int(student, "entry"), row->line);
+    store_exec_positional(filling->store, "export_found", "li", query_int(student, "entry"),
+                          row->line);
     return 0;
 }
 
@@ -132,7 +133,7 @@ int gradebook_fill(struct store *store, const struct export *export, struct buff
             return -1;
     splice_finish(&splice);
 
-    SCOPED_QUERY struct query *lost = store_query(store, "export_not_found", "");
+    SCOPED_QUERY struct query *lost = store_query(store, "export_not_found");
     while (query_next(lost))
         tally_add(tally, FATE_NO_ROW, query_text(lost, "student_id"));
     return store_check(store, err);

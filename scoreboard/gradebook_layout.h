@@ -2,7 +2,7 @@
 #ifndef CUGRADE_GRADEBOOK_LAYOUT_H
 #define CUGRADE_GRADEBOOK_LAYOUT_H
 
-#include "intake/csv.h"
+#include "base/sheet.h"
 
 struct layout {
     const struct sheet_row *header;

@@ -45,7 +45,8 @@ static int write_class_page(struct results *results, const char *file, const cha
         (public ? draft_open(&draft, path, 0666, err) : private_open(&draft, path, err)))
         return -1;
     SCOPED_BUFFER struct buffer page = {0};
-    SCOPED_QUERY struct query *class = store_query(results->store, "report_class", "i", public);
+    SCOPED_QUERY struct query *class =
+        store_query_positional(results->store, "report_class", "i", public);
     if (query_next(class))
         skeleton_fill(skeleton, results->store, class, &page, &draft);
     return finish(results->store, &draft, &page, err);
@@ -63,7 +64,8 @@ static int write_student_pages(struct results *results, int64_t students, const 
         private_folder_at(results->path, name, ".html");
     for (int64_t entry = 1; entry <= students; entry++) {
         SCOPED_BUFFER struct buffer page = {0};
-        SCOPED_QUERY struct query *row = store_query(results->store, "report_student", "l", entry);
+        SCOPED_QUERY struct query *row =
+            store_query_positional(results->store, "report_student", "l", entry);
         if (query_next(row))
             skeleton_fill(skeleton, results->store, row, &page, NULL);
         if (store_check(results->store, err) ||
@@ -79,8 +81,8 @@ int scoreboard_write(struct results *results, struct error *err)
     SCOPED_CLOSE int turn = -1;
     if (wait_for_turn(results, &turn, err))
         return -1;
-    int64_t students = store_exec(results->store, "report_snapshot", "i", false);
-    store_exec(results->store, "report_lay_out_plots", "");
+    int64_t students = store_exec_positional(results->store, "report_snapshot", "i", false);
+    store_exec(results->store, "report_lay_out_plots");
     if (write_data_file(results, "grades.csv", data_files_csv, err) ||
         write_data_file(results, "grades.json", data_files_json, err) ||
         write_student_pages(results, students, "feedback.html", "feedback", err) ||

@@ -156,7 +156,7 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
         } else if (step->kind == STEP_VALUE) {
             step->format(page, row_for(step, 0, scope), step->words.items[0]);
         } else if (step->kind == STEP_EACH) {
-            SCOPED_QUERY struct query *row = store_query(
+            SCOPED_QUERY struct query *row = store_query_positional(
                 store, step->words.items[0], "tttt", word_value(step, 1, scope),
                 word_value(step, 2, scope), word_value(step, 3, scope), word_value(step, 4, scope));
             while (query_next(row)) {

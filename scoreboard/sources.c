@@ -97,7 +97,7 @@ static void add_own_code(struct store *store, int64_t run_id, const struct start
 {
     SCOPED_BUFFER struct buffer code = {0};
     buffer_add_text(&code, "\n");
-    SCOPED_QUERY struct query *file = store_query(store, "sources_files", "l", run_id);
+    SCOPED_QUERY struct query *file = store_query_positional(store, "sources_files", "l", run_id);
     while (query_next(file)) {
         const char *bytes = query_text(file, "content");
         add_file(&code, bytes, query_bytes(file, "content"));
@@ -148,7 +148,7 @@ int sources_export(struct results *results, const char *starter_folder, const ch
 
     SCOPED_BUFFER struct buffer info = {0};
     buffer_add_text(&info, "filename,id,full_name,created_at,ignored\nstarter.cpp,,,,true\n");
-    SCOPED_QUERY struct query *student = store_query(results->store, "sources_students", "");
+    SCOPED_QUERY struct query *student = store_query(results->store, "sources_students");
     while (query_next(student)) {
         SCOPED_BUFFER struct buffer own = {0};
         add_own_code(results->store, query_int(student, "run_id"), &starter, &own);

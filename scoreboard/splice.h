@@ -4,7 +4,7 @@
 #define CUGRADE_SPLICE_H
 
 #include "base/buffer.h"
-#include "intake/csv.h"
+#include "base/sheet.h"
 
 struct splice {
     const struct sheet *sheet;

@@ -68,7 +68,7 @@ static void print_aligned(const struct table *table, FILE *stream)
 static void add_header(struct store *store, struct table *table)
 {
     list_add(&table->cells, "Rank", "ID", "Name", "Status");
-    SCOPED_QUERY struct query *problem = store_query(store, "table_problems", "");
+    SCOPED_QUERY struct query *problem = store_query(store, "table_problems");
     while (query_next(problem))
         list_add(&table->cells, query_text(problem, "name"));
     list_add(&table->cells, "Bonus", "Total", "Notes");
@@ -107,7 +107,7 @@ static void add_student(struct table *table, struct query *student)
 
 static void print_summary(struct results *results, size_t left_out, FILE *stream)
 {
-    SCOPED_QUERY struct query *class = store_query(results->store, "table_summary", "");
+    SCOPED_QUERY struct query *class = store_query(results->store, "table_summary");
     if (!query_next(class))
         return;
     if (left_out)
@@ -134,7 +134,7 @@ void scoreboard_print_table(struct results *results, FILE *stream)
     add_header(results->store, &table);
     size_t left_out = 0;
     SCOPED_QUERY struct query *student =
-        store_query(results->store, "table_students", "ii", MAX_ROWS, LEADERS);
+        store_query_positional(results->store, "table_students", "ii", MAX_ROWS, LEADERS);
     while (query_next(student))
         if (query_int(student, "shown"))
             add_student(&table, student);

@@ -34,19 +34,21 @@ static const char PART_PREFIX[] = "assignment ";
 static int copy_grades(struct store *term, const char *name, const struct part *part,
                        const struct results *results, struct error *err)
 {
-    SCOPED_QUERY struct query *about = store_query(results->store, "term_about", "");
+    SCOPED_QUERY struct query *about = store_query(results->store, "term_about");
     query_next(about);
     double out_of = part->out_of ? part->out_of : query_real(about, "points");
     if (query_int(about, "samples"))
         return error_set(err, "'%s' holds the sample class", results->path);
     if (!(out_of > 0))
         return error_set(err, "%s has no base points; say what it is out_of", name);
-    int64_t position = store_exec(term, "term_add_part", "tdd", name, part->weight, out_of);
-    SCOPED_QUERY struct query *row = store_query(results->store, "term_grades", "");
+    int64_t position =
+        store_exec_positional(term, "term_add_part", "tdd", name, part->weight, out_of);
+    SCOPED_QUERY struct query *row = store_query(results->store, "term_grades");
     while (query_next(row))
-        store_exec(term, "term_add_grade", "ltttdl", position, query_text(row, "student_id"),
-                   query_text(row, "name"), query_text(row, "standing"), query_real(row, "total"),
-                   query_int(row, "provisional"));
+        store_exec_positional(term, "term_add_grade", "ltttdl", position,
+                              query_text(row, "student_id"), query_text(row, "name"),
+                              query_text(row, "standing"), query_real(row, "total"),
+                              query_int(row, "provisional"));
     return store_check(results->store, err);
 }
 
@@ -72,7 +74,7 @@ static int gather(struct store *store, const struct config *plan, struct error *
     struct term term;
     if (section_bind(config_section(plan, "term"), term_fields, &term, NULL, err))
         return -1;
-    store_exec(store, "term_begin", "t", term.title);
+    store_exec_positional(store, "term_begin", "t", term.title);
     for (size_t i = 0; i < plan->count; i++) {
         const struct section *section = &plan->sections[i];
         if (strncasecmp(section->name, PART_PREFIX, strlen(PART_PREFIX)) == 0) {
@@ -84,7 +86,7 @@ static int gather(struct store *store, const struct config *plan, struct error *
                                  section->name);
         }
     }
-    bool has_weight = store_exec(store, "term_add_up", "");
+    bool has_weight = store_exec(store, "term_add_up");
     if (store_check(store, err))
         return -1;
     return has_weight ? 0
@@ -94,12 +96,12 @@ static int gather(struct store *store, const struct config *plan, struct error *
 static void make_csv(struct store *store, struct buffer *csv)
 {
     buffer_add_text(csv, DATA_FILES_CSV_START "student_id,name,percent,notes");
-    SCOPED_QUERY struct query *part = store_query(store, "term_parts", "");
+    SCOPED_QUERY struct query *part = store_query(store, "term_parts");
     while (query_next(part)) {
         buffer_add_text(csv, ",");
         data_files_add_text(csv, query_text(part, "assignment"));
     }
-    SCOPED_QUERY struct query *student = store_query(store, "term_students", "");
+    SCOPED_QUERY struct query *student = store_query(store, "term_students");
     while (query_next(student)) {
         buffer_add_text(csv, "\r\n");
         data_files_add_text(csv, query_text(student, "student_id"));
@@ -110,7 +112,7 @@ static void make_csv(struct store *store, struct buffer *csv)
         buffer_add_text(csv, ",");
         data_files_add_text(csv, query_text(student, "notes"));
         SCOPED_QUERY struct query *cell =
-            store_query(store, "term_cells", "t", query_text(student, "student_id"));
+            store_query_positional(store, "term_cells", "t", query_text(student, "student_id"));
         while (query_next(cell)) {
             buffer_add_text(csv, ",");
             data_files_add_number(csv, query_real(cell, "total"));
@@ -128,7 +130,7 @@ int term_write(const char *plan_path, const char *output, struct error *err)
         return -1;
 
     SCOPED_BUFFER struct buffer csv = {0}, page = {0};
-    SCOPED_QUERY struct query *class = store_query(store, "term_class", "");
+    SCOPED_QUERY struct query *class = store_query(store, "term_class");
     query_next(class);
     skeleton_fill(skeleton, store, class, &page, NULL);
     make_csv(store, &csv);

@@ -70,7 +70,7 @@ static void compare_findings(const struct comparer *comparer, const struct expec
                              const char *severity, const char *stated)
 {
     SCOPED_QUERY struct query *row =
-        store_query(comparer->store, "sample_findings", "tt", sample->id, severity);
+        store_query_positional(comparer->store, "sample_findings", "tt", sample->id, severity);
     query_next(row);
     SCOPED_FREE char *what = xasprintf("%ss", severity);
     SCOPED_FREE char *expected = sorted_words(stated);
@@ -94,8 +94,8 @@ static void compare_verdict(const struct comparer *comparer, const struct expect
     const char *expected = stated_verdict(sample, name);
     if (emulated && test->gpu_only && !text_equal(expected, "not_built"))
         expected = "needs_gpu";
-    SCOPED_QUERY struct query *row = store_query(comparer->store, "sample_verdict", "ttt",
-                                                 sample->id, test->exercise->name, test->name);
+    SCOPED_QUERY struct query *row = store_query_positional(
+        comparer->store, "sample_verdict", "ttt", sample->id, test->exercise->name, test->name);
     query_next(row);
     compare(comparer, sample, name, expected, query_text(row, "verdict"),
             query_text(row, "detail"));
@@ -104,7 +104,7 @@ static void compare_verdict(const struct comparer *comparer, const struct expect
 static void compare_sample(const struct comparer *comparer, const struct expectation *sample)
 {
     SCOPED_QUERY struct query *grade =
-        store_query(comparer->store, "sample_grade", "t", sample->id);
+        store_query_positional(comparer->store, "sample_grade", "t", sample->id);
     query_next(grade);
     const char *status = query_text(grade, "status");
     compare(comparer, sample, "status", sample->status, status, query_text(grade, "detail"));
@@ -126,7 +126,7 @@ static void compare_speeds(const struct comparer *comparer, const struct expecta
     if (!fast->speed || fast->speed >= slow->speed)
         return;
     SCOPED_QUERY struct query *row =
-        store_query(comparer->store, "sample_not_ahead", "tt", fast->id, slow->id);
+        store_query_positional(comparer->store, "sample_not_ahead", "tt", fast->id, slow->id);
     while (query_next(row))
         list_addf(comparer->differences,
                   "%s: %s: expected to rank ahead of %s, got %.3f ms against %.3f ms", fast->name,

@@ -6,7 +6,7 @@
 #include "authoring/expected.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "grade/samples.h"
+#include "dispatch/samples.h"
 #include "intake/intake.h"
 
 #define STARTER_ID "00000000"
@@ -66,7 +66,7 @@ static int check_staff(struct validation *validation, struct list *complaints, s
     SCOPED_RESULT struct result result = {0};
     result_init(&result, assignment);
     /* An order without a submission is for the staff solution. */
-    if (workshop_judge(&validation->workshop, &(struct order){0}, &result, err))
+    if (workshop_judge(&validation->workshop, &(struct task){0}, &result, err))
         list_add(complaints, err->text);
     else
         note_unproven(&result, complaints);
@@ -111,12 +111,13 @@ static int check_starter(struct validation *validation, struct list *complaints,
     if (grade_class(validation, err))
         return -1;
     struct store *store = validation->grading.results->store;
-    SCOPED_QUERY struct query *grade = store_query(store, "sample_grade", "t", STARTER_ID);
+    SCOPED_QUERY struct query *grade =
+        store_query_positional(store, "sample_grade", "t", STARTER_ID);
     if (query_next(grade) && !text_equal(query_text(grade, "status"), "graded"))
         list_addf(complaints, "it does not build (`make selfcheck` shows why): %s",
                   query_text(grade, "detail"));
     SCOPED_QUERY struct query *passed =
-        store_query(store, "sample_scoring_passes", "t", STARTER_ID);
+        store_query_positional(store, "sample_scoring_passes", "t", STARTER_ID);
     while (query_next(passed))
         list_addf(complaints, "it passes %s", query_text(passed, "name"));
     return store_check(store, err);

@@ -2,7 +2,7 @@
 #ifndef CUGRADE_VALIDATE_H
 #define CUGRADE_VALIDATE_H
 
-#include "grade/grading.h"
+#include "dispatch/grading.h"
 
 /* Grades the starter and the samples into the grading's results, which must be new, and prints a
  * line for each check. Returns 0 if all hold, 1 if one does not, -1 if it could not tell. */

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "cli/cli.h"
+#include "course/policy.h"
 #include "intake/fetch.h"
 #include "intake/names.h"
-#include "score/policy.h"
 
 /* Returns whether it went well, or there was nothing to do. */
 static bool fetch_and_tell(const struct fetch *fetch, const struct roster_entry *student)

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "cli/grading_options.h"
-#include "grade/samples.h"
+#include "dispatch/samples.h"
 #include "intake/intake.h"
 #include "sandbox/jail.h"
 #include "score/score.h"
@@ -54,7 +54,7 @@ static int grade_samples(struct cli *cli, const struct grading_options *given, c
     if (results_open(&results, path, cli->assignment.name, RESULTS_CREATE, &cli->err) ||
         !(packed = samples_pack(&cli->course, cli->assignment.name, results.path, &cli->err)))
         return -1;
-    store_exec(results.store, "set_setting", "tt", "samples", "1");
+    store_exec(results.store, "set_setting", BIND("key", "samples"), BIND("value", "1"));
     return grade_into(cli, given, &results, packed, NULL);
 }
 
@@ -64,7 +64,7 @@ static bool has_work_left(const char *results_path)
     SCOPED_RESULTS struct results results = {0};
     struct error ignored;
     return !results_open(&results, results_path, NULL, RESULTS_READ, &ignored) &&
-           store_exec(results.store, "has_unjudged_submissions", "");
+           store_exec(results.store, "has_unjudged_submissions");
 }
 
 static int grade(struct cli *cli)

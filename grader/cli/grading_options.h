@@ -3,7 +3,7 @@
 #define CUGRADE_GRADING_OPTIONS_H
 
 #include "cli/results_option.h"
-#include "grade/grading.h"
+#include "dispatch/grading.h"
 
 struct grading_options {
     const char *results, *backend, *jobs, *rounds, *drift, *slurm_options;

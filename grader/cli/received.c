@@ -1,11 +1,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/moment.h"
 #include "cli/grade_change.h"
+#include "course/policy.h"
 #include "intake/intake.h"
 #include "score/decision.h"
-#include "score/moment.h"
-#include "score/policy.h"
 
 static void print_attempt(struct query *row, const char *zone)
 {
@@ -28,7 +28,8 @@ static int list_attempts(struct cli *cli, const char *results_path)
     if (cli->operands.count &&
         !(id = decision_find_student(results.store, cli->operands.items[0], &cli->err)))
         return -1;
-    SCOPED_QUERY struct query *rows = store_query(results.store, "list_received", "t", id);
+    SCOPED_QUERY struct query *rows =
+        store_query_positional(results.store, "list_received", "t", id);
     while (query_next(rows))
         print_attempt(rows, *zone ? zone : "UTC");
     return store_check(results.store, &cli->err);

@@ -7,7 +7,7 @@
 #include "sandbox/jail.h"
 #include "score/decision.h"
 
-static int order_replay(struct cli *cli, struct store *store, struct orders *orders,
+static int order_replay(struct cli *cli, struct store *store, struct tasks *tasks,
                         const struct testcase **test)
 {
     const char *name = cli->operands.items[1];
@@ -18,15 +18,15 @@ static int order_replay(struct cli *cli, struct store *store, struct orders *ord
     SCOPED_FREE char *id = decision_find_student(store, cli->operands.items[0], &cli->err);
     if (!id)
         return -1;
-    SCOPED_QUERY struct query *row = store_query(store, "counting_upload", "t", id);
+    SCOPED_QUERY struct query *row = store_query_positional(store, "counting_upload", "t", id);
     if (!query_next(row))
         return error_set(&cli->err, "%s has no judged submission", id);
-    struct order *order =
-        orders_add(orders, NULL, id, query_text(row, "file_name"), query_text(row, "sha256"));
-    order->submission_id = query_int(row, "submission_id");
-    order->student_id = xstrdup(id);
-    order->rounds = 1;
-    list_add(&order->cases, name);
+    struct task *task =
+        tasks_add(tasks, NULL, id, query_text(row, "file_name"), query_text(row, "sha256"));
+    task->submission_id = query_int(row, "submission_id");
+    task->student_id = xstrdup(id);
+    task->rounds = 1;
+    list_add(&task->cases, name);
     return 0;
 }
 
@@ -61,14 +61,14 @@ static int replay(struct cli *cli)
         {0},
     };
     SCOPED_RESULTS struct results results = {0};
-    SCOPED_ORDERS struct orders orders = {0};
+    SCOPED_TASKS struct tasks tasks = {0};
     SCOPED_JAIL struct jail jail = {0};
     SCOPED_WORKSHOP struct workshop workshop = {0};
     const struct testcase *test = NULL;
     struct grading grading;
     if (cli_parse(cli, options, 2, 2) ||
         cli_open_results(cli, given.results, RESULTS_CHANGE, &results) ||
-        order_replay(cli, results.store, &orders, &test) ||
+        order_replay(cli, results.store, &tasks, &test) ||
         cli_plan_grading(cli, &given, &results, NULL, &jail, &grading) ||
         workshop_open(&workshop, &cli->course, &cli->assignment, results.path, given.backend,
                       grading.jail, &cli->err) ||
@@ -77,7 +77,7 @@ static int replay(struct cli *cli)
 
     SCOPED_RESULT struct result result = {0};
     result_init(&result, &cli->assignment);
-    if (workshop_judge(&workshop, &orders.items[0], &result, &cli->err))
+    if (workshop_judge(&workshop, &tasks.items[0], &result, &cli->err))
         return -1;
     fputs(buffer_text(&result.build_log), stdout);
     show_result(&result, true);

@@ -1,10 +1,10 @@
 #include <stdio.h>
 
+#include "base/moment.h"
 #include "cli/grade_change.h"
+#include "course/policy.h"
 #include "intake/intake.h"
 #include "intake/roster.h"
-#include "score/moment.h"
-#include "score/policy.h"
 
 static int show_roster(struct cli *cli, const char *path)
 {

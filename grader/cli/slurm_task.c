@@ -1,6 +1,6 @@
 /* What slurm/follow.c submits. */
 #include "cli/cli.h"
-#include "slurm/task.h"
+#include "dispatch/slurm/node.h"
 
 static int slurm_task(struct cli *cli)
 {
@@ -8,7 +8,7 @@ static int slurm_task(struct cli *cli)
     if (cli_parse(cli, NULL, 3, 3) || cli_load_assignment(cli, true) ||
         cli_number(cli, "the task", cli->operands.items[2], 0, 1e6, &number))
         return -1;
-    return task_run(&cli->course, &cli->assignment, cli->operands.items[0], cli->operands.items[1],
+    return node_run(&cli->course, &cli->assignment, cli->operands.items[0], cli->operands.items[1],
                     (size_t)number, &cli->err);
 }
 

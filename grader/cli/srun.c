@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "slurm/request.h"
+#include "dispatch/slurm/request.h"
 
 static int srun(struct cli *cli)
 {

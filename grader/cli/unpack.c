@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "cli/cli.h"
+#include "compile/source.h"
 #include "intake/names.h"
-#include "intake/source.h"
 #include "intake/unpack.h"
 #include "sandbox/jail.h"
 

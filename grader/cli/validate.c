@@ -28,7 +28,7 @@ static int validate(struct cli *cli)
     if (results_open(&results, path, cli->assignment.name, RESULTS_CREATE, &cli->err) ||
         cli_plan_grading(cli, &given, &results, secret, &jail, &grading))
         return -1;
-    store_exec(results.store, "set_setting", "tt", "samples", "1");
+    store_exec(results.store, "set_setting", BIND("key", "samples"), BIND("value", "1"));
     return validate_assignment(&grading, &cli->err);
 }
 

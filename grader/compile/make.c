@@ -13,8 +13,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "compile/gather.h"
+#include "compile/source.h"
 #include "harness/protocol.h"
-#include "intake/source.h"
 
 struct making {
     struct build *build;

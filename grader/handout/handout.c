@@ -5,7 +5,7 @@
 #include "authoring/template.h"
 #include "base/files.h"
 #include "base/scratch.h"
-#include "intake/source.h"
+#include "compile/source.h"
 #include "sandbox/sandbox.h"
 
 /* From cugrade's share folder into the handout. */

@@ -6,9 +6,9 @@
 #include "base/files.h"
 #include "base/scratch.h"
 #include "base/text.h"
+#include "compile/source.h"
 #include "intake/fetch.h"
 #include "intake/scan.h"
-#include "intake/source.h"
 #include "intake/unpack.h"
 
 enum { NOT_A_DOWNLOAD = 1 };
@@ -26,7 +26,7 @@ struct find {
 void scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail)
 {
     SCOPED_FREE char *about = name_printable(subject), *words = name_printable(detail);
-    store_exec(scan->store, "add_intake_note", "ttt", kind, about, words);
+    store_exec_positional(scan->store, "add_intake_note", "ttt", kind, about, words);
 }
 
 bool scan_passes_over(const struct course *course, const char *name)
@@ -73,9 +73,10 @@ static int take(struct scan *scan, struct find *find)
         scan_note(scan, "skipped", origin, scan->err->text);
     if (status)
         return status < 0 ? -1 : 0;
-    store_exec(scan->store, "add_found", "tttttttltitlt", find->download, origin, label.platform,
-               label.sender, label.name, label.file_name, kind_of(&label), label.serial, label.time,
-               label.late, find->digest.hex, find->dropped_ns, find->commit ? find->commit : "");
+    store_exec_positional(scan->store, "add_found", "tttttttltitlt", find->download, origin,
+                          label.platform, label.sender, label.name, label.file_name,
+                          kind_of(&label), label.serial, label.time, label.late, find->digest.hex,
+                          find->dropped_ns, find->commit ? find->commit : "");
     return 0;
 }
 
@@ -146,20 +147,22 @@ static int copy_download(struct scan *scan, const char *path, bool only_platform
         struct digest digest;
         if (uploads_add(&scan->uploads, member, &digest, scan->err))
             return -1;
-        store_exec(scan->store, "remember_file", "ttt", signature, members.items[i], digest.hex);
+        store_exec_positional(scan->store, "remember_file", "ttt", signature, members.items[i],
+                              digest.hex);
     }
     if (!unpacked.rejection && !unpacked.damaged.count)
-        store_exec(scan->store, "remember_file", "ttt", signature, "/", "");
+        store_exec_positional(scan->store, "remember_file", "ttt", signature, "/", "");
     return 0;
 }
 
 static bool is_copied(struct scan *scan, const char *signature)
 {
-    SCOPED_QUERY struct query *rows = store_query(scan->store, "known_members", "t", signature);
+    SCOPED_QUERY struct query *rows =
+        store_query_positional(scan->store, "known_members", "t", signature);
     while (query_next(rows))
         if (!uploads_has(&scan->uploads, query_text(rows, "sha256")))
             return false;
-    return store_exec(scan->store, "download_is_known", "t", signature);
+    return store_exec_positional(scan->store, "download_is_known", "t", signature);
 }
 
 static int collect_download(struct scan *scan, const char *path, bool only_platform)
@@ -167,13 +170,14 @@ static int collect_download(struct scan *scan, const char *path, bool only_platf
     struct digest signature;
     if (uploads_signature(&scan->uploads, path, &signature, scan->err))
         return NOT_A_DOWNLOAD;
-    if (only_platform && store_exec(scan->store, "upload_is_known", "t", signature.hex))
+    if (only_platform && store_exec_positional(scan->store, "upload_is_known", "t", signature.hex))
         return NOT_A_DOWNLOAD;
     int status = is_copied(scan, signature.hex)
                      ? 0
                      : copy_download(scan, path, only_platform, signature.hex);
     struct find find = {.download = path_name(path), .dropped_ns = date_ns(path)};
-    SCOPED_QUERY struct query *rows = store_query(scan->store, "known_members", "t", signature.hex);
+    SCOPED_QUERY struct query *rows =
+        store_query_positional(scan->store, "known_members", "t", signature.hex);
     while (status == 0 && query_next(rows)) {
         find.member = query_text(rows, "member");
         strncpy(find.digest.hex, query_text(rows, "sha256"), sizeof find.digest.hex - 1);

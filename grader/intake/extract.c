@@ -10,8 +10,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compile/source.h"
 #include "intake/names.h"
-#include "intake/source.h"
 #include "intake/tree.h"
 
 /* Clutter is not written, but passing over it takes time too: so many times the limits. */

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "course/policy.h"
 #include "intake/scan.h"
 #include "intake/students.h"
-#include "score/policy.h"
 
 static struct uploads uploads_of(const struct results *results, const struct assignment *assignment)
 {
@@ -28,10 +28,10 @@ static int finish(struct store *store, int status, struct error *err)
         store_rollback(store);
         return -1;
     }
-    store_exec(store, "drop_idle_strangers", "");
-    store_exec(store, "number_attempts", "");
-    store_exec(store, "apply_roster_times", "");
-    store_exec(store, "number_attempts", "");
+    store_exec(store, "drop_idle_strangers");
+    store_exec(store, "number_attempts");
+    store_exec(store, "apply_roster_times");
+    store_exec(store, "number_attempts");
     return store_commit(store, err);
 }
 
@@ -49,7 +49,7 @@ int intake_scan(struct results *results, const struct course *course,
         .err = err,
     };
     store_begin(scan.store);
-    store_exec(scan.store, "begin_scan", "");
+    store_exec(scan.store, "begin_scan");
     bool failed = (roster && load_roster(scan.store, roster, scan.zone, err)) ||
                   scan_collect(&scan, submissions) || scan_record(&scan);
     if (finish(scan.store, failed, err))
@@ -72,7 +72,8 @@ int intake_set_time(struct results *results, const char *student_id, int attempt
 {
     store_begin(results->store);
     int status = 0;
-    if (!store_exec(results->store, "set_attempt_time", "til", student_id, attempt, moment) &&
+    if (!store_exec_positional(results->store, "set_attempt_time", "til", student_id, attempt,
+                               moment) &&
         !(status = store_check(results->store, err)))
         status = error_set(err, "'%s' has no such attempt; `cugrade received` lists them all",
                            student_id);
@@ -102,8 +103,8 @@ int intake_add_patch(struct results *results, const struct assignment *assignmen
     SCOPED_FREE char *origin = name_printable(real ? real : path);
     SCOPED_FREE char *name = xasprintf("%s%s", path_name(origin), folder_exists(path) ? "/" : "");
     store_begin(results->store);
-    *added = store_exec(results->store, "add_patched_attempt", "lttt", original, name, digest.hex,
-                        origin);
+    *added = store_exec_positional(results->store, "add_patched_attempt", "lttt", original, name,
+                                   digest.hex, origin);
     int status = store_check(results->store, err);
     if (!status && !*added)
         status = error_set(err, "cannot patch submission %ld: there is none", (long)original);

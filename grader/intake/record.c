@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/moment.h"
 #include "base/text.h"
 #include "intake/intake.h"
 #include "intake/scan.h"
 #include "intake/students.h"
-#include "score/moment.h"
 
 enum { MAX_RECEIPT_BYTES = 1 << 20 };
 
@@ -72,15 +72,16 @@ static void add_attempt(const struct batch *batch, struct query *row, const char
         scan_note(scan, "time", batch->student, why.text);
     SCOPED_FREE char *name = name_printable(file_name);
     SCOPED_FREE char *origin = name_printable(query_text(row, "origin"));
-    store_exec(scan->store, "record_attempt", "tttlilittll", batch->student, name, sha256,
-               query_int(row, "serial"), timed, at, (int)query_int(batch->row, "late"), origin,
-               query_text(batch->row, "commit_id"), batch->arrival, query_int(row, "dropped_ns"));
+    store_exec_positional(
+        scan->store, "record_attempt", "tttlilittll", batch->student, name, sha256,
+        query_int(row, "serial"), timed, at, (int)query_int(batch->row, "late"), origin,
+        query_text(batch->row, "commit_id"), batch->arrival, query_int(row, "dropped_ns"));
 }
 
 static struct query *files_of(const struct batch *batch, bool wholes)
 {
-    return store_query(batch->scan->store, "found_in_batch", "ti", query_text(batch->row, "batch"),
-                       wholes);
+    return store_query_positional(batch->scan->store, "found_in_batch", "ti",
+                                  query_text(batch->row, "batch"), wholes);
 }
 
 /* Loose files make an attempt if they look like code, or if the student has nothing better. So a
@@ -92,8 +93,8 @@ static bool loose_files_count(const struct batch *batch)
     if (query_int(batch->row, "wholes"))
         return false;
     return query_int(batch->row, "others") ||
-           !store_exec(batch->scan->store, "has_other_attempt", "tt", batch->student,
-                       query_text(batch->row, "origin"));
+           !store_exec_positional(batch->scan->store, "has_other_attempt", "tt", batch->student,
+                                  query_text(batch->row, "origin"));
 }
 
 static void pass_over_loose_files(const struct batch *batch)
@@ -150,20 +151,20 @@ static int add_batch(const struct batch *batch)
 int scan_record(struct scan *scan)
 {
     /* Everybody first: a name decides a match only if it turns out that nobody else has it. */
-    SCOPED_QUERY struct query *senders = store_query(scan->store, "found_batches", "");
+    SCOPED_QUERY struct query *senders = store_query(scan->store, "found_batches");
     while (query_next(senders))
         free(meet_sender(scan, senders));
     students_reconcile(scan->store);
 
-    int64_t arrival = store_exec(scan->store, "next_arrival", "");
-    SCOPED_QUERY struct query *rows = store_query(scan->store, "found_batches", "");
+    int64_t arrival = store_exec(scan->store, "next_arrival");
+    SCOPED_QUERY struct query *rows = store_query(scan->store, "found_batches");
     while (query_next(rows)) {
         SCOPED_FREE char *student = meet_sender(scan, rows);
         if (add_batch(&(struct batch){scan, rows, student, arrival}))
             return -1;
     }
-    store_exec(scan->store, "number_attempts", "");
-    store_exec(scan->store, "welcome_back_attempts", "l", arrival);
-    store_exec(scan->store, "note_doubled_attempts", "");
+    store_exec(scan->store, "number_attempts");
+    store_exec_positional(scan->store, "welcome_back_attempts", "l", arrival);
+    store_exec(scan->store, "note_doubled_attempts");
     return 0;
 }

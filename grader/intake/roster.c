@@ -5,9 +5,9 @@
 #include <strings.h>
 #include <time.h>
 
+#include "base/moment.h"
 #include "base/text.h"
 #include "intake/names.h"
-#include "score/moment.h"
 
 static const char ID_HEADINGS[] = "sis user id|id|student id|id number|student number|sid|学号";
 static const char LOGIN_HEADINGS[] = "sis login id|username|login|netid|email|email address";

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "intake/csv.h"
+#include "base/sheet.h"
 
 /* No string is NULL. */
 struct roster_entry {

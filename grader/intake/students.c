@@ -38,10 +38,10 @@ static void add_student(struct store *store, const char *id, const char *name, c
 {
     for (;;) {
         SCOPED_FREE char *pseudonym = pseudonym_draw();
-        if (store_exec(store, "pseudonym_is_taken", "t", pseudonym))
+        if (store_exec_positional(store, "pseudonym_is_taken", "t", pseudonym))
             continue;
-        store_exec(store, "add_student", "ttttt", id, *name ? name : id, pseudonym, platform,
-                   platform_id);
+        store_exec_positional(store, "add_student", "ttttt", id, *name ? name : id, pseudonym,
+                              platform, platform_id);
         return;
     }
 }
@@ -51,7 +51,7 @@ static char *add_from_platform(struct store *store, const char *wanted, const ch
                                const char *platform, const char *platform_id)
 {
     char *id = name_safe_id(wanted);
-    while (store_exec(store, "student_exists", "t", id)) {
+    while (store_exec_positional(store, "student_exists", "t", id)) {
         SCOPED_FREE char *taken = id;
         id = xasprintf("%s-%s", platform, taken);
     }
@@ -63,43 +63,44 @@ static char *add_from_platform(struct store *store, const char *wanted, const ch
  * way. students_reconcile brings the two together if they are one. */
 static void make_way_for(struct store *store, const char *id)
 {
-    SCOPED_QUERY struct query *row = store_query(store, "stranger_from_platform", "t", id);
+    SCOPED_QUERY struct query *row =
+        store_query_positional(store, "stranger_from_platform", "t", id);
     if (!query_next(row))
         return;
     SCOPED_FREE char *other =
         add_from_platform(store, id, query_text(row, "name"), query_text(row, "platform"),
                           query_text(row, "platform_id"));
     query_close(&row);
-    store_exec(store, "merge_students", "tt", id, other);
+    store_exec_positional(store, "merge_students", "tt", id, other);
 }
 
 static void add_aliases(struct store *store, const struct roster_entry *entry)
 {
-    store_exec(store, "add_id_alias", "tt", entry->id, entry->id);
-    store_exec(store, "add_id_alias", "tt", entry->id, entry->login);
+    store_exec_positional(store, "add_id_alias", "tt", entry->id, entry->id);
+    store_exec_positional(store, "add_id_alias", "tt", entry->id, entry->login);
     SCOPED_FREE char *mailbox = xasprintf("%.*s", (int)strcspn(entry->login, "@"), entry->login);
-    store_exec(store, "add_id_alias", "tt", entry->id, mailbox);
+    store_exec_positional(store, "add_id_alias", "tt", entry->id, mailbox);
     for (size_t word = 0;; word++) {
         SCOPED_FREE char *key = name_key(entry->name, word);
         if (!key)
             return;
-        store_exec(store, "add_name_alias", "tt", entry->id, key);
+        store_exec_positional(store, "add_name_alias", "tt", entry->id, key);
     }
 }
 
 static void enrol(struct store *store, const struct roster *roster,
                   const struct roster_entry *entry)
 {
-    if (store_exec(store, "student_is_on_roster", "t", entry->id)) {
+    if (store_exec_positional(store, "student_is_on_roster", "t", entry->id)) {
         SCOPED_FREE char *detail = xasprintf("is on the roster twice; line %d (%s) is passed over",
                                              entry->line, entry->name);
-        store_exec(store, "add_intake_note", "ttt", "roster", entry->id, detail);
+        store_exec_positional(store, "add_intake_note", "ttt", "roster", entry->id, detail);
         return;
     }
-    if (!store_exec(store, "student_exists", "t", entry->id))
+    if (!store_exec_positional(store, "student_exists", "t", entry->id))
         add_student(store, entry->id, entry->name, "", "");
-    store_exec(store, "enrol_student", "ttttil", entry->id, entry->name, roster->platform,
-               entry->platform_id, entry->has_time, entry->time);
+    store_exec_positional(store, "enrol_student", "ttttil", entry->id, entry->name,
+                          roster->platform, entry->platform_id, entry->has_time, entry->time);
     add_aliases(store, entry);
 }
 
@@ -107,32 +108,33 @@ void students_enrol(struct store *store, const struct roster *roster)
 {
     for (size_t i = 0; i < roster->count; i++)
         make_way_for(store, roster->entries[i].id);
-    store_exec(store, "forget_roster", "");
+    store_exec(store, "forget_roster");
     for (size_t i = 0; i < roster->count; i++)
         enrol(store, roster, &roster->entries[i]);
 }
 
 char *students_on_roster(struct store *store, const char *id)
 {
-    if (store_exec(store, "student_is_on_roster", "t", id))
+    if (store_exec_positional(store, "student_is_on_roster", "t", id))
         return xstrdup(id);
-    return only_id(store_query(store, "students_by_id_alias", "t", id));
+    return only_id(store_query_positional(store, "students_by_id_alias", "t", id));
 }
 
 char *students_namesake(struct store *store, const char *name)
 {
     SCOPED_FREE char *key = name_key(name, 0);
-    return only_id(store_query(store, "students_by_name_alias", "t", key));
+    return only_id(store_query_positional(store, "students_by_name_alias", "t", key));
 }
 
 char *students_meet(struct store *store, const char *platform, const char *sender, const char *name)
 {
     if (*platform) {
-        char *id = only_id(store_query(store, "student_by_platform", "tt", platform, sender));
+        char *id =
+            only_id(store_query_positional(store, "student_by_platform", "tt", platform, sender));
         return id ? id : add_from_platform(store, sender, name, platform, sender);
     }
     char *id = name_safe_id(sender);
-    if (!store_exec(store, "student_exists", "t", id))
+    if (!store_exec_positional(store, "student_exists", "t", id))
         add_student(store, id, name, "", "");
     return id;
 }
@@ -145,11 +147,11 @@ struct stranger {
 static char *match_by_name(struct store *store, const struct stranger *stranger)
 {
     SCOPED_FREE char *id = students_namesake(store, stranger->name);
-    if (!id || !store_exec(store, "may_match_by_name", "tt", id, stranger->name))
+    if (!id || !store_exec_positional(store, "may_match_by_name", "tt", id, stranger->name))
         return NULL;
     SCOPED_FREE char *detail = xasprintf("is taken to be %s's %s (%s), who has the same name",
                                          stranger->platform, stranger->platform_id, stranger->name);
-    store_exec(store, "add_intake_note", "ttt", "matched", id, detail);
+    store_exec_positional(store, "add_intake_note", "ttt", "matched", id, detail);
     return xstrdup(id);
 }
 
@@ -157,15 +159,15 @@ static char *match_by_id(struct store *store, const struct stranger *stranger)
 {
     SCOPED_FREE char *listed = students_on_roster(store, stranger->platform_id);
     const char *id = listed ? listed : stranger->platform_id;
-    return store_exec(store, "lacks_platform", "t", id) ? xstrdup(id) : NULL;
+    return store_exec_positional(store, "lacks_platform", "t", id) ? xstrdup(id) : NULL;
 }
 
 static char *match(struct store *store, const struct stranger *stranger)
 {
     if (!*stranger->platform)
         return students_on_roster(store, stranger->id);
-    char *id = only_id(
-        store_query(store, "student_by_platform", "tt", stranger->platform, stranger->platform_id));
+    char *id = only_id(store_query_positional(store, "student_by_platform", "tt",
+                                              stranger->platform, stranger->platform_id));
     if (id && !text_equal(id, stranger->id))
         return id;
     free(id);
@@ -177,12 +179,12 @@ static char *match(struct store *store, const struct stranger *stranger)
 
 void students_reconcile(struct store *store)
 {
-    SCOPED_QUERY struct query *rows = store_query(store, "strangers_to_reconcile", "");
+    SCOPED_QUERY struct query *rows = store_query(store, "strangers_to_reconcile");
     while (query_next(rows)) {
         struct stranger stranger = {query_text(rows, "id"), query_text(rows, "name"),
                                     query_text(rows, "platform"), query_text(rows, "platform_id")};
         SCOPED_FREE char *id = match(store, &stranger);
         if (id)
-            store_exec(store, "merge_students", "tt", stranger.id, id);
+            store_exec_positional(store, "merge_students", "tt", stranger.id, id);
     }
 }

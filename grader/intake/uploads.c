@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "compile/source.h"
 #include "intake/intake.h"
-#include "intake/source.h"
 
 /* A copy in the making. */
 struct sink {
@@ -211,7 +211,7 @@ static bool recall(const struct uploads *uploads, const struct digest *signature
                    struct digest *digest)
 {
     SCOPED_QUERY struct query *row =
-        store_query(uploads->results->store, "known_file", "t", signature->hex);
+        store_query_positional(uploads->results->store, "known_file", "t", signature->hex);
     if (!query_next(row))
         return false;
     snprintf(digest->hex, sizeof digest->hex, "%s", query_text(row, "sha256"));
@@ -227,7 +227,8 @@ static int keep_if_new(const struct uploads *uploads, const struct contents *con
         return 0;
     int status = keep(uploads, contents, digest, err);
     if (status == 0)
-        store_exec(uploads->results->store, "remember_file", "ttt", signature.hex, "", digest->hex);
+        store_exec_positional(uploads->results->store, "remember_file", "ttt", signature.hex, "",
+                              digest->hex);
     return status;
 }
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "intake/source.h"
+#include "compile/source.h"
 #include "judge/requirements.h"
 
 static int keep_sources(const struct build *build, struct result *result, struct error *err)

@@ -4,7 +4,7 @@
 
 #include "course/assignment.h"
 #include "judge/verdict.h"
-#include "score/rank.h"
+#include "timing/rank.h"
 
 struct sample {
     int round, call;

@@ -9,15 +9,17 @@
 /* With NULL for the student, everybody's. Returns whether there were any. */
 static bool settle(struct store *store, const char *student_id, bool accept, const char *reason)
 {
-    if (!store_exec(store, "appeals_count_proposals", "t", student_id))
+    if (!store_exec_positional(store, "appeals_count_proposals", "t", student_id))
         return false;
-    SCOPED_QUERY struct query *row = store_query(store, "appeals_proposals", "t", student_id);
+    SCOPED_QUERY struct query *row =
+        store_query_positional(store, "appeals_proposals", "t", student_id);
     while (query_next(row))
         decision_record(store, &(struct decision){.action = accept ? "accept" : "discard",
                                                   .student_id = query_text(row, "student_id"),
                                                   .subject = query_text(row, "runs"),
                                                   .reason = reason});
-    store_exec(store, "appeals_settle", "tt", student_id, accept ? "accepted" : "discarded");
+    store_exec_positional(store, "appeals_settle", "tt", student_id,
+                          accept ? "accepted" : "discarded");
     return true;
 }
 
@@ -43,7 +45,7 @@ static int try_proposals(struct results *results, const struct assignment *assig
     struct store *store = results->store;
     if (score_update(results, assignment, err))
         return -1;
-    int64_t powerless = store_exec(store, "appeals_count_powerless", "");
+    int64_t powerless = store_exec(store, "appeals_count_powerless");
     differences_start(store);
     if (appeals_settle(store, student_ids, true, NULL, err) ||
         score_update(results, assignment, err))
@@ -57,7 +59,7 @@ static int try_proposals(struct results *results, const struct assignment *assig
 int appeals_preview(struct results *results, const struct assignment *assignment,
                     const struct list *student_ids, struct error *err)
 {
-    if (!store_exec(results->store, "appeals_count_proposals", "t", NULL)) {
+    if (!store_exec_positional(results->store, "appeals_count_proposals", "t", NULL)) {
         puts("No regrade is waiting.");
         return store_check(results->store, err);
     }
@@ -80,19 +82,19 @@ int appeals_print_differences(struct results *results, const struct assignment *
 
 int appeals_release(struct store *store, const char *reason, struct error *err)
 {
-    if (store_exec(store, "appeals_is_released", ""))
+    if (store_exec(store, "appeals_is_released"))
         return error_set(err,
                          "the grades are already released; `cugrade rerank` ranks them afresh");
-    store_exec(store, "appeals_release", "");
+    store_exec(store, "appeals_release");
     decision_record(store, &(struct decision){.action = "release", .reason = reason});
     return store_check(store, err);
 }
 
 int appeals_rerank(struct store *store, const char *reason, struct error *err)
 {
-    if (!store_exec(store, "appeals_is_released", "") && !store_check(store, err))
+    if (!store_exec(store, "appeals_is_released") && !store_check(store, err))
         return error_set(err, "the grades are not released, so their ranks are always fresh");
-    store_exec(store, "appeals_let_go", "");
+    store_exec(store, "appeals_let_go");
     decision_record(store, &(struct decision){.action = "rerank", .reason = reason});
     return store_check(store, err);
 }

@@ -6,7 +6,7 @@
 
 void differences_start(struct store *store)
 {
-    store_exec(store, "differences_start", "");
+    store_exec(store, "differences_start");
 }
 
 static void describe_student(struct store *store, struct query *student, struct buffer *report)
@@ -17,7 +17,8 @@ static void describe_student(struct store *store, struct query *student, struct 
     if (fabs(query_real(student, "gain")) > 0)
         buffer_printf(report, " (%+.2f)", query_real(student, "gain"));
     buffer_add_text(report, "\n");
-    SCOPED_QUERY struct query *detail = store_query(store, "differences_details", "t", id);
+    SCOPED_QUERY struct query *detail =
+        store_query_positional(store, "differences_details", "t", id);
     while (query_next(detail))
         buffer_printf(report, "    %s: %s -> %s\n", query_text(detail, "subject"),
                       query_text(detail, "was"), query_text(detail, "now"));
@@ -26,7 +27,7 @@ static void describe_student(struct store *store, struct query *student, struct 
 void differences_describe(struct store *store, struct buffer *report)
 {
     size_t listed = 0, higher = 0, lower = 0, moved = 0;
-    SCOPED_QUERY struct query *student = store_query(store, "differences_students", "");
+    SCOPED_QUERY struct query *student = store_query(store, "differences_students");
     while (query_next(student)) {
         if (!query_int(student, "worth_listing")) {
             moved++;

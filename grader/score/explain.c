@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/moment.h"
 #include "base/text.h"
-#include "score/moment.h"
 
 /* Prints a space and the word, in a form that can be pasted into a shell. */
 static void print_word(const char *word)
@@ -51,7 +51,8 @@ static void print_case(const struct results *results, const char *student_id, st
 
 static void print_cases(const struct results *results, const char *student_id)
 {
-    SCOPED_QUERY struct query *test = store_query(results->store, "explain_cases", "t", student_id);
+    SCOPED_QUERY struct query *test =
+        store_query_positional(results->store, "explain_cases", "t", student_id);
     for (bool first = true; query_next(test); first = false) {
         if (first)
             putchar('\n');
@@ -61,7 +62,8 @@ static void print_cases(const struct results *results, const char *student_id)
 
 static void print_lines(struct store *store, const char *student_id)
 {
-    SCOPED_QUERY struct query *line = store_query(store, "explain_lines", "t", student_id);
+    SCOPED_QUERY struct query *line =
+        store_query_positional(store, "explain_lines", "t", student_id);
     while (query_next(line))
         printf("%9s  %s: %s\n", query_text(line, "amount"), query_text(line, "heading"),
                query_text(line, "text"));
@@ -70,7 +72,7 @@ static void print_lines(struct store *store, const char *student_id)
 int explain_grade(struct results *results, const char *student_id, struct error *err)
 {
     SCOPED_QUERY struct query *grade =
-        store_query(results->store, "explain_grade", "t", student_id);
+        store_query_positional(results->store, "explain_grade", "t", student_id);
     if (!query_next(grade))
         return store_check(results->store, err);
     printf("%s %s: %s\n", student_id, query_text(grade, "name"), query_text(grade, "status"));
@@ -90,7 +92,7 @@ int explain_history(struct results *results, const char *student_id, struct erro
 {
     SCOPED_FREE char *zone = results_setting(results, "zone");
     SCOPED_QUERY struct query *event =
-        store_query(results->store, "explain_history", "t", student_id);
+        store_query_positional(results->store, "explain_history", "t", student_id);
     while (query_next(event)) {
         SCOPED_FREE char *when = query_is_null(event, "at")
                                      ? xstrdup("(no time)")
@@ -103,7 +105,7 @@ int explain_history(struct results *results, const char *student_id, struct erro
 int explain_findings(struct results *results, const char *student_id, struct error *err)
 {
     SCOPED_QUERY struct query *finding =
-        store_query(results->store, "explain_findings", "t", student_id);
+        store_query_positional(results->store, "explain_findings", "t", student_id);
     size_t count = 0;
     for (; query_next(finding); count++) {
         printf("%-10s %s\n", query_text(finding, "student_id"), query_text(finding, "heading"));

@@ -4,8 +4,8 @@
 
 #include <sodium.h>
 
+#include "base/moment.h"
 #include "base/text.h"
-#include "score/moment.h"
 
 static const char LATE_RULE[] = "late";
 
@@ -19,7 +19,7 @@ struct cost scorer_cost(const struct scorer *scorer, const char *rule, int late_
 static void find_lateness(const struct scorer *scorer)
 {
     const struct policy *policy = scorer->policy;
-    SCOPED_QUERY struct query *late = store_query(scorer->store, "score_late_attempts", "");
+    SCOPED_QUERY struct query *late = store_query(scorer->store, "score_late_attempts");
     while (query_next(late)) {
         int64_t submitted_at = query_int(late, "submitted_at"), due_at = query_int(late, "due_at");
         int days = points_late_days(policy, submitted_at, due_at);
@@ -29,8 +29,8 @@ static void find_lateness(const struct scorer *scorer)
         SCOPED_FREE char *detail =
             xasprintf("%d day%s late%s: due %s, handed in %s", days, text_plural(days),
                       too_late ? ", which is too late to count" : "", due, submitted);
-        store_exec(scorer->store, "score_add_lateness", "liitt", query_int(late, "submission_id"),
-                   days, too_late, LATE_RULE, detail);
+        store_exec_positional(scorer->store, "score_add_lateness", "liitt",
+                              query_int(late, "submission_id"), days, too_late, LATE_RULE, detail);
     }
 }
 
@@ -40,31 +40,31 @@ static void digest_sources(struct store *store, int64_t submission_id, int64_t r
     unsigned char digest[crypto_generichash_BYTES];
     crypto_generichash_state state;
     crypto_generichash_init(&state, NULL, 0, sizeof digest);
-    SCOPED_QUERY struct query *source = store_query(store, "score_sources", "l", run_id);
+    SCOPED_QUERY struct query *source = store_query_positional(store, "score_sources", "l", run_id);
     while (query_next(source)) {
         const unsigned char *content = (const unsigned char *)query_text(source, "content");
         crypto_generichash_update(&state, content, query_bytes(source, "content"));
     }
     crypto_generichash_final(&state, digest, sizeof digest);
     char hex[2 * sizeof digest + 1];
-    store_exec(store, "score_set_digest", "lt", submission_id,
-               sodium_bin2hex(hex, sizeof hex, digest, sizeof digest));
+    store_exec_positional(store, "score_set_digest", "lt", submission_id,
+                          sodium_bin2hex(hex, sizeof hex, digest, sizeof digest));
 }
 
 static void find_identical(struct store *store)
 {
     if (sodium_init() < 0)
         abort();
-    SCOPED_QUERY struct query *entry = store_query(store, "score_working_entries", "");
+    SCOPED_QUERY struct query *entry = store_query(store, "score_working_entries");
     while (query_next(entry))
         digest_sources(store, query_int(entry, "submission_id"), query_int(entry, "run_id"));
-    store_exec(store, "score_add_identical", "");
+    store_exec(store, "score_add_identical");
 }
 
 void scorer_find(const struct scorer *scorer)
 {
-    store_exec(scorer->store, "score_add_evidence", "");
+    store_exec(scorer->store, "score_add_evidence");
     find_lateness(scorer);
     find_identical(scorer->store);
-    store_exec(scorer->store, "score_apply_rulings", "");
+    store_exec(scorer->store, "score_apply_rulings");
 }

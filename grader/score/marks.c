@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/sheet.h"
 #include "base/text.h"
-#include "intake/csv.h"
 #include "score/decision.h"
 
 static const char ID_HEADINGS[] = "student id|sis user id|id number|id|student number";
@@ -69,11 +69,13 @@ static int import_row(struct store *store, const struct sheet *sheet, const stru
     if (!read_points(points, &mark.points))
         return sheet_error(sheet, row, err,
                            "'%s' must be a plain number of points, such as 7.5 or -2", points);
-    int line = (int)store_exec(store, "marks_first_line", "tti", id, mark.subject, row->line);
+    int line =
+        (int)store_exec_positional(store, "marks_first_line", "tti", id, mark.subject, row->line);
     if (line && line != row->line)
         return sheet_error(sheet, row, err, "%s has the mark '%s' on line %d too", id, mark.subject,
                            line);
-    if (!store_exec(store, "marks_known", "ttdt", id, mark.subject, mark.points, mark.reason))
+    if (!store_exec_positional(store, "marks_known", "ttdt", id, mark.subject, mark.points,
+                               mark.reason))
         decision_record(store, &mark);
     return 0;
 }
@@ -95,7 +97,7 @@ int marks_import(struct store *store, const char *path, const char *column, stru
         sheet_read(path, &sheet, err) ? NULL : find_header(&sheet, column, &layout, err);
     if (!header)
         return -1;
-    store_exec(store, "marks_start", "");
+    store_exec(store, "marks_start");
     for (const struct sheet_row *row = header + 1; row < sheet.rows + sheet.count; row++) {
         if (overflows(row, header))
             return sheet_error(&sheet, row, err,
@@ -105,7 +107,7 @@ int marks_import(struct store *store, const char *path, const char *column, stru
         if (import_row(store, &sheet, row, &layout, err))
             return -1;
     }
-    size_t count = store_exec(store, "marks_count", "");
+    size_t count = store_exec(store, "marks_count");
     printf("Read %zu row%s with %s.\n", count, text_plural(count),
            layout.points < 0 ? "comments alone: no column is headed 'points'" : "marks");
     return store_check(store, err);

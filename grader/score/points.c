@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "score/moment.h"
+#include "base/moment.h"
 
 double points_round(double points)
 {

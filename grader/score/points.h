@@ -5,7 +5,7 @@
 #ifndef CUGRADE_POINTS_H
 #define CUGRADE_POINTS_H
 
-#include "score/policy.h"
+#include "course/policy.h"
 
 double points_round(double points);
 

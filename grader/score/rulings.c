@@ -17,9 +17,11 @@ static int check_finding(struct store *store, const struct decision *finding, st
     if (text_equal(rule, "late"))
         return error_set(err, "lateness follows from [deadline] and the time of handing in; "
                               "`cugrade adjust` takes points off by hand");
-    if (*finding->problem && !store_exec(store, "rulings_has_problem", "t", finding->problem))
+    if (*finding->problem &&
+        !store_exec_positional(store, "rulings_has_problem", "t", finding->problem))
         return error_set(err, "the assignment has no problem '%s'", finding->problem);
-    if (store_exec(store, "rulings_stands", "ttt", finding->student_id, finding->problem, rule))
+    if (store_exec_positional(store, "rulings_stands", "ttt", finding->student_id, finding->problem,
+                              rule))
         return error_set(err,
                          "%s already has the finding '%s'; confirm or dismiss that one, or "
                          "name another --rule",
@@ -59,7 +61,7 @@ int rulings_decide(struct store *store, const struct decision *ruling, const cha
         return -1;
     SCOPED_LIST struct list others = {0};
     SCOPED_QUERY struct query *finding =
-        store_query(store, "rulings_findings", "tl", ruling->student_id, original_id);
+        store_query_positional(store, "rulings_findings", "tl", ruling->student_id, original_id);
     while (query_next(finding)) {
         if (text_equal(query_text(finding, "name"), name) ||
             (text_equal(query_text(finding, "rule"), name) &&

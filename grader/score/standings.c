@@ -1,7 +1,7 @@
 /* Ranks in each case, and the bonus that they earn. */
 #include "score/scorer.h"
 
-#include "score/rank.h"
+#include "timing/rank.h"
 
 struct entrant {
     int64_t run_id;
@@ -18,7 +18,7 @@ struct contest {
 static void read_contest(struct store *store, const struct testcase *test, struct contest *contest)
 {
     SCOPED_QUERY struct query *row =
-        store_query(store, "score_entrants", "tt", test->exercise->name, test->name);
+        store_query_positional(store, "score_entrants", "tt", test->exercise->name, test->name);
     for (size_t timed = 0; query_next(row);) {
         *ARRAY_ADD(contest->entrants, contest->count) = (struct entrant){
             query_int(row, "run_id"), (int)query_int(row, "rank"), (int)query_int(row, "field")};
@@ -38,9 +38,9 @@ static void rank_case(const struct scorer *scorer, const struct testcase *test, 
         const struct entrant *entrant = &contest.entrants[i];
         int rank = entrant->held_rank ? entrant->held_rank : ranks[i];
         int field = entrant->held_rank ? entrant->held_field : (int)contest.count;
-        store_exec(scorer->store, "score_add_rank", "lttiid", entrant->run_id, test->exercise->name,
-                   test->name, rank, field,
-                   full_bonus * points_bonus_share(scorer->policy, rank, field));
+        store_exec_positional(scorer->store, "score_add_rank", "lttiid", entrant->run_id,
+                              test->exercise->name, test->name, rank, field,
+                              full_bonus * points_bonus_share(scorer->policy, rank, field));
     }
     free(contest.entrants);
     free(contest.timings);
@@ -59,9 +59,10 @@ static void rank_exercise(const struct scorer *scorer, const struct exercise *ex
 
 void scorer_rank(const struct scorer *scorer)
 {
-    store_exec(scorer->store, "score_choose_gpu", "t", scorer->policy->gpu);
-    store_exec(scorer->store, "score_bar_from_ranks", "i", scorer->policy->rank_complete_only);
+    store_exec_positional(scorer->store, "score_choose_gpu", "t", scorer->policy->gpu);
+    store_exec_positional(scorer->store, "score_bar_from_ranks", "i",
+                          scorer->policy->rank_complete_only);
     for (size_t i = 0; i < scorer->assignment->exercise_count; i++)
         rank_exercise(scorer, &scorer->assignment->exercises[i]);
-    store_exec(scorer->store, "score_hold_ranks", "");
+    store_exec(scorer->store, "score_hold_ranks");
 }

@@ -19,14 +19,14 @@ struct statement {
 static void add_line(struct statement *statement, const char *kind, const char *subject,
                      double points, const char *text)
 {
-    store_exec(statement->store, "score_add_line", "tittdt", statement->student_id,
-               statement->lines++, kind, subject, points, text);
+    store_exec_positional(statement->store, "score_add_line", "tittdt", statement->student_id,
+                          statement->lines++, kind, subject, points, text);
 }
 
 static void add_notes(struct statement *statement)
 {
     SCOPED_QUERY struct query *note =
-        store_query(statement->store, "score_notes", "t", statement->student_id);
+        store_query_positional(statement->store, "score_notes", "t", statement->student_id);
     while (query_next(note))
         add_line(statement, "note", query_text(note, "subject"), NAN, query_text(note, "text"));
 }
@@ -76,14 +76,15 @@ static void add_bonus(struct statement *statement, struct query *problem)
                               query_real(problem, "max_bonus"));
     statement->account.bonus = points_round(statement->account.bonus + bonus);
     add_line(statement, "bonus", name, bonus, text);
-    store_exec(statement->store, "score_set_bonus", "ltd", statement->submission_id, name, bonus);
+    store_exec_positional(statement->store, "score_set_bonus", "ltd", statement->submission_id,
+                          name, bonus);
 }
 
 static void add_problems(struct statement *statement)
 {
     SCOPED_QUERY struct query *problem =
-        store_query(statement->store, "score_problems", "ll", statement->submission_id,
-                    query_int(statement->student, "run_id"));
+        store_query_positional(statement->store, "score_problems", "ll", statement->submission_id,
+                               query_int(statement->student, "run_id"));
     while (query_next(problem)) {
         add_base(statement, problem);
         if (query_int(problem, "contests") && query_real(problem, "max_bonus") > 0)
@@ -95,8 +96,8 @@ static void add_deductions(struct statement *statement)
 {
     int late_days = (int)query_int(statement->student, "late_days");
     SCOPED_QUERY struct query *finding =
-        store_query(statement->store, "score_deductions", "tl", statement->student_id,
-                    statement->submission_id);
+        store_query_positional(statement->store, "score_deductions", "tl", statement->student_id,
+                               statement->submission_id);
     while (query_next(finding)) {
         const char *rule = query_text(finding, "rule");
         struct cost cost = scorer_cost(statement->scorer, rule, late_days);
@@ -104,15 +105,16 @@ static void add_deductions(struct statement *statement)
         SCOPED_FREE char *text = xasprintf("%s (costs %g%s)", query_text(finding, "detail"),
                                            cost.amount, cost.percent ? "%" : "");
         add_line(statement, "deduction", rule, 0 - taken, text);
-        store_exec(statement->store, "score_set_deduction", "tlttd", statement->student_id,
-                   statement->submission_id, query_text(finding, "problem"), rule, taken);
+        store_exec_positional(statement->store, "score_set_deduction", "tlttd",
+                              statement->student_id, statement->submission_id,
+                              query_text(finding, "problem"), rule, taken);
     }
 }
 
 static void add_marks(struct statement *statement)
 {
     SCOPED_QUERY struct query *mark =
-        store_query(statement->store, "score_marks", "t", statement->student_id);
+        store_query_positional(statement->store, "score_marks", "t", statement->student_id);
     while (query_next(mark)) {
         double points = query_real(mark, "points");
         add_line(statement, "mark", query_text(mark, "label"),
@@ -135,17 +137,18 @@ static void add_up(const struct scorer *scorer, struct query *student)
         add_problems(&statement);
         add_deductions(&statement);
         add_marks(&statement);
-        store_exec(scorer->store, "score_set_total", "tdddd", statement.student_id, account->base,
-                   account->bonus, account->deductions, account_total(account));
+        store_exec_positional(scorer->store, "score_set_total", "tdddd", statement.student_id,
+                              account->base, account->bonus, account->deductions,
+                              account_total(account));
     }
     add_notes(&statement);
 }
 
 void scorer_total(const struct scorer *scorer)
 {
-    store_exec(scorer->store, "score_mark_provisional", "");
-    SCOPED_QUERY struct query *student = store_query(scorer->store, "score_students", "");
+    store_exec(scorer->store, "score_mark_provisional");
+    SCOPED_QUERY struct query *student = store_query(scorer->store, "score_students");
     while (query_next(student))
         add_up(scorer, student);
-    store_exec(scorer->store, "score_rank_totals", "");
+    store_exec(scorer->store, "score_rank_totals");
 }

@@ -8,8 +8,8 @@ static double weigh_problem(struct store *store, struct query *entry,
 {
     int64_t submission_id = query_int(entry, "submission_id");
     SCOPED_QUERY struct query *row =
-        store_query(store, "score_tally", "tllt", query_text(entry, "student_id"), submission_id,
-                    query_int(entry, "run_id"), exercise->name);
+        store_query_positional(store, "score_tally", "tllt", query_text(entry, "student_id"),
+                               submission_id, query_int(entry, "run_id"), exercise->name);
     if (!query_next(row))
         return 0;
     const struct tally tally = {
@@ -21,10 +21,11 @@ static double weigh_problem(struct store *store, struct query *entry,
     bool withheld = query_int(row, "withheld");
     struct earning earning = points_earned(withheld ? 0 : exercise->points, &tally);
     int64_t checked = query_int(row, "checked"), passed = query_int(row, "passed");
-    store_exec(store, "score_add_entry_problem", "ltllliddddd", submission_id, exercise->name,
-               passed, checked - passed, (int64_t)exercise->case_count - checked, withheld,
-               earning.base, earning.per_weight, earning.per_trivial_weight,
-               tally.ordinary_weight + tally.trivial_weight, tally.checked_weight);
+    store_exec_positional(store, "score_add_entry_problem", "ltllliddddd", submission_id,
+                          exercise->name, passed, checked - passed,
+                          (int64_t)exercise->case_count - checked, withheld, earning.base,
+                          earning.per_weight, earning.per_trivial_weight,
+                          tally.ordinary_weight + tally.trivial_weight, tally.checked_weight);
     return earning.base;
 }
 
@@ -35,11 +36,11 @@ static void set_merit(struct store *store, struct query *entry, double merit)
     int times = 0;
     double log_product = 0;
     SCOPED_QUERY struct query *timing =
-        store_query(store, "score_ranked_times", "l", query_int(entry, "run_id"));
+        store_query_positional(store, "score_ranked_times", "l", query_int(entry, "run_id"));
     for (; query_next(timing); times++)
         log_product += log(query_real(timing, "median_ms"));
-    store_exec(store, "score_set_merit", "ldid", query_int(entry, "submission_id"), merit, times,
-               log_product);
+    store_exec_positional(store, "score_set_merit", "ldid", query_int(entry, "submission_id"),
+                          merit, times, log_product);
 }
 
 static void weigh_entry(const struct scorer *scorer, struct query *entry)
@@ -49,7 +50,7 @@ static void weigh_entry(const struct scorer *scorer, struct query *entry)
         account.base += weigh_problem(scorer->store, entry, &scorer->assignment->exercises[i]);
 
     int64_t submission_id = query_int(entry, "submission_id");
-    SCOPED_QUERY struct query *deduction = store_query(
+    SCOPED_QUERY struct query *deduction = store_query_positional(
         scorer->store, "score_deductions", "tl", query_text(entry, "student_id"), submission_id);
     while (query_next(deduction))
         account_charge(&account, scorer_cost(scorer, query_text(deduction, "rule"),
@@ -59,8 +60,8 @@ static void weigh_entry(const struct scorer *scorer, struct query *entry)
 
 void scorer_weigh(const struct scorer *scorer)
 {
-    SCOPED_QUERY struct query *entry = store_query(scorer->store, "score_entries", "");
+    SCOPED_QUERY struct query *entry = store_query(scorer->store, "score_entries");
     while (query_next(entry))
         weigh_entry(scorer, entry);
-    store_exec(scorer->store, "score_choose_attempts", "");
+    store_exec(scorer->store, "score_choose_attempts");
 }

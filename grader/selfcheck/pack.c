@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "compile/gather.h"
-#include "intake/source.h"
+#include "compile/source.h"
 
 /* Notes and reports come along from a folder that has the standard layout. */
 static int stage_project(const struct assignment *assignment, const char *project,

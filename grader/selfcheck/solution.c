@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "intake/source.h"
+#include "compile/source.h"
 #include "intake/unpack.h"
 
 static bool is_source_file(const char *path, const struct assignment *assignment)

@@ -41,7 +41,8 @@ static int claim_for(struct results *results, const char *assignment, struct err
 {
     SCOPED_FREE char *owner = results_setting(results, "assignment");
     if (!*owner)
-        store_exec(results->store, "set_setting", "tt", "assignment", assignment);
+        store_exec(results->store, "set_setting", BIND("key", "assignment"),
+                   BIND("value", assignment));
     else if (!text_equal(owner, assignment))
         return error_set(err, "'%s' holds the results of %s, not of %s; name another RESULTS",
                          results->path, owner, assignment);
@@ -83,6 +84,6 @@ void results_close(struct results *results)
 
 char *results_setting(const struct results *results, const char *key)
 {
-    SCOPED_QUERY struct query *row = store_query(results->store, "get_setting", "t", key);
+    SCOPED_QUERY struct query *row = store_query(results->store, "get_setting", BIND("key", key));
     return xstrdup(query_next(row) ? query_text(row, "value") : "");
 }

@@ -100,7 +100,7 @@ int store_check(struct store *store, struct error *err)
 
 void store_begin(struct store *store)
 {
-    store_exec(store, store->depth++ ? "begin_nested" : "begin", "");
+    store_exec(store, store->depth++ ? "begin_nested" : "begin");
 }
 
 void store_rollback(struct store *store)
@@ -108,13 +108,13 @@ void store_rollback(struct store *store)
     /* SQLite itself rolls back the whole transaction after some failures, such as a full disk.
      * The outer levels must then fail too. */
     store->failed = false;
-    store_exec(store, --store->depth ? "rollback_nested" : "rollback", "");
+    store_exec(store, --store->depth ? "rollback_nested" : "rollback");
     store->failed &= store->depth > 0;
 }
 
 int store_commit(struct store *store, struct error *err)
 {
-    store_exec(store, store->depth > 1 ? "commit_nested" : "commit", "");
+    store_exec(store, store->depth > 1 ? "commit_nested" : "commit");
     if (store_check(store, err)) {
         store_rollback(store);
         return -1;
@@ -220,7 +220,7 @@ static struct query start(struct store *store, const char *name, const char *typ
     return query;
 }
 
-int64_t store_exec(struct store *store, const char *name, const char *types, ...)
+int64_t store_exec_positional(struct store *store, const char *name, const char *types, ...)
 {
     va_list values;
     va_start(values, types);
@@ -232,13 +232,84 @@ int64_t store_exec(struct store *store, const char *name, const char *types, ...
     return first;
 }
 
-struct query *store_query(struct store *store, const char *name, const char *types, ...)
+struct query *store_query_positional(struct store *store, const char *name, const char *types, ...)
 {
     struct query *query = xcalloc(1, sizeof *query);
     va_list values;
     va_start(values, types);
     *query = start(store, name, types, values);
     va_end(values);
+    return query;
+}
+
+static void bind_value(sqlite3_stmt *statement, int at, const struct binding *value)
+{
+    if (value->type == BINDING_INT)
+        sqlite3_bind_int64(statement, at, value->integer);
+    else if (value->type == BINDING_REAL)
+        sqlite3_bind_double(statement, at, value->real);
+    else if (value->type == BINDING_TEXT)
+        sqlite3_bind_text(statement, at, value->text, -1, SQLITE_TRANSIENT);
+    else
+        sqlite3_bind_blob64(statement, at, buffer_text(value->blob), value->blob->length,
+                            SQLITE_TRANSIENT);
+}
+
+static void fail_for(const struct query *query, const char *parameter, const char *complaint)
+{
+    SCOPED_FREE char *cause = xasprintf("the parameter %s %s", parameter, complaint);
+    fail(query->store, query->name, cause);
+}
+
+/* Returns a bit for each of the values that the statement takes. */
+static uint64_t bind_statement(const struct query *query, const struct binding *values)
+{
+    uint64_t used = 0;
+    for (int at = sqlite3_bind_parameter_count(query->statement); at > 0; at--) {
+        const char *parameter = sqlite3_bind_parameter_name(query->statement, at);
+        const struct binding *value = values;
+        while (value->name && !(parameter && strcmp(value->name, parameter + 1) == 0))
+            value++;
+        if (value->name)
+            bind_value(query->statement, at, value);
+        else
+            fail_for(query, parameter ? parameter : "?", "has no value");
+        used |= UINT64_C(1) << (value - values);
+    }
+    return used;
+}
+
+static struct query start_named(struct store *store, const char *name, const struct binding *values)
+{
+    struct query query = {.store = store, .name = name};
+    struct prepared *prepared = store->failed ? NULL : find_prepared(store, name);
+    uint64_t used = 0;
+    for (size_t i = 0; prepared && (query.statement = statement_at(store, prepared, i)); i++) {
+        used |= bind_statement(&query, values);
+        if (i + 1 == prepared->count && !*prepared->rest)
+            break;
+        while (query_next(&query)) {
+        }
+    }
+    for (size_t i = 0; values[i].name; i++)
+        if (!(used >> i & 1))
+            fail_for(&query, values[i].name, "is not in the query");
+    return query;
+}
+
+int64_t store_exec_with(struct store *store, const char *name, const struct binding *values)
+{
+    struct query query = start_named(store, name, values);
+    int64_t first = query_next(&query) ? sqlite3_column_int64(query.statement, 0) : 0;
+    while (query_next(&query)) {
+    }
+    return first;
+}
+
+struct query *store_query_with(struct store *store, const char *name, const struct binding *values)
+{
+    struct query *query = xcalloc(1, sizeof *query);
+    *query = start_named(store, name, values);
     return query;
 }
 

@@ -1,11 +1,11 @@
 /* The database, and the one way to talk to it.
  *
  * SQL lives in .sql files under grader/ and scoreboard/, in folders called queries. A line
- * `-- name: add_run` starts a query, which may have several statements; each sees the same values
- * as ?1, ?2 and so on. `types` has a letter for each value:
+ * `-- name: add_run` starts a query, which may have several statements. Values are bound by name:
  *
- *     i int (or bool)   l int64_t   d double, NAN for NULL   t const char *, NULL for NULL
- *     b const struct buffer *, as a blob
+ *     store_exec(store, "set_setting", BIND("key", "title"), BIND("value", title));
+ *
+ * A parameter without a value is a failure, and so is a value that no statement uses.
  *
  * The first failure sticks: later queries do nothing and return no rows, and store_check or
  * store_commit reports it. So callers need not test every step. */
@@ -15,7 +15,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/buffer.h"
+#include "store/binding.h"
 
 struct store;
 struct query;
@@ -36,10 +36,14 @@ void store_rollback(struct store *store);
 
 /* Runs a query for its effect. Returns the integer in the first column of the last statement's
  * first row, as from a SELECT or a RETURNING clause, or else 0. */
-int64_t store_exec(struct store *store, const char *name, const char *types, ...);
+#define store_exec(store, name, ...) store_exec_with(store, name, BINDINGS(__VA_ARGS__))
+int64_t store_exec_with(struct store *store, const char *name, const struct binding *values);
+int64_t store_exec_positional(struct store *store, const char *name, const char *types, ...);
 
 /* Runs all but the last statement, whose rows query_next then steps through. */
-struct query *store_query(struct store *store, const char *name, const char *types, ...);
+#define store_query(store, name, ...) store_query_with(store, name, BINDINGS(__VA_ARGS__))
+struct query *store_query_with(struct store *store, const char *name, const struct binding *values);
+struct query *store_query_positional(struct store *store, const char *name, const char *types, ...);
 bool query_next(struct query *query);
 void query_close(struct query **query);
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "compile/source.h"
 #include "intake/names.h"
-#include "intake/source.h"
 #include "intake/tree.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

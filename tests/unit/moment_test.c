@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 #include "base/memory.h"
-#include "score/moment.h"
+#include "base/moment.h"
 
 static const char NEW_YORK[] = "America/New_York";
 enum { HOUR_S = 3600 };

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "score/rank.h"
+#include "timing/rank.h"
 
 static struct timing exactly(double ms)
 {

@@ -1,7 +1,7 @@
 /* Which file of a student's tree is the one to compile. */
 #include <unistd.h>
 
-#include "intake/source.h"
+#include "compile/source.h"
 #include "sample_file.h"
 
 /* `files` is like "a.cu=1 b.cu=2", where what follows = is the content. */

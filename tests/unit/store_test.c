@@ -44,12 +44,12 @@ static void run_from_outside(const char *sql)
 
 static void set(struct store *store, const char *value)
 {
-    store_exec(store, "set_setting", "tt", "key", value);
+    store_exec(store, "set_setting", BIND("key", "key"), BIND("value", value));
 }
 
 static void assert_holds(struct store *store, const char *value)
 {
-    SCOPED_QUERY struct query *row = store_query(store, "get_setting", "t", "key");
+    SCOPED_QUERY struct query *row = store_query(store, "get_setting", BIND("key", "key"));
     assert_true(query_next(row));
     assert_string_equal(query_text(row, "value"), value);
 }
@@ -102,8 +102,8 @@ static void the_first_failure_sticks_and_undoes_its_transaction(void **state)
     set(store, "first");
     store_begin(store);
     set(store, "second");
-    store_exec(store, "set_setting", "tt", NULL, "has no key");
-    store_exec(store, "no_such_query", "");
+    store_exec(store, "set_setting", binding_text("key", NULL), BIND("value", "has no key"));
+    store_exec(store, "no_such_query");
     assert_int_equal(store_commit(store, &err), -1);
     assert_non_null(strstr(err.text, "NOT NULL"));
     assert_holds(store, "first");

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "intake/source.h"
+#include "compile/source.h"
 
 static int take_stock(const char *folder, const struct limits *limits, struct unpacked *unpacked,
                       struct error *err)

@@ -1,5 +1,5 @@
 -- name: set_setting
-INSERT OR REPLACE INTO settings (key, value) VALUES (?1, ?2);
+INSERT OR REPLACE INTO settings (key, value) VALUES (:key, :value);
 
 -- name: get_setting
-SELECT value FROM settings WHERE key = ?1;
+SELECT value FROM settings WHERE key = :key;

@@ -1,0 +1,172 @@
+#include "compile/source.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/text.h"
+
+enum { MAX_COMPARED_BYTES = 16 << 20 };
+
+static const char *const CLUTTER[] = {
+    "__MACOSX", "._*",         ".DS_Store", "Thumbs.db", "desktop.ini", "*:Zone.Identifier",
+    ".git",     ".svn",        ".hg",       ".vscode",   ".vs",         ".ipynb_checkpoints",
+    ".idea",    "__pycache__", ".cache",    ".history",  ".venv",       ".Trash-*",
+    "*.o",      "*.obj",       "*~",        ".*.sw?",    ".#*",         "CMakeFiles",
+};
+
+bool source_is_clutter(const char *relative_path)
+{
+    SCOPED_LIST struct list parts = {0};
+    list_split(&parts, relative_path, "/");
+    for (size_t i = 0; i < parts.count; i++)
+        for (size_t j = 0; j < COUNT(CLUTTER); j++)
+            if (fnmatch(CLUTTER[j], parts.items[i], 0) == 0)
+                return true;
+    return false;
+}
+
+static int list_below(const char *tree, const char *below, struct list *entries, struct error *err)
+{
+    SCOPED_LIST struct list names = {0};
+    SCOPED_FREE char *folder = path_join(tree, below);
+    int status = folder_list(folder, &names, err);
+    for (size_t i = 0; i < names.count && !status; i++) {
+        SCOPED_FREE char *path = path_join(folder, names.items[i]);
+        struct stat kind;
+        if (source_is_clutter(names.items[i]))
+            continue;
+        if (lstat(path, &kind))
+            return error_errno(err, "cannot look at '%s'", path);
+        SCOPED_FREE char *entry = path_join(below, names.items[i]);
+        if (S_ISREG(kind.st_mode) || S_ISDIR(kind.st_mode) || S_ISLNK(kind.st_mode))
+            list_add(entries, entry);
+        if (S_ISDIR(kind.st_mode))
+            status = list_below(tree, entry, entries, err);
+    }
+    return status;
+}
+
+int source_list(const char *tree, struct list *entries, struct error *err)
+{
+    return list_below(tree, "", entries, err);
+}
+
+/* A link to a file counts as one, since working folders have them. */
+static int list_files(const char *tree, struct list *files, struct error *err)
+{
+    SCOPED_LIST struct list entries = {0};
+    int status = source_list(tree, &entries, err);
+    for (size_t i = 0; i < entries.count; i++) {
+        SCOPED_FREE char *path = path_join(tree, entries.items[i]);
+        if (file_exists(path) && !folder_exists(path))
+            list_add(files, entries.items[i]);
+    }
+    return status;
+}
+
+static void choose_candidates(const struct list *files, const char *wanted, struct list *candidates)
+{
+    const char *name = path_name(wanted), *extension = strrchr(name, '.');
+    for (size_t i = 0; i < files->count; i++)
+        if (strcasecmp(path_name(files->items[i]), name) == 0)
+            list_add(candidates, files->items[i]);
+    if (candidates->count || !extension)
+        return;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *own = strrchr(files->items[i], '.');
+        SCOPED_FREE char *folder = path_parent(files->items[i]);
+        /* tester/ is the harness's, whatever a student's copy of it holds. */
+        if (own && strcasecmp(own, extension) == 0 && !text_equal(path_name(folder), "tester"))
+            list_add(candidates, files->items[i]);
+    }
+}
+
+/* Whether the candidate is WRAPPER/wanted, where WRAPPER holds every other candidate too. */
+static bool in_standard_place(const char *candidate, const char *wanted, const struct list *all)
+{
+    if (!text_ends(candidate, wanted))
+        return false;
+    size_t wrapper = strlen(candidate) - strlen(wanted);
+    if (wrapper && candidate[wrapper - 1] != '/')
+        return false;
+    for (size_t i = 0; i < all->count; i++)
+        if (strncmp(all->items[i], candidate, wrapper) != 0)
+            return false;
+    return true;
+}
+
+static int compare_files(const char *tree, const char *const names[2], bool *alike,
+                         struct error *err)
+{
+    SCOPED_FREE char *first = path_join(tree, names[0]), *second = path_join(tree, names[1]);
+    SCOPED_BUFFER struct buffer a = {0}, b = {0};
+    struct stat status[2];
+    if (stat(first, &status[0]) || stat(second, &status[1]))
+        return error_errno(err, "cannot compare '%s' with '%s'", first, second);
+    *alike = status[0].st_size == status[1].st_size && status[0].st_size <= MAX_COMPARED_BYTES;
+    if (!*alike)
+        return 0;
+    if (file_read(first, MAX_COMPARED_BYTES, &a, err) ||
+        file_read(second, MAX_COMPARED_BYTES, &b, err))
+        return -1;
+    *alike = a.length == b.length && memcmp(buffer_text(&a), buffer_text(&b), a.length) == 0;
+    return 0;
+}
+
+/* Of twins, the one in a folder like the standard one is likeliest to have its headers by it. */
+static bool is_better_twin(const char *candidate, const char *best, const char *wanted)
+{
+    if (text_ends(candidate, wanted) != text_ends(best, wanted))
+        return text_ends(candidate, wanted);
+    return strlen(candidate) < strlen(best);
+}
+
+static int choose_twin(const char *tree, const char *wanted, const struct list *candidates,
+                       char **found, char **rejection, struct error *err)
+{
+    const char *best = candidates->items[0];
+    for (size_t i = 1; i < candidates->count; i++) {
+        const char *other = candidates->items[i];
+        bool alike;
+        if (compare_files(tree, (const char *[]){best, other}, &alike, err))
+            return -1;
+        if (!alike) {
+            SCOPED_FREE char *words = xasprintf(
+                "both '%s' and '%s' could be %s, and they differ; keep one", best, other, wanted);
+            *rejection = text_from_bytes(words, strlen(words));
+            return 0;
+        }
+        best = is_better_twin(other, best, wanted) ? other : best;
+    }
+    *found = path_join(tree, best);
+    return 0;
+}
+
+int source_locate(const char *tree, const char *wanted, char **found, char **rejection,
+                  struct error *err)
+{
+    *found = *rejection = NULL;
+    SCOPED_FREE char *standard = path_join(tree, wanted);
+    if (file_exists(standard) && !folder_exists(standard)) {
+        *found = xstrdup(standard);
+        return 0;
+    }
+    SCOPED_LIST struct list files = {0}, candidates = {0};
+    if (list_files(tree, &files, err))
+        return -1;
+    choose_candidates(&files, wanted, &candidates);
+    if (!candidates.count) {
+        *rejection = xasprintf("there is no %s among its %zu file%s", wanted, files.count,
+                               text_plural(files.count));
+        return 0;
+    }
+    for (size_t i = 0; i < candidates.count; i++)
+        if (in_standard_place(candidates.items[i], wanted, &candidates)) {
+            *found = path_join(tree, candidates.items[i]);
+            return 0;
+        }
+    return choose_twin(tree, wanted, &candidates, found, rejection, err);
+}

@@ -1,0 +1,161 @@
+#include "course/policy.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/moment.h"
+
+enum { MAX_DAYS = 3650 };
+
+static const struct field scoring_fields[] = {
+    FIELD_WORD(struct policy, attempt, "last", "last first best last_on_time"),
+    FIELD_WORD(struct policy, curve, "linear", "linear quadratic harmonic"),
+    FIELD_INT(struct policy, bonus_places, "0", 0, 1e6),
+    FIELD_BOOL(struct policy, rank_complete_only, "no"),
+    FIELD_TEXT(struct policy, gpu, ""),
+    {0},
+};
+
+static const struct field deadline_fields[] = {
+    FIELD_TEXT(struct policy, zone, "UTC"),
+    FIELD_INT(struct policy, grace_minutes, "0", 0, 1e6),
+    FIELD_INT(struct policy, max_late_days, "3650", 0, MAX_DAYS),
+    {0},
+};
+
+/* These need more than a field can say, so they are read one by one. */
+static const struct field deadline_keys[] = {{.key = "due"}, {.key = "late_day"}, {0}};
+
+static int blame(const struct section *section, const struct setting *setting, struct error *err)
+{
+    return section_error(section, setting->line, err, "%s: %s", setting->key, err->text);
+}
+
+static int read_cost(const char *text, struct cost *cost, struct error *err)
+{
+    char *end;
+    cost->amount = strtod(text, &end);
+    const char *unit = end + strspn(end, " ");
+    cost->percent = *unit == '%';
+    if (end == text || unit[cost->percent] ||
+        !(cost->amount >= 0 && cost->amount <= (cost->percent ? 100 : 1e6)))
+        return error_set(err,
+                         "'%s' must be points such as 2.5 or a percentage such as 10%%, "
+                         "without a sign",
+                         text);
+    return 0;
+}
+
+static int read_deadline(struct policy *policy, const struct section *section, struct error *err)
+{
+    if (section_bind(section, deadline_fields, policy, deadline_keys, err))
+        return -1;
+    const struct setting *zone = section_setting(section, "zone");
+    const struct setting *due = section_setting(section, "due");
+    const struct setting *late_day = section_setting(section, "late_day");
+    if (zone && moment_check_zone(zone->value, err))
+        return blame(section, zone, err);
+    if (late_day && read_cost(late_day->value, &policy->late_day, err))
+        return blame(section, late_day, err);
+    if (!due)
+        return 0;
+    if (!zone)
+        return section_error(section, due->line, err,
+                             "a deadline needs its time zone, such as zone = America/New_York");
+    policy->has_deadline = true;
+    if (moment_parse_due(due->value, policy->zone, &policy->due_at, err))
+        return blame(section, due, err);
+    return 0;
+}
+
+static int read_extension(const struct policy *policy, const char *text, int64_t *due_at,
+                          struct error *err)
+{
+    if (!policy->has_deadline)
+        return error_set(err, "an extension needs the key 'due' in [deadline]");
+    char *end;
+    long days = strtol(text, &end, 10);
+    const char *unit = end + strspn(end, " ");
+    if (days >= 0 && days <= MAX_DAYS && end != text &&
+        (strcasecmp(unit, "days") == 0 || strcasecmp(unit, "day") == 0))
+        *due_at = moment_add_days(policy->due_at, (int)days, policy->zone);
+    else if (moment_parse_due(text, policy->zone, due_at, err))
+        return error_set(err, "%s; a length such as '3 days' will also do", err->text);
+    if (*due_at < policy->due_at)
+        return error_set(err, "'%s' is before the deadline itself", text);
+    return 0;
+}
+
+static int read_extensions(struct policy *policy, const struct section *section, struct error *err)
+{
+    for (size_t i = 0; section && i < section->count; i++) {
+        const struct setting *setting = &section->settings[i];
+        struct extension *extension = ARRAY_ADD(policy->extensions, policy->extension_count);
+        extension->student_id = setting->key;
+        if (read_extension(policy, setting->value, &extension->due_at, err))
+            return blame(section, setting, err);
+    }
+    return 0;
+}
+
+static int read_deductions(struct policy *policy, const struct section *section, struct error *err)
+{
+    for (size_t i = 0; section && i < section->count; i++) {
+        const struct setting *setting = &section->settings[i];
+        if (strcasecmp(setting->key, "late") == 0)
+            return section_error(section, setting->line, err,
+                                 "the cost of lateness is the key 'late_day' of [deadline]");
+        struct deduction *deduction = ARRAY_ADD(policy->deductions, policy->deduction_count);
+        deduction->rule = setting->key;
+        deduction->line = setting->line;
+        if (read_cost(setting->value, &deduction->cost, err))
+            return blame(section, setting, err);
+    }
+    return 0;
+}
+
+int policy_read(struct policy *policy, const struct config *config, struct error *err)
+{
+    *policy = (struct policy){0};
+    if (section_bind(config_section(config, "scoring"), scoring_fields, policy, NULL, err) ||
+        read_deadline(policy, config_section(config, "deadline"), err) ||
+        read_extensions(policy, config_section(config, "extensions"), err))
+        return -1;
+    return read_deductions(policy, config_section(config, "deductions"), err);
+}
+
+void policy_free(struct policy *policy)
+{
+    free(policy->extensions);
+    free(policy->deductions);
+}
+
+const char *policy_zone(const struct config *config)
+{
+    const struct setting *zone = section_setting(config_section(config, "deadline"), "zone");
+    return zone ? zone->value : "UTC";
+}
+
+const char *policy_attempt_word(const struct policy *policy)
+{
+    static const char *const words[] = {"last", "first", "best", "last_on_time"};
+    return words[policy->attempt];
+}
+
+bool policy_knows_rule(const char *rule)
+{
+    static const char *const rules[] = {"archive_format", "marked_late", "missing_file", "report",
+                                        "make_target",    "kernel_name", "author"};
+    for (size_t i = 0; i < COUNT(rules); i++)
+        if (strcasecmp(rules[i], rule) == 0)
+            return true;
+    return false;
+}
+
+struct cost policy_deduction(const struct policy *policy, const char *rule)
+{
+    for (size_t i = 0; i < policy->deduction_count; i++)
+        if (strcasecmp(policy->deductions[i].rule, rule) == 0)
+            return policy->deductions[i].cost;
+    return (struct cost){0};
+}

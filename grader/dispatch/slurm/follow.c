@@ -1,0 +1,238 @@
+#include "dispatch/slurm/follow.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "dispatch/interrupt.h"
+#include "dispatch/progress.h"
+#include "dispatch/slurm/queue.h"
+
+enum { FRUITLESS_ARRAYS = 3, PAUSE_US = 500000, LONGEST_SILENCE_MS = 600000 };
+
+/* A cluster's controller serves everybody, so it is asked less and less often. */
+enum { FIRST_GAP_MS = 1000, LONGEST_GAP_MS = 30000 };
+
+struct follower {
+    const struct cluster *cluster;
+    const struct batch *batch;
+    const char *results_path;
+    bool *done;      /* for each task */
+    char **troubles; /* likewise: the latest, or NULL */
+    size_t left;
+    struct list unfit_nodes;
+    struct progress progress;
+    int fruitless; /* arrays submitted since a task was last done */
+    double ask_at_ms, gap_ms, answered_ms;
+    struct list said;
+};
+
+/* Unless the same has been said about this array already. */
+static void say(struct follower *follower, const char *line)
+{
+    if (list_has(&follower->said, line))
+        return;
+    list_add(&follower->said, line);
+    puts(line);
+}
+
+static int hear_done(struct follower *follower, size_t index, const struct note *note,
+                     struct error *err)
+{
+    const struct cluster *cluster = follower->cluster;
+    const struct task *task = &follower->batch->tasks.items[index];
+    SCOPED_FREE char *words = xasprintf("%s, on %s", note->words, note->node);
+    follower->done[index] = true;
+    follower->left--;
+    follower->fruitless = 0;
+    if (follower->progress.total)
+        progress_done(&follower->progress, task, words);
+    return cluster->listener(cluster->context, task, true, words, err);
+}
+
+static void hear_trouble(struct follower *follower, size_t index, const struct note *note)
+{
+    free(follower->troubles[index]);
+    follower->troubles[index] = xasprintf("on %s: %s", note->node, note->words);
+    SCOPED_FREE char *line = xasprintf("Trouble %s", follower->troubles[index]);
+    say(follower, line);
+    if (note->node_is_unfit && *note->node && !list_has(&follower->unfit_nodes, note->node))
+        list_add(&follower->unfit_nodes, note->node);
+}
+
+static int read_notes(struct follower *follower, struct error *err)
+{
+    SCOPED_FREE char *folder = batch_path(follower->results_path, follower->batch->name);
+    SCOPED_LIST struct list paths = {0};
+    folder_match(folder, "[0-9]*", &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        size_t index = strtoul(path_name(path), NULL, 10);
+        if (index >= follower->batch->tasks.count || follower->done[index])
+            continue;
+        SCOPED_NOTE struct note note = {0};
+        bool legible = note_load(&note, path, err) == 0, done = text_ends(path, ".done");
+        if (legible && done && hear_done(follower, index, &note, err))
+            return -1;
+        if (legible && !done)
+            hear_trouble(follower, index, &note);
+        if (!legible || !done)
+            unlink(path);
+    }
+    return 0;
+}
+
+/* Adds the option that names the tasks with tasks left, and returns how many those are. */
+static size_t add_array(const struct follower *follower, struct list *options)
+{
+    const struct batch *batch = follower->batch;
+    SCOPED_LIST struct list tasks = {0};
+    for (size_t i = 0, next_task = 0; i < batch->tasks.count; i++) {
+        size_t task = i / batch->orders_per_task;
+        if (follower->done[i] || task < next_task)
+            continue;
+        list_addf(&tasks, "%zu", task);
+        next_task = task + 1;
+    }
+    SCOPED_FREE char *numbers = list_join(&tasks, ",");
+    list_addf(options, "--array=%s%%%d", numbers, (int)follower->cluster->request.jobs_at_once);
+    return tasks.count;
+}
+
+/* Slurm heeds only the last such option, so this one repeats the user's. */
+static void add_exclusion(const struct follower *follower, struct list *options)
+{
+    static const char EXCLUDE[] = "--exclude=";
+    SCOPED_LIST struct list nodes = {0};
+    for (size_t i = 0; i < options->count; i++)
+        if (text_starts(options->items[i], EXCLUDE))
+            list_add(&nodes, options->items[i] + strlen(EXCLUDE));
+    list_extend(&nodes, &follower->unfit_nodes);
+    SCOPED_FREE char *names = list_join(&nodes, ",");
+    if (nodes.count)
+        list_addf(options, "%s%s", EXCLUDE, names);
+}
+
+static int submit(struct follower *follower, struct error *err)
+{
+    const struct grading *grading = follower->cluster->grading;
+    const char *name = follower->batch->name;
+    SCOPED_LIST struct list options = {0}, command = {0};
+    list_extend(&options, &follower->cluster->request.options);
+    size_t count = add_array(follower, &options);
+    add_exclusion(follower, &options);
+    list_add(&command, grading->course->program, "slurm-task", "--course", grading->course->root,
+             "--cache", grading->course->cache, "--assignment", grading->assignment->name,
+             follower->results_path, name);
+    SCOPED_FREE char *logs = batch_path(follower->results_path, "logs");
+    if (queue_submit(name, &options, &command, logs, err))
+        return -1;
+    printf("Submitted %zu job%s as %s. If you leave, the same command picks up from here.\n", count,
+           text_plural(count), name);
+    list_free(&follower->said);
+    follower->fruitless++;
+    follower->gap_ms = FIRST_GAP_MS;
+    return 0;
+}
+
+/* Returns 1 if it is time to give up. */
+static int submit_rest(struct follower *follower, struct error *err)
+{
+    /* The last notes may have come while Slurm was being asked. */
+    if (read_notes(follower, err))
+        return -1;
+    if (!follower->left || follower->fruitless >= FRUITLESS_ARRAYS)
+        return 1;
+    if (submit(follower, err) == 0)
+        return 0;
+    /* Slurm refuses a job for which no node is left. The nodes' trouble is then the cause. */
+    if (follower->unfit_nodes.count)
+        return 1;
+    if (follower->left == follower->batch->tasks.count)
+        batch_remove(follower->results_path);
+    return error_set(err, "%s\nThe section [slurm] of '%s' says what to ask for.", err->text,
+                     follower->cluster->grading->assignment->config.path);
+}
+
+/* Returns as submit_rest does. */
+static int ask_slurm(struct follower *follower, struct error *err)
+{
+    struct queue_state state;
+    if (queue_look(follower->batch->name, &state, err)) {
+        if (!follower->answered_ms || clock_ms() - follower->answered_ms > LONGEST_SILENCE_MS)
+            return -1;
+        say(follower, "Slurm does not answer; still trying.");
+        return 0;
+    }
+    follower->answered_ms = clock_ms();
+    if (!state.running && !state.waiting)
+        return submit_rest(follower, err);
+    SCOPED_FREE char *line =
+        xasprintf("Slurm: %zu running, %zu waiting%s%s.", state.running, state.waiting,
+                  state.waiting ? ", reason: " : "", state.reason);
+    say(follower, line);
+    return 0;
+}
+
+static int follow(struct follower *follower, struct error *err)
+{
+    if (read_notes(follower, err))
+        return -1;
+    progress_start(&follower->progress, follower->left, 1);
+    int status = 0;
+    while (!status && follower->left && !interrupt_came()) {
+        if (clock_ms() >= follower->ask_at_ms) {
+            status = ask_slurm(follower, err);
+            follower->ask_at_ms = clock_ms() + follower->gap_ms;
+            follower->gap_ms = fmin(follower->gap_ms * 1.25, LONGEST_GAP_MS);
+        } else {
+            usleep(PAUSE_US);
+            status = read_notes(follower, err);
+        }
+    }
+    if (interrupt_came())
+        return error_set(err, "interrupted; the jobs go on, unless you `scancel --name=%s`",
+                         follower->batch->name);
+    return status < 0 ? -1 : 0;
+}
+
+static int give_up_rest(struct follower *follower, struct error *err)
+{
+    const struct cluster *cluster = follower->cluster;
+    SCOPED_FREE char *logs = batch_path(follower->results_path, "logs");
+    SCOPED_FREE char *lost = xasprintf(
+        "its job ended without a result; see '%s', which the nodes must be able to write", logs);
+    for (size_t i = 0; i < follower->batch->tasks.count; i++) {
+        const struct task *task = &follower->batch->tasks.items[i];
+        const char *trouble = follower->troubles[i] ? follower->troubles[i] : lost;
+        if (follower->done[i])
+            continue;
+        progress_trouble(&follower->progress, task, trouble, false);
+        if (cluster->listener(cluster->context, task, false, trouble, err))
+            return -1;
+        (void)error_set(err, "%s", trouble);
+    }
+    batch_remove(follower->results_path);
+    return (int)follower->left;
+}
+
+int follow_batch(const struct cluster *cluster, const struct batch *batch, struct error *err)
+{
+    size_t count = batch->tasks.count;
+    SCOPED_FREE bool *done = xcalloc(count, sizeof *done);
+    SCOPED_FREE char **troubles = xcalloc(count, sizeof *troubles);
+    struct follower follower = {cluster,  batch, cluster->grading->results->path, done,
+                                troubles, count, .gap_ms = FIRST_GAP_MS};
+    interrupt_catch();
+    int status = follow(&follower, err) ? -1 : give_up_rest(&follower, err);
+    interrupt_release();
+    for (size_t i = 0; i < count; i++)
+        free(troubles[i]);
+    list_free(&follower.unfit_nodes);
+    list_free(&follower.said);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* One piece of work for a worker: judge a submission, or time it further. */
+#ifndef CUGRADE_TASK_H
+#define CUGRADE_TASK_H
+
+#include <stdint.h>
+
+#include "base/list.h"
+
+struct task {
+    char *token;           /* of the run that it makes or adds to */
+    int64_t submission_id; /* 0 for the staff solution */
+    char *student_id;      /* NULL for the staff solution */
+    char *label;           /* who it is, for the progress line */
+    char *file_name, *sha256;
+    bool proposed; /* the run is to count only once a TA accepts it */
+
+    int first_round, rounds;
+    struct list cases; /* PROBLEM/NAME; empty for all */
+};
+
+struct tasks {
+    struct task *items;
+    size_t count;
+};
+
+#define SCOPED_TASKS SCOPED(tasks_free)
+
+/* Adds a task for the run with that token, or for a new run if it is NULL. */
+struct task *tasks_add(struct tasks *tasks, const char *token, const char *label,
+                       const char *file_name, const char *sha256);
+void tasks_free(struct tasks *tasks);
+
+#endif

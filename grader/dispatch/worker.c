@@ -1,0 +1,120 @@
+#include "dispatch/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "dispatch/inbox.h"
+#include "dispatch/interrupt.h"
+
+static void summarise(const struct workshop *workshop, const struct task *task,
+                      const struct result *result, int fd)
+{
+    size_t unchecked = result_count(result, VERDICT_NEEDS_GPU);
+    size_t passed = result_count(result, VERDICT_PASSED);
+    if (result->detail)
+        dprintf(fd, "%s: %.200s", result->status, result->detail);
+    else if (task->first_round)
+        dprintf(fd, "timed further");
+    else
+        dprintf(fd, "%zu of %zu passed", passed, passed + result_count_failures(result));
+    if (unchecked)
+        dprintf(fd, ", %zu need a GPU", unchecked);
+    double worst = 0;
+    for (size_t i = 0; i < result->drift_count; i++)
+        worst = fabs(result->drifts[i]) > fabs(worst) ? result->drifts[i] : worst;
+    if (fabs(worst) > workshop->control.tolerance)
+        dprintf(fd, "; the control drifted by %+.0f%%, so it was measured again", 100 * worst);
+}
+
+static volatile sig_atomic_t was_suspended;
+
+static void note_suspension(int number)
+{
+    was_suspended = number;
+}
+
+/* Time limits run on under Ctrl-Z and while Slurm has a job suspended. */
+static int check_suspension(const struct result *result, struct error *err)
+{
+    if (was_suspended && result_count_failures(result))
+        return error_set(err, "it failed a case, but grading was suspended meanwhile");
+    return 0;
+}
+
+static _Noreturn void carry_out(struct workshop *workshop, const struct task *task, size_t gpu,
+                                int fd)
+{
+    signal(SIGCONT, note_suspension);
+    station_choose(&workshop->station, gpu);
+    cores_move_to(&workshop->station.cores.others);
+    struct result result;
+    struct error err;
+    result_init(&result, workshop->station.assignment);
+    bool failed = workshop_judge(workshop, task, &result, &err) ||
+                  check_suspension(&result, &err) || inbox_post(workshop, task, &result, &err);
+    if (failed)
+        dprintf(fd, "%s", err.text);
+    else
+        summarise(workshop, task, &result, fd);
+    /* Not exit: the parent's database and folders are the parent's to close. */
+    _exit(failed);
+}
+
+int worker_start(struct worker *worker, struct workshop *workshop, const struct task *task,
+                 struct error *err)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC))
+        return error_errno(err, "cannot start a worker");
+    fflush(NULL);
+    pid_t parent = getpid(), pid = fork();
+    if (pid == 0) {
+        interrupt_release();
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent)
+            _exit(1);
+        carry_out(workshop, task, worker->gpu, ends[1]);
+    }
+    int status = pid < 0 ? error_errno(err, "cannot start a worker") : 0;
+    close(ends[1]);
+    if (status) {
+        close(ends[0]);
+        return -1;
+    }
+    worker->pid = pid;
+    worker->pipe_fd = ends[0];
+    return 0;
+}
+
+bool worker_finish(struct worker *worker)
+{
+    buffer_free(&worker->message);
+    char chunk[1024];
+    for (ssize_t got; (got = read(worker->pipe_fd, chunk, sizeof chunk)) > 0;)
+        buffer_add(&worker->message, chunk, got);
+    descriptor_release(&worker->pipe_fd);
+    int status = 0;
+    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    worker->pid = 0;
+    if (WIFSIGNALED(status))
+        buffer_printf(&worker->message, "the worker was ended by a signal: %s",
+                      strsignal(WTERMSIG(status)));
+    return status == 0;
+}
+
+void worker_dismiss(struct worker *worker)
+{
+    if (worker->pid) {
+        kill(worker->pid, SIGKILL);
+        worker_finish(worker);
+    }
+    buffer_free(&worker->message);
+}

@@ -1,0 +1,95 @@
+#include "timing/rank.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+/* A smaller gap between two intervals is a tie. */
+static const double TIE_RATIO = 1.02;
+
+/* For ranking, an interval reaches at most this far to each side of its median. */
+static const double WIDEST_RATIO = 1.08;
+
+/* Rounds are believed if they span no more than this share for each after the first, unless the
+ * call is so short that they may do so by chance. */
+static const double AGREEING_SHARE = 0.01, AGREEING_FROM_MS = 2;
+
+/* Until it is firm, a time may be off by this much beyond the rounds that were seen. */
+static const double DOUBT_RATIO = 1.06;
+
+static const double VERY_SLOW_MS = 100;
+
+/* Of two equal programs with this many rounds each, one has the seven fastest once in 1,716. */
+enum { FIRM_ROUNDS = 7 };
+
+static int compare(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double median_of(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+struct timing timing_from_rounds(double *round_medians_ms, size_t count)
+{
+    double median_ms = median_of(round_medians_ms, count);
+    return (struct timing){median_ms, round_medians_ms[0], round_medians_ms[count - 1], (int)count};
+}
+
+static double ranking_low(const struct timing *timing)
+{
+    return fmax(timing->low_ms, timing->median_ms / WIDEST_RATIO);
+}
+
+static double ranking_high(const struct timing *timing)
+{
+    return fmin(timing->high_ms, timing->median_ms * WIDEST_RATIO);
+}
+
+bool timing_clearly_faster(const struct timing *a, const struct timing *b)
+{
+    return ranking_high(a) * TIE_RATIO < ranking_low(b);
+}
+
+void rank_timings(const struct timing *entries, size_t count, int *ranks)
+{
+    for (size_t i = 0; i < count; i++) {
+        ranks[i] = 1;
+        for (size_t j = 0; j < count; j++)
+            ranks[i] += timing_clearly_faster(&entries[j], &entries[i]);
+    }
+}
+
+static bool is_firm(const struct timing *timing)
+{
+    return timing->rounds >= FIRM_ROUNDS ||
+           (timing->rounds >= 2 && timing->median_ms >= AGREEING_FROM_MS &&
+            timing->high_ms <= timing->low_ms * (1 + AGREEING_SHARE * (timing->rounds - 1)));
+}
+
+bool timing_will_do(const struct timing *timing)
+{
+    return (timing->rounds < FIRM_ROUNDS && is_firm(timing)) ||
+           (timing->rounds >= 1 && timing->median_ms >= VERY_SLOW_MS);
+}
+
+static bool surely_faster(const struct timing *a, const struct timing *b)
+{
+    double high_ms = is_firm(a) ? ranking_high(a) : a->high_ms * DOUBT_RATIO;
+    double low_ms = is_firm(b) ? ranking_low(b) : b->low_ms / DOUBT_RATIO;
+    return high_ms * TIE_RATIO < low_ms;
+}
+
+int timing_rounds_wanted(const struct timing *entries, size_t count, size_t index)
+{
+    const struct timing *own = &entries[index];
+    for (size_t i = 0; !is_firm(own) && i < count; i++)
+        if (i != index && entries[i].rounds && !surely_faster(own, &entries[i]) &&
+            !surely_faster(&entries[i], own))
+            return FIRM_ROUNDS - own->rounds;
+    return 0;
+}
