@@ -6,7 +6,8 @@ load helpers
 setup_file() {
     export RESULTS=$BATS_FILE_TMPDIR/results
     "$ROOT/tests/fixtures/made-up-class.sh" "$RESULTS" 12
-    sql "$RESULTS" "UPDATE students SET name = printf('%.90c', 'W') WHERE id = 's0003'"
+    sql "$RESULTS" "UPDATE students SET name = printf('%.90c', 'W') WHERE id = 's0003';
+        INSERT INTO baselines SELECT run_id, problem, case_name, 98765, 4321, 128, 1 FROM timings WHERE run_id = 1"
     cugrade scoreboard --results "$RESULTS"
 }
 
@@ -65,7 +66,7 @@ listed() {
     same "${SEEN[6]}" '0 found'
 }
 
-@test "without JavaScript every page has its content, fits a phone and loads nothing else" {
+@test "without JavaScript every page has its content, fits a phone in a wide font and loads nothing else" {
     local pages
     pages=$(cd "$RESULTS" && for page in {public,staff}/index {feedback,staff/students}/s0003; do
         jq -Rs . "$page.html"
