@@ -62,7 +62,7 @@ static void add_student(struct store *store, struct query *student, struct buffe
             data_files_add_text(csv, query_text(student, columns[i].name));
     }
     SCOPED_QUERY struct query *problem =
-        store_query_positional(store, "report_problem_points", "l", query_int(student, "entry"));
+        store_query(store, "report_problem_points", BIND("student", query_int(student, "student")));
     while (query_next(problem)) {
         buffer_add_text(csv, ",");
         data_files_add_number(csv, query_real(problem, "points"));

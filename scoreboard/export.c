@@ -18,15 +18,16 @@ static const struct platform {
     {"autolab", "export_autolab", ".txt"},
 };
 
-static void make_result(struct store *store, const struct platform *platform, int64_t entry,
+static void make_result(struct store *store, const struct platform *platform, int64_t student,
                         struct buffer *content)
 {
     SCOPED_QUERY struct query *explanation =
-        store_query_positional(store, "export_explanation", "l", entry);
+        store_query(store, "export_explanation", BIND("student", student));
     if (!query_next(explanation))
         return;
-    SCOPED_QUERY struct query *result = store_query_positional(store, platform->query, "lt", entry,
-                                                               query_text(explanation, "text"));
+    SCOPED_QUERY struct query *result =
+        store_query(store, platform->query, BIND("student", student),
+                    BIND("explanation", query_text(explanation, "text")));
     if (query_next(result))
         buffer_add_text(content, query_text(result, "content"));
 }
@@ -37,7 +38,7 @@ static int write_results(struct store *store, const struct platform *platform, c
     SCOPED_PRIVATE_FOLDER struct private_folder folder =
         private_folder_at("", path, platform->suffix);
     SCOPED_QUERY struct query *student =
-        store_query_positional(store, "export_students", "t", only_id);
+        store_query(store, "export_students", BIND("only_id", only_id));
     bool anyone = false;
     for (; query_next(student); anyone = true) {
         const char *id = query_text(student, "student_id");
@@ -45,7 +46,7 @@ static int write_results(struct store *store, const struct platform *platform, c
             tally_add(tally, FATE_EXCUSED, id);
         } else if (!tally_hold(tally, student)) {
             SCOPED_BUFFER struct buffer content = {0};
-            make_result(store, platform, query_int(student, "entry"), &content);
+            make_result(store, platform, query_int(student, "student"), &content);
             if (store_check(store, err))
                 return -1;
             if (only_id)
@@ -102,9 +103,9 @@ int export_grades(struct results *results, const struct export *export, struct e
     if (!platform)
         return -1;
     struct store *store = results->store;
-    store_exec_positional(store, "report_snapshot", "i", platform->query != NULL);
-    store_exec_positional(store, "export_prepare", "itd", export->insist, export->part,
-                          export->out_of);
+    store_exec(store, "report_snapshot", BIND("all_cases", platform->query != NULL));
+    store_exec(store, "export_prepare", BIND("insist", export->insist), BIND("part", export->part),
+               BIND("out_of", export->out_of));
 
     SCOPED_FREE char *usual = xasprintf("%s/exports/%s%s", results->path, platform->name,
                                         platform->query ? "" : platform->suffix);

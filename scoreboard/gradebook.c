@@ -91,9 +91,10 @@ static int fill_row(struct filling *filling, const struct sheet_row *row, struct
     const struct layout *layout = &filling->layout;
     SCOPED_FREE char *number = first_digits(sheet_cell(row, layout->number));
     SCOPED_QUERY struct query *student =
-        store_query_positional(filling->store, "export_find", "ttttt", filling->export->platform,
-                               number, sheet_cell(row, layout->ids[0]),
-                               sheet_cell(row, layout->ids[1]), sheet_cell(row, layout->ids[2]));
+        store_query(filling->store, "export_find", BIND("platform", filling->export->platform),
+                    BIND("number", number), BIND("id_1", sheet_cell(row, layout->ids[0])),
+                    BIND("id_2", sheet_cell(row, layout->ids[1])),
+                    BIND("id_3", sheet_cell(row, layout->ids[2])));
     if (!query_next(student)) {
         if (*number)
             list_addf(&filling->tally->students[FATE_STRANGER], "%d", row->line);
@@ -108,8 +109,8 @@ static int fill_row(struct filling *filling, const struct sheet_row *row, struct
                            query_text(student, "line"));
     if (fill_cell(filling, row, student, err))
         return -1;
-    store_exec_positional(filling->store, "export_found", "li", query_int(student, "entry"),
-                          row->line);
+    store_exec(filling->store, "export_found", BIND("student", query_int(student, "student")),
+               BIND("line", row->line));
     return 0;
 }
 

@@ -5,7 +5,7 @@
 
 #include "scoreboard/data_files.h"
 #include "scoreboard/private.h"
-#include "scoreboard/skeleton.h"
+#include "scoreboard/template.h"
 
 /* Of two writers at once, the one with the older snapshot must not be the last to finish. */
 static int wait_for_turn(const struct results *results, int *fd, struct error *err)
@@ -38,17 +38,17 @@ static int write_data_file(struct results *results, const char *name,
 static int write_class_page(struct results *results, const char *file, const char *name,
                             bool public, struct error *err)
 {
-    SCOPED_SKELETON struct skeleton *skeleton = skeleton_load(file, err);
+    SCOPED_TEMPLATE struct template *template = template_load(file, err);
     SCOPED_FREE char *path = path_join(results->path, name);
     SCOPED_DRAFT struct draft draft = {0};
-    if (!skeleton ||
+    if (!template ||
         (public ? draft_open(&draft, path, 0666, err) : private_open(&draft, path, err)))
         return -1;
     SCOPED_BUFFER struct buffer page = {0};
     SCOPED_QUERY struct query *class =
-        store_query_positional(results->store, "report_class", "i", public);
+        store_query(results->store, "report_class", BIND("public", public));
     if (query_next(class))
-        skeleton_fill(skeleton, results->store, class, &page, &draft);
+        template_fill(template, results->store, class, &page, &draft);
     return finish(results->store, &draft, &page, err);
 }
 
@@ -57,17 +57,17 @@ static int write_class_page(struct results *results, const char *file, const cha
 static int write_student_pages(struct results *results, int64_t students, const char *file,
                                const char *name, struct error *err)
 {
-    SCOPED_SKELETON struct skeleton *skeleton = skeleton_load(file, err);
-    if (!skeleton)
+    SCOPED_TEMPLATE struct template *template = template_load(file, err);
+    if (!template)
         return -1;
     SCOPED_PRIVATE_FOLDER struct private_folder folder =
         private_folder_at(results->path, name, ".html");
-    for (int64_t entry = 1; entry <= students; entry++) {
+    for (int64_t student = 1; student <= students; student++) {
         SCOPED_BUFFER struct buffer page = {0};
         SCOPED_QUERY struct query *row =
-            store_query_positional(results->store, "report_student", "l", entry);
+            store_query(results->store, "report_student", BIND("student", student));
         if (query_next(row))
-            skeleton_fill(skeleton, results->store, row, &page, NULL);
+            template_fill(template, results->store, row, &page, NULL);
         if (store_check(results->store, err) ||
             private_folder_write(&folder, query_text(row, "student_id"), &page, err))
             return -1;
@@ -81,7 +81,7 @@ int scoreboard_write(struct results *results, struct error *err)
     SCOPED_CLOSE int turn = -1;
     if (wait_for_turn(results, &turn, err))
         return -1;
-    int64_t students = store_exec_positional(results->store, "report_snapshot", "i", false);
+    int64_t students = store_exec(results->store, "report_snapshot", BIND("all_cases", 0));
     store_exec(results->store, "report_lay_out_plots");
     if (write_data_file(results, "grades.csv", data_files_csv, err) ||
         write_data_file(results, "grades.json", data_files_json, err) ||

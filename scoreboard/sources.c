@@ -97,7 +97,7 @@ static void add_own_code(struct store *store, int64_t run_id, const struct start
 {
     SCOPED_BUFFER struct buffer code = {0};
     buffer_add_text(&code, "\n");
-    SCOPED_QUERY struct query *file = store_query_positional(store, "sources_files", "l", run_id);
+    SCOPED_QUERY struct query *file = store_query(store, "sources_files", BIND("run_id", run_id));
     while (query_next(file)) {
         const char *bytes = query_text(file, "content");
         add_file(&code, bytes, query_bytes(file, "content"));

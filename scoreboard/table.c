@@ -133,8 +133,8 @@ void scoreboard_print_table(struct results *results, FILE *stream)
     struct table table = {0};
     add_header(results->store, &table);
     size_t left_out = 0;
-    SCOPED_QUERY struct query *student =
-        store_query_positional(results->store, "table_students", "ii", MAX_ROWS, LEADERS);
+    SCOPED_QUERY struct query *student = store_query(
+        results->store, "table_students", BIND("max_rows", MAX_ROWS), BIND("leaders", LEADERS));
     while (query_next(student))
         if (query_int(student, "shown"))
             add_student(&table, student);

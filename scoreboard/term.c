@@ -7,7 +7,7 @@
 #include "config/config.h"
 #include "scoreboard/data_files.h"
 #include "scoreboard/private.h"
-#include "scoreboard/skeleton.h"
+#include "scoreboard/template.h"
 #include "store/results.h"
 
 struct term {
@@ -41,14 +41,16 @@ static int copy_grades(struct store *term, const char *name, const struct part *
         return error_set(err, "'%s' holds the sample class", results->path);
     if (!(out_of > 0))
         return error_set(err, "%s has no base points; say what it is out_of", name);
-    int64_t position =
-        store_exec_positional(term, "term_add_part", "tdd", name, part->weight, out_of);
+    int64_t position = store_exec(term, "term_add_part", BIND("assignment", name),
+                                  BIND("weight", part->weight), BIND("out_of", out_of));
     SCOPED_QUERY struct query *row = store_query(results->store, "term_grades");
     while (query_next(row))
-        store_exec_positional(term, "term_add_grade", "ltttdl", position,
-                              query_text(row, "student_id"), query_text(row, "name"),
-                              query_text(row, "standing"), query_real(row, "total"),
-                              query_int(row, "provisional"));
+        store_exec(term, "term_add_grade", BIND("position", position),
+                   BIND("student_id", query_text(row, "student_id")),
+                   BIND("name", query_text(row, "name")),
+                   BIND("standing", query_text(row, "standing")),
+                   BIND("total", query_real(row, "total")),
+                   BIND("provisional", query_int(row, "provisional")));
     return store_check(results->store, err);
 }
 
@@ -74,7 +76,7 @@ static int gather(struct store *store, const struct config *plan, struct error *
     struct term term;
     if (section_bind(config_section(plan, "term"), term_fields, &term, NULL, err))
         return -1;
-    store_exec_positional(store, "term_begin", "t", term.title);
+    store_exec(store, "term_begin", BIND("title", term.title));
     for (size_t i = 0; i < plan->count; i++) {
         const struct section *section = &plan->sections[i];
         if (strncasecmp(section->name, PART_PREFIX, strlen(PART_PREFIX)) == 0) {
@@ -112,7 +114,7 @@ static void make_csv(struct store *store, struct buffer *csv)
         buffer_add_text(csv, ",");
         data_files_add_text(csv, query_text(student, "notes"));
         SCOPED_QUERY struct query *cell =
-            store_query_positional(store, "term_cells", "t", query_text(student, "student_id"));
+            store_query(store, "term_cells", BIND("student_id", query_text(student, "student_id")));
         while (query_next(cell)) {
             buffer_add_text(csv, ",");
             data_files_add_number(csv, query_real(cell, "total"));
@@ -125,14 +127,14 @@ int term_write(const char *plan_path, const char *output, struct error *err)
 {
     SCOPED(config_free) struct config plan = {0};
     SCOPED_STORE struct store *store = store_open(":memory:", err);
-    SCOPED_SKELETON struct skeleton *skeleton = skeleton_load("term.html", err);
-    if (!store || !skeleton || config_load(plan_path, &plan, err) || gather(store, &plan, err))
+    SCOPED_TEMPLATE struct template *template = template_load("term.html", err);
+    if (!store || !template || config_load(plan_path, &plan, err) || gather(store, &plan, err))
         return -1;
 
     SCOPED_BUFFER struct buffer csv = {0}, page = {0};
     SCOPED_QUERY struct query *class = store_query(store, "term_class");
     query_next(class);
-    skeleton_fill(skeleton, store, class, &page, NULL);
+    template_fill(template, store, class, &page, NULL);
     make_csv(store, &csv);
     SCOPED_FREE char *csv_path = path_join(output, "term.csv");
     SCOPED_FREE char *page_path = path_join(output, "index.html");

@@ -1,4 +1,4 @@
-/* Builds a file into the program as a string, so that SQL, CSS and page skeletons can live in
+/* Builds a file into the program as a string, so that SQL, CSS and page templates can live in
  * files of their own kind. The path is relative to the root of the checkout. */
 #ifndef CUGRADE_EMBED_H
 #define CUGRADE_EMBED_H

@@ -1,45 +1,46 @@
 -- What goes to a learning platform.
 
--- `hold` says why the grade must not go yet. ?1 is whether the TA insists, ?2 the part of the grade
--- that is wanted, and ?3 what full base points are worth on the platform, if not the same.
+-- `hold` says why the grade must not go yet. :part is the part of the grade that is wanted, and
+-- :out_of what full base points are worth on the platform, if not the same.
 -- name: export_prepare
 DROP TABLE IF EXISTS temp.exported;
 CREATE TEMP TABLE exported AS
-SELECT entry, student_id, status, excused, platform, platform_id, provisional,
+SELECT student, student_id, status, excused, platform, platform_id, provisional,
        lower(ltrim(student_id, '0')) AS loose_id,
-       round(CASE ?2 WHEN 'bonus' THEN bonus WHEN 'rest' THEN max(total - bonus, 0) ELSE total END
-             * coalesce(?3 / full_base, 1), 2) AS points,
+       round(CASE :part WHEN 'bonus' THEN bonus WHEN 'rest' THEN max(total - bonus, 0)
+                        ELSE total END * coalesce(:out_of / full_base, 1), 2) AS points,
        CASE WHEN excused THEN ''
             WHEN total IS NULL THEN 'pending'
-            WHEN provisional AND NOT ?1 THEN 'provisional'
+            WHEN provisional AND NOT :insist THEN 'provisional'
             ELSE '' END AS hold,
        0 AS line
 FROM seen_students, seen_class;
-CREATE INDEX temp.exported_by_entry ON exported (entry);
+CREATE INDEX temp.exported_by_student ON exported (student);
 CREATE INDEX temp.exported_by_platform ON exported (platform_id);
 CREATE INDEX temp.exported_by_id ON exported (loose_id);
 
--- The student in a row of platform ?1's gradebook that has its number ?2 and the ids ?3 to ?5.
+-- The student in the gradebook's row that has the platform's own :number and these three ids.
 -- A spreadsheet may have taken an id's leading zeros, which is forgiven if it leaves no doubt.
 -- name: export_find
-WITH ids (id) AS (VALUES (?3), (?4), (?5)),
+WITH ids (id) AS (VALUES (:id_1), (:id_2), (:id_3)),
 candidates AS (
-    SELECT entry, 0 AS doubt FROM exported WHERE platform = ?1 AND platform_id = ?2 AND ?2 <> ''
+    SELECT student, 0 AS doubt FROM exported
+    WHERE platform = :platform AND platform_id = :number AND :number <> ''
     UNION ALL
-    SELECT entry, iif(student_id = id, 1, 2) FROM ids JOIN exported ON loose_id = lower(ltrim(id, '0'))
-    WHERE id <> ''),
-best AS (SELECT DISTINCT entry FROM candidates WHERE doubt = (SELECT min(doubt) FROM candidates))
-SELECT *, (SELECT count(*) FROM best) AS matches FROM best JOIN exported USING (entry);
+    SELECT student, iif(student_id = id, 1, 2)
+    FROM ids JOIN exported ON loose_id = lower(ltrim(id, '0')) WHERE id <> ''),
+best AS (SELECT DISTINCT student FROM candidates WHERE doubt = (SELECT min(doubt) FROM candidates))
+SELECT *, (SELECT count(*) FROM best) AS matches FROM best JOIN exported USING (student);
 
 -- name: export_found
-UPDATE exported SET line = ?2 WHERE entry = ?1;
+UPDATE exported SET line = :line WHERE student = :student;
 
 -- name: export_not_found
-SELECT student_id FROM exported WHERE NOT line AND (status <> 'missing' OR points > 0) ORDER BY entry;
+SELECT student_id FROM exported WHERE NOT line AND (status <> 'missing' OR points > 0) ORDER BY student;
 
--- Everyone, or the student ?1.
+-- Everyone, or the student :only_id.
 -- name: export_students
-SELECT * FROM exported WHERE ?1 IS NULL OR student_id = ?1 ORDER BY entry;
+SELECT * FROM exported WHERE :only_id IS NULL OR student_id = :only_id ORDER BY student;
 
 -- name: export_explanation
 SELECT iif(samples, 'This is a sample student.' || char(10), '') ||
@@ -48,16 +49,16 @@ SELECT iif(samples, 'This is a sample student.' || char(10), '') ||
        coalesce((SELECT group_concat(line, '') FROM (
            SELECT printf('%8s  %s%s%s', iif(points IS NULL, '', printf('%+.2f', points)),
                          iif(subject = '', '', subject || ': '), text, char(10)) AS line
-           FROM seen_explanations WHERE entry = ?1 ORDER BY position)), '') ||
+           FROM seen_explanations WHERE student = :student ORDER BY position)), '') ||
        printf('%8.2f  total%sYour pseudonym is %s.%s', total, char(10), pseudonym, char(10)) ||
        coalesce((SELECT char(10) || nullif(build_log, '') || char(10) FROM runs WHERE id = run_id), '')
            AS text
-FROM seen_students, seen_class WHERE entry = ?1;
+FROM seen_students, seen_class WHERE student = :student;
 
 -- Gradescope shows output as HTML, tests to everyone and the largest value first, unless told not to.
 -- name: export_gradescope
 SELECT json_object(
-    'score', total, 'output', ?2, 'output_format', 'text', 'test_output_format', 'text',
+    'score', total, 'output', :explanation, 'output_format', 'text', 'test_output_format', 'text',
     'test_name_format', 'text', 'stdout_visibility', 'hidden',
     'tests', (
         SELECT json_group_array(json_object(
@@ -71,26 +72,27 @@ SELECT json_object(
         FROM seen_results r CROSS JOIN seen_cases c USING (slot)
         CROSS JOIN verdicts v ON v.run_id = s.run_id AND v.problem = c.problem
                              AND v.case_name = c.case_name
-        WHERE entry = ?1),
+        WHERE student = :student),
     'leaderboard', (
         SELECT json_group_array(json_object('name', name, 'value', value, 'order', direction))
         FROM (SELECT 'Points' AS name, s.total AS value, 'desc' AS direction
               UNION ALL
               SELECT problem || '/' || case_name || ' (ms)', round(median_ms, 4), 'asc'
               FROM seen_results CROSS JOIN seen_cases USING (slot)
-              WHERE entry = ?1 AND rank IS NOT NULL))) || char(10) AS content
-FROM seen_students s WHERE entry = ?1;
+              WHERE student = :student AND rank IS NOT NULL))) || char(10) AS content
+FROM seen_students s WHERE student = :student;
 
 -- Autolab adds up its problems, so one more of them carries the deductions and the staff's marks.
 -- name: export_autolab
 WITH parts AS (
     SELECT p.problem, round(coalesce(r.base + r.bonus, 0), 2) AS points
-    FROM seen_problems p LEFT JOIN seen_problem_results r ON r.entry = ?1 AND r.problem = p.problem
+    FROM seen_problems p
+    LEFT JOIN seen_problem_results r ON r.student = :student AND r.problem = p.problem
     ORDER BY p.position)
-SELECT ?2 || json_object(
+SELECT :explanation || json_object(
     'scores', json_set((SELECT json_group_object(problem, points) FROM parts),
                        '$.adjustments', round(total - (SELECT total(points) FROM parts), 2) + 0.0),
     'scoreboard', (SELECT json_group_array(points)
                    FROM (SELECT s.total AS points UNION ALL SELECT points FROM parts))) || char(10)
     AS content
-FROM seen_students s WHERE entry = ?1;
+FROM seen_students s WHERE student = :student;

@@ -1,17 +1,18 @@
 -- grades.csv, grades.json and the table in the terminal.
 
 -- name: report_csv
-SELECT entry, student_id, name, status, cases_passed, cases_total, base, bonus, deductions, total,
+SELECT student, student_id, name, status, cases_passed, cases_total, base, bonus, deductions, total,
        rank, iif(provisional, 'provisional', '') AS provisional,
        iif(excused, 'excused', '') AS excused, late_days,
        (SELECT group_concat(severity || ' ' || rule, '; ') FROM seen_findings
-        WHERE entry = s.entry AND ruling <> 'dismissed') AS findings,
+        WHERE student = s.student AND ruling <> 'dismissed') AS findings,
        pseudonym, gpu, iif(samples, 'sample', '') AS sample
-FROM seen_students s, seen_class ORDER BY entry;
+FROM seen_students s, seen_class ORDER BY student;
 
 -- name: report_problem_points
 SELECT p.problem, r.base + r.bonus AS points
-FROM seen_problems p LEFT JOIN seen_problem_results r ON r.entry = ?1 AND r.problem = p.problem
+FROM seen_problems p
+LEFT JOIN seen_problem_results r ON r.student = :student AND r.problem = p.problem
 ORDER BY p.position;
 
 -- name: report_json_class
@@ -31,22 +32,22 @@ SELECT json_object(
     'problems', (
         SELECT json_group_object(problem, json_object(
             'cases_passed', cases_passed, 'base', base, 'bonus', bonus))
-        FROM seen_problem_results WHERE entry = s.entry),
+        FROM seen_problem_results WHERE student = s.student),
     'findings', (
         SELECT json_group_array(json_object(
             'problem', problem, 'rule', rule, 'severity', severity, 'detail', detail))
-        FROM seen_findings WHERE entry = s.entry AND ruling <> 'dismissed'),
+        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed'),
     'times', (
         SELECT json_group_object(problem || '/' || case_name, json_object(
             'median_ms', median_ms, 'low_ms', low_ms, 'high_ms', high_ms, 'rank', rank,
             'kernel_ms', kernel_ms, 'measure', measure, 'cycles', cycles))
         FROM seen_results CROSS JOIN seen_cases USING (slot)
-        WHERE entry = s.entry AND median_ms IS NOT NULL),
+        WHERE student = s.student AND median_ms IS NOT NULL),
     'verdicts', (
         SELECT json_group_object(problem || '/' || case_name, coalesce(verdict, 'passed'))
-        FROM seen_cases c LEFT JOIN seen_troubles t ON t.entry = s.entry AND t.slot = c.slot
+        FROM seen_cases c LEFT JOIN seen_troubles t ON t.student = s.student AND t.slot = c.slot
         WHERE s.run_id IS NOT NULL)) AS json
-FROM seen_students s ORDER BY entry;
+FROM seen_students s ORDER BY student;
 
 -- The table reads the views themselves: it needs too little of them to be worth a snapshot.
 -- name: table_problems
@@ -63,8 +64,8 @@ listed AS (
            CASE WHEN status = 'pending' THEN 3 WHEN undecided THEN 2
                 WHEN status IN ('build_failed', 'rejected') THEN 1 END AS urgency
     FROM grades g LEFT JOIN flagged USING (student_id))
-SELECT *, count(*) OVER () <= ?1 OR place <= ?2 OR urgency IS NOT NULL
-          AND row_number() OVER (ORDER BY urgency DESC, place) <= ?1 - ?2 AS shown,
+SELECT *, count(*) OVER () <= :max_rows OR place <= :leaders OR urgency IS NOT NULL
+          AND row_number() OVER (ORDER BY urgency DESC, place) <= :max_rows - :leaders AS shown,
        (SELECT group_concat(cell, ' ') FROM (
             SELECT coalesce(r.cases_passed || '/' || (cases_passed + cases_failed), '-') AS cell
             FROM problems p

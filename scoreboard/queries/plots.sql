@@ -7,14 +7,14 @@ DROP TABLE IF EXISTS temp.plot_axes;
 
 -- A figure is in milliseconds, or in cycles if the case has a measure.
 CREATE TEMP TABLE plot_marks AS
-SELECT c.slot, s.entry, name, pseudonym, r.rank, measure, kernel_ms,
+SELECT c.slot, s.student, name, pseudonym, r.rank, measure, kernel_ms,
        coalesce(cycles, median_ms) AS figure, low_ms * coalesce(cycles / median_ms, 1) AS low,
        high_ms * coalesce(cycles / median_ms, 1) AS high,
        row_number() OVER (PARTITION BY c.slot ORDER BY median_ms, pseudonym) AS place
 FROM seen_class CROSS JOIN seen_cases c CROSS JOIN seen_students s
-CROSS JOIN seen_results r ON r.entry = s.entry AND r.slot = c.slot
+CROSS JOIN seen_results r ON r.student = s.student AND r.slot = c.slot
 WHERE c.ranked AND r.rank IS NOT NULL AND s.gpu = ranking_gpu;
-CREATE INDEX temp.plot_marks_by_slot ON plot_marks (slot, entry);
+CREATE INDEX temp.plot_marks_by_slot ON plot_marks (slot, student);
 
 -- `top` and `span` are in powers of ten, with some room at both ends.
 CREATE TEMP TABLE plot_axes AS
@@ -51,12 +51,12 @@ WITH RECURSIVE powers (power) AS (SELECT -6 UNION ALL SELECT power + 1 FROM powe
 factors (factor) AS (VALUES (1), (2), (5))
 SELECT factor * pow(10, power) AS tick, round(100 * (top - power - log10(factor)) / span, 1) AS y
 FROM plot_axes, powers, factors
-WHERE slot = ?1 AND y BETWEEN 0 AND 100 AND (factor = 1 OR span < 2.1);
+WHERE slot = :slot AND y BETWEEN 0 AND 100 AND (factor = 1 OR span < 2.1);
 
 -- name: report_marks
-SELECT pseudonym, iif(?2 + 0, name || ', ', '') || pseudonym AS label,
+SELECT pseudonym, iif(:with_names + 0, name || ', ', '') || pseudonym AS label,
        round(100 * (place - 0.5) / entries, 2) AS x,
        round(100 * (top - log10(figure)) / span, 1) AS y,
        round(100 * (top - log10(low)) / span, 1) AS low_y,
        round(100 * (top - log10(high)) / span, 1) AS high_y, rank, plot_marks.measure, figure, low, high
-FROM plot_axes JOIN plot_marks USING (slot) WHERE slot = ?1 ORDER BY place;
+FROM plot_axes JOIN plot_marks USING (slot) WHERE slot = :slot ORDER BY place;

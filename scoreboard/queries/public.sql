@@ -1,5 +1,5 @@
 -- The public page. Rows are ordered by results and pseudonyms alone, since the order of ids or of
--- arrival would tell who is who, and `entry` is only ever an argument.
+-- arrival would tell who is who, and `student` is only ever an argument.
 
 -- name: report_figures
 WITH ranked AS (
@@ -11,15 +11,15 @@ SELECT count(*) AS entries, count(*) FILTER (WHERE flawless) AS flawless, max(to
 FROM ranked;
 
 -- name: report_standings
-SELECT entry, pseudonym, rank, total, bonus, provisional,
+SELECT student, pseudonym, rank, total, bonus, provisional,
        round(100 * max(total - bonus, 0) / (full_base + full_bonus), 1) AS base_width,
        round(100 * min(bonus, total) / (full_base + full_bonus), 1) AS bonus_width
 FROM seen_students, seen_class WHERE rank IS NOT NULL ORDER BY rank, total DESC, pseudonym;
 
--- name: report_timed_entries
-SELECT entry, pseudonym FROM seen_students WHERE entry IN (SELECT entry FROM plot_marks)
+-- name: report_timed_students
+SELECT student, pseudonym FROM seen_students WHERE student IN (SELECT student FROM plot_marks)
 ORDER BY bonus DESC, pseudonym;
 
--- name: report_entry_times
+-- name: report_student_times
 SELECT m.figure, m.measure, m.kernel_ms, m.rank
-FROM plot_axes a LEFT JOIN plot_marks m ON m.slot = a.slot AND m.entry = ?1 ORDER BY a.slot;
+FROM plot_axes a LEFT JOIN plot_marks m ON m.slot = a.slot AND m.student = :student ORDER BY a.slot;

@@ -1,8 +1,9 @@
 -- Reports are made from temporary copies, so that they all show one moment and a grading has to
 -- wait only while the copies are made. A run's verdicts, logs, profiles and sources are read later,
--- since they never change. `entry` numbers the students from 1, and `slot` the cases.
+-- since they never change. `student` numbers the students from 1, and `slot` the cases.
 
--- seen_results has the timed cases only, unless ?1 asks for all. Returns the number of students.
+-- seen_results has the timed cases only, unless :all_cases asks for all.
+-- Returns the number of students.
 -- name: report_snapshot
 DROP TABLE IF EXISTS temp.seen_cases;
 DROP TABLE IF EXISTS temp.seen_problems;
@@ -33,32 +34,32 @@ SELECT name AS problem, position, points AS max_base, bonus AS max_bonus, count(
 FROM problems JOIN seen_cases ON problem = name GROUP BY position;
 
 CREATE TEMP TABLE seen_students AS
-SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS entry, g.*, s.platform,
+SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS student, g.*, s.platform,
        s.platform_id, NOT s.on_roster AND max(s.on_roster) OVER () AS unknown
-FROM grades g JOIN students s ON s.id = g.student_id ORDER BY entry;
-CREATE INDEX temp.seen_students_by_entry ON seen_students (entry);
+FROM grades g JOIN students s ON s.id = g.student_id ORDER BY student;
+CREATE INDEX temp.seen_students_by_number ON seen_students (student);
 CREATE INDEX temp.seen_students_by_id ON seen_students (student_id);
 
 CREATE TEMP TABLE seen_problem_results AS
-SELECT entry, r.* FROM seen_students JOIN problem_results r USING (student_id);
-CREATE INDEX temp.seen_problem_results_by_entry ON seen_problem_results (entry, problem);
+SELECT student, r.* FROM seen_students JOIN problem_results r USING (student_id);
+CREATE INDEX temp.seen_problem_results_by_student ON seen_problem_results (student, problem);
 
 CREATE TEMP TABLE seen_results (
-    entry INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
-    unranked, measure, cycles, kernel_ms, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
+    student INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
+    unranked, measure, cycles, kernel_ms, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 INSERT INTO seen_results
-WITH wanted AS MATERIALIZED (SELECT slot, problem, case_name FROM seen_cases WHERE timed OR ?1)
-SELECT s.entry, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
+WITH wanted AS MATERIALIZED (SELECT slot, problem, case_name FROM seen_cases WHERE timed OR :all_cases)
+SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
        r.field, r.unranked, r.measure, r.cycles, r.kernel_ms
 FROM seen_students s CROSS JOIN wanted c CROSS JOIN case_results r USING (student_id, problem, case_name);
 
 CREATE TEMP TABLE seen_findings AS
-SELECT entry, f.* FROM all_findings f JOIN seen_students USING (student_id);
-CREATE INDEX temp.seen_findings_by_entry ON seen_findings (entry);
+SELECT student, f.* FROM all_findings f JOIN seen_students USING (student_id);
+CREATE INDEX temp.seen_findings_by_student ON seen_findings (student);
 
 CREATE TEMP TABLE seen_explanations AS
-SELECT entry, e.* FROM seen_students JOIN explanations e USING (student_id);
-CREATE INDEX temp.seen_explanations_by_entry ON seen_explanations (entry, position);
+SELECT student, e.* FROM seen_students JOIN explanations e USING (student_id);
+CREATE INDEX temp.seen_explanations_by_student ON seen_explanations (student, position);
 
 CREATE TEMP TABLE seen_notes AS SELECT * FROM intake_notes;
 CREATE TEMP TABLE seen_controls AS SELECT * FROM controls;
@@ -85,22 +86,22 @@ RELEASE snapshot;
 -- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
 -- that is newer than the run is not_run.
 CREATE TEMP TABLE seen_troubles (
-    entry INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (entry, slot)) WITHOUT ROWID;
+    student INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 INSERT INTO seen_troubles
-SELECT entry, slot, coalesce(verdict, 'not_run'), warning <> ''
+SELECT student, slot, coalesce(verdict, 'not_run'), warning <> ''
 FROM seen_students s CROSS JOIN seen_cases LEFT JOIN verdicts USING (run_id, problem, case_name)
 WHERE s.run_id IS NOT NULL AND (verdict IS NOT 'passed' OR warning <> '');
 
 SELECT count(*) FROM seen_students;
 
--- The outermost row of the pages about the class. ?1 is whether the page is public.
+-- The outermost row of the pages about the class. :public is whether the page is public.
 -- name: report_class
-SELECT *, NOT ?1 AS with_names FROM seen_class;
+SELECT *, NOT :public AS with_names FROM seen_class;
 
 -- The outermost row of the pages about one student.
 -- name: report_student
 SELECT *, cases_total - cases_unchecked AS cases_checked
-FROM seen_students, seen_class WHERE entry = ?1;
+FROM seen_students, seen_class WHERE student = :student;
 
 -- name: report_problems
 SELECT * FROM seen_problems ORDER BY position;
@@ -108,5 +109,6 @@ SELECT * FROM seen_problems ORDER BY position;
 -- name: report_student_problems
 SELECT p.problem, r.cases_passed, r.cases_unchecked, p.cases_total, first_slot, last_slot,
        p.cases_total - r.cases_unchecked AS cases_checked
-FROM seen_problems p LEFT JOIN seen_problem_results r ON r.entry = ?1 AND r.problem = p.problem
+FROM seen_problems p
+LEFT JOIN seen_problem_results r ON r.student = :student AND r.problem = p.problem
 ORDER BY p.position;

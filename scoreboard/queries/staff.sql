@@ -12,18 +12,18 @@ SELECT count(*) AS students, count(*) FILTER (WHERE status = 'graded') AS graded
 FROM seen_students;
 
 -- name: report_class_findings
-SELECT f.*, name, pseudonym FROM seen_findings f JOIN seen_students USING (entry)
-ORDER BY ruling <> '', severity DESC, entry, problem, rule;
+SELECT f.*, name, pseudonym FROM seen_findings f JOIN seen_students USING (student)
+ORDER BY ruling <> '', severity DESC, student, problem, rule;
 
 -- name: report_notes
 SELECT * FROM seen_notes ORDER BY kind, subject;
 
 -- name: report_students
-SELECT entry, student_id, name, pseudonym, status, provisional, rank, base, bonus,
+SELECT student, student_id, name, pseudonym, status, provisional, rank, base, bonus,
        nullif(-deductions, 0) AS taken, total, excused, unknown, outdated, late_days, run_id,
        (SELECT group_concat(DISTINCT severity) FROM seen_findings
-        WHERE entry = s.entry AND ruling <> 'dismissed') AS severities
-FROM seen_students s ORDER BY rank IS NULL, rank, entry;
+        WHERE student = s.student AND ruling <> 'dismissed') AS severities
+FROM seen_students s ORDER BY rank IS NULL, rank, student;
 
 -- Twelve bins up to full marks, and the last also takes whatever lies beyond.
 -- name: report_histogram
@@ -49,13 +49,13 @@ SELECT *, round(100.0 * passed / nullif(tried, 0)) AS percent
 FROM counts ORDER BY percent NULLS LAST, slot;
 
 -- name: report_grid_rows
-SELECT entry, student_id, name, pseudonym, provisional FROM seen_students WHERE run_id IS NOT NULL
-ORDER BY entry;
+SELECT student, student_id, name, pseudonym, provisional FROM seen_students WHERE run_id IS NOT NULL
+ORDER BY student;
 
 -- name: report_grid_cells
 SELECT slot, verdict, problem || '/' || case_name AS label
 FROM seen_troubles CROSS JOIN seen_cases USING (slot)
-WHERE entry = ?1 AND verdict <> 'passed' ORDER BY slot;
+WHERE student = :student AND verdict <> 'passed' ORDER BY slot;
 
 -- `reach` is the drift at the plot's top and bottom, in per cent.
 -- name: report_control_plots
@@ -67,23 +67,23 @@ FROM seen_controls GROUP BY gpu, host;
 
 -- name: report_control_marks
 SELECT round(100 * (row_number() OVER (ORDER BY measured_at) - 0.5) / count(*) OVER (), 2) AS x,
-       round(50 - 5000 * drift / ?3, 1) AS y, 100 * drift AS percent,
+       round(50 - 5000 * drift / :reach, 1) AS y, 100 * drift AS percent,
        datetime(measured_at, 'unixepoch') AS moment
-FROM seen_controls WHERE gpu = ?1 AND host = ?2;
+FROM seen_controls WHERE gpu = :gpu AND host = :host;
 
 -- name: report_run
 SELECT archive_sha256, cases_version, flags, toolkit, host,
        datetime(finished_at, 'unixepoch') AS finished
-FROM runs WHERE id = ?1;
+FROM runs WHERE id = :run_id;
 
 -- name: report_all_findings
-SELECT * FROM seen_findings WHERE entry = ?1 ORDER BY severity DESC, problem, rule;
+SELECT * FROM seen_findings WHERE student = :student ORDER BY severity DESC, problem, rule;
 
 -- name: report_all_troubles
 SELECT c.problem, c.case_name, hidden, shape, r.verdict, detail, warning, output
 FROM seen_troubles r CROSS JOIN seen_cases c USING (slot)
-CROSS JOIN verdicts v ON v.run_id = ?2 AND v.problem = c.problem AND v.case_name = c.case_name
-WHERE entry = ?1 AND r.verdict <> 'not_built' ORDER BY r.slot;
+CROSS JOIN verdicts v ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
+WHERE student = :student AND r.verdict <> 'not_built' ORDER BY r.slot;
 
 -- name: report_sources
-SELECT path, content FROM sources WHERE run_id = ?1 ORDER BY path;
+SELECT path, content FROM sources WHERE run_id = :run_id ORDER BY path;

@@ -9,17 +9,18 @@ FROM problems;
 SELECT student_id, name, iif(excused, 'excused', status) AS standing, total, provisional FROM grades;
 
 -- name: term_begin
-CREATE TEMP TABLE term AS SELECT ?1 AS title;
+CREATE TEMP TABLE term AS SELECT :title AS title;
 CREATE TEMP TABLE parts (position INTEGER PRIMARY KEY, assignment TEXT, weight REAL, out_of REAL);
 CREATE TEMP TABLE part_grades (
     position INTEGER, student_id TEXT, name TEXT, standing TEXT, total REAL, provisional INTEGER,
     PRIMARY KEY (student_id, position));
 
 -- name: term_add_part
-INSERT INTO parts (assignment, weight, out_of) VALUES (?1, ?2, ?3) RETURNING position;
+INSERT INTO parts (assignment, weight, out_of) VALUES (:assignment, :weight, :out_of)
+RETURNING position;
 
 -- name: term_add_grade
-INSERT INTO part_grades VALUES (?1, ?2, ?3, ?4, ?5, ?6);
+INSERT INTO part_grades VALUES (:position, :student_id, :name, :standing, :total, :provisional);
 
 -- Whom an assignment's results do not know has earned nothing in it. An excused assignment's weight
 -- is left out, and a pending one leaves the term open.
@@ -63,4 +64,4 @@ SELECT *, min(100, coalesce(percent, 0)) AS width FROM term_totals ORDER BY stud
 SELECT total, provisional, nullif(standing, 'graded') AS standing,
        CASE standing WHEN 'excused' THEN 'plain' WHEN 'unlisted' THEN 'missing' ELSE standing END
            AS tone
-FROM part_grades WHERE student_id = ?1 ORDER BY position;
+FROM part_grades WHERE student_id = :student_id ORDER BY position;

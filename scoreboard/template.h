@@ -1,30 +1,31 @@
-/* Pages are HTML skeletons from scoreboard/pages/, filled from named queries.
+/* Pages are HTML templates from scoreboard/pages/, filled from named queries.
  *
  *     {{column}}               a column of the innermost row that has it, always escaped
  *     {{column|format}}        the same through one of the formats of html.h
- *     {{#each query a b}}      repeats up to {{/each}} for each row; columns a and b are ?1 and ?2
+ *     {{#each query a b=c}}    repeats up to {{/each}} for each row of the query, whose parameter
+ *                              :a is the column a, and :b the column c
  *     {{#if column}}           keeps what follows up to {{else}} or {{/if}}, unless the column is
  *                              NULL, 0 or empty
  *     {{> file}}               another file of that folder
  *
  * Indentation is left out of the page. */
-#ifndef CUGRADE_SKELETON_H
-#define CUGRADE_SKELETON_H
+#ifndef CUGRADE_SCOREBOARD_TEMPLATE_H
+#define CUGRADE_SCOREBOARD_TEMPLATE_H
 
 #include "base/draft.h"
 #include "store/store.h"
 
-struct skeleton;
+struct template;
 
-#define SCOPED_SKELETON SCOPED(skeleton_free)
+#define SCOPED_TEMPLATE SCOPED(template_free)
 
-/* NULL, with *err filled, if the skeleton has a mistake. */
-struct skeleton *skeleton_load(const char *file, struct error *err);
-void skeleton_free(struct skeleton **skeleton);
+/* NULL, with *err filled, if the template has a mistake. */
+struct template *template_load(const char *file, struct error *err);
+void template_free(struct template **template);
 
 /* Appends to *page, and from there to the draft unless that is NULL. `row` is the outermost row.
  * What goes wrong sticks to the store. */
-void skeleton_fill(struct skeleton *skeleton, struct store *store, struct query *row,
+void template_fill(struct template *template, struct store *store, struct query *row,
                    struct buffer *page, struct draft *draft);
 
 #endif

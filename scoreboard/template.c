@@ -1,4 +1,4 @@
-#include "scoreboard/skeleton.h"
+#include "scoreboard/template.h"
 
 #include <string.h>
 
@@ -14,7 +14,8 @@ enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_ELSE, STEP_END 
 struct step {
     enum step_kind kind;
     struct buffer text;
-    struct list words;
+    struct list words;      /* a query, if the step runs one, and then columns */
+    struct list parameters; /* of the query, one for each column */
     html_format format;
     size_t partner; /* the {{else}} or the end that closes this step's block */
 
@@ -22,7 +23,8 @@ struct step {
     int reach[1 + MAX_ARGUMENTS];
 };
 
-struct skeleton {
+struct template
+{
     struct step *steps;
     size_t count;
 };
@@ -32,38 +34,51 @@ struct scope {
     const struct scope *outer;
 };
 
-static void add_text(struct skeleton *skeleton, const char *text, const char *end)
+static void add_text(struct template *template, const char *text, const char *end)
 {
-    struct step *step = ARRAY_ADD(skeleton->steps, skeleton->count);
+    struct step *step = ARRAY_ADD(template->steps, template->count);
     for (; text < end; text += *text == '\n' ? 1 + strspn(text + 1, " ") : 1)
         buffer_add(&step->text, text, 1);
 }
 
 /* Pairs the last step with the nearest block that is still open. */
-static bool close_block(struct skeleton *skeleton)
+static bool close_block(struct template *template)
 {
-    for (size_t i = skeleton->count - 1; i--;) {
-        struct step *step = &skeleton->steps[i];
+    for (size_t i = template->count - 1; i--;) {
+        struct step *step = &template->steps[i];
         bool opens = step->kind == STEP_EACH || step->kind == STEP_IF || step->kind == STEP_ELSE;
         if (opens && !step->partner) {
-            step->partner = skeleton->count - 1;
+            step->partner = template->count - 1;
             return true;
         }
     }
     return false;
 }
 
-/* Returns whether the tag makes sense. */
-static bool add_tag(struct skeleton *skeleton, const char *tag)
+static void add_arguments(struct step *step, const char *text)
 {
-    struct step *step = ARRAY_ADD(skeleton->steps, skeleton->count);
+    SCOPED_LIST struct list words = {0};
+    list_split(&words, text, " ");
+    for (size_t i = 0; i < words.count; i++) {
+        char *column = words.items[i];
+        const char *parameter = strsep(&column, "=");
+        list_add(&step->words, column ? column : parameter);
+        if (i)
+            list_add(&step->parameters, parameter);
+    }
+}
+
+/* Returns whether the tag makes sense. */
+static bool add_tag(struct template *template, const char *tag)
+{
+    struct step *step = ARRAY_ADD(template->steps, template->count);
     if (*tag == '/' || text_equal(tag, "else")) {
         step->kind = *tag == '/' ? STEP_END : STEP_ELSE;
-        return close_block(skeleton);
+        return close_block(template);
     }
     if (*tag == '#') {
         step->kind = text_starts(tag, "#each ") ? STEP_EACH : STEP_IF;
-        list_split(&step->words, tag + strcspn(tag, " "), " ");
+        add_arguments(step, tag + strcspn(tag, " "));
         return step->words.count && step->words.count <= COUNT(step->reach);
     }
     step->kind = STEP_VALUE;
@@ -72,46 +87,47 @@ static bool add_tag(struct skeleton *skeleton, const char *tag)
     return step->words.count && step->format;
 }
 
-static int add_file(struct skeleton *skeleton, const char *file, struct error *err)
+static int add_file(struct template *template, const char *file, struct error *err)
 {
     const char *text = pages_find(file);
     if (!text)
-        return error_set(err, "there is no page skeleton '%s'", file);
+        return error_set(err, "there is no page template '%s'", file);
     for (const char *open, *close; (open = strstr(text, "{{")) && (close = strstr(open, "}}"));) {
-        add_text(skeleton, text, open);
+        add_text(template, text, open);
         SCOPED_FREE char *tag = xasprintf("%.*s", (int)(close - open - 2), open + 2);
         bool includes = text_starts(tag, "> ");
-        if (includes && add_file(skeleton, tag + 2, err))
+        if (includes && add_file(template, tag + 2, err))
             return -1;
-        if (!includes && !add_tag(skeleton, tag))
-            return error_set(err, "cannot make sense of {{%s}} in the skeleton '%s'", tag, file);
+        if (!includes && !add_tag(template, tag))
+            return error_set(err, "cannot make sense of {{%s}} in the template '%s'", tag, file);
         text = close + 2;
     }
-    add_text(skeleton, text, text + strlen(text) - text_ends(text, "\n"));
+    add_text(template, text, text + strlen(text) - text_ends(text, "\n"));
     return 0;
 }
 
-struct skeleton *skeleton_load(const char *file, struct error *err)
+struct template *template_load(const char *file, struct error *err)
 {
-    struct skeleton *skeleton = xcalloc(1, sizeof *skeleton);
+    struct template *template = xcalloc(1, sizeof *template);
     /* One more end finds a partner only if a block was left open. */
-    if (add_file(skeleton, file, err) ||
-        (add_tag(skeleton, "/") && error_set(err, "the skeleton '%s' leaves a block open", file)))
-        skeleton_free(&skeleton);
-    return skeleton;
+    if (add_file(template, file, err) ||
+        (add_tag(template, "/") && error_set(err, "the template '%s' leaves a block open", file)))
+        template_free(&template);
+    return template;
 }
 
-void skeleton_free(struct skeleton **skeleton)
+void template_free(struct template **template)
 {
-    if (!*skeleton)
+    if (!*template)
         return;
-    for (size_t i = 0; i < (*skeleton)->count; i++) {
-        buffer_free(&(*skeleton)->steps[i].text);
-        list_free(&(*skeleton)->steps[i].words);
+    for (size_t i = 0; i < (*template)->count; i++) {
+        buffer_free(&(*template)->steps[i].text);
+        list_free(&(*template)->steps[i].words);
+        list_free(&(*template)->steps[i].parameters);
     }
-    free((*skeleton)->steps);
-    free(*skeleton);
-    *skeleton = NULL;
+    free((*template)->steps);
+    free(*template);
+    *template = NULL;
 }
 
 static bool has_column(struct query *row, const char *column)
@@ -136,9 +152,15 @@ static struct query *row_for(struct step *step, size_t word, const struct scope 
 
 static const char *word_value(struct step *step, size_t word, const struct scope *scope)
 {
-    if (word >= step->words.count)
-        return NULL;
     return query_text(row_for(step, word, scope), step->words.items[word]);
+}
+
+static struct query *start_query(struct step *step, struct store *store, const struct scope *scope)
+{
+    struct binding values[MAX_ARGUMENTS + 1] = {0};
+    for (size_t i = 0; i < step->parameters.count; i++)
+        values[i] = BIND(step->parameters.items[i], word_value(step, i + 1, scope));
+    return store_query_with(store, step->words.items[0], values);
 }
 
 static bool holds(const char *value)
@@ -156,9 +178,7 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
         } else if (step->kind == STEP_VALUE) {
             step->format(page, row_for(step, 0, scope), step->words.items[0]);
         } else if (step->kind == STEP_EACH) {
-            SCOPED_QUERY struct query *row = store_query_positional(
-                store, step->words.items[0], "tttt", word_value(step, 1, scope),
-                word_value(step, 2, scope), word_value(step, 3, scope), word_value(step, 4, scope));
+            SCOPED_QUERY struct query *row = start_query(step, store, scope);
             while (query_next(row)) {
                 fill(steps, at + 1, step->partner, store, &(struct scope){row, scope}, page, draft);
                 draft_relieve(draft, page);
@@ -171,8 +191,8 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
     }
 }
 
-void skeleton_fill(struct skeleton *skeleton, struct store *store, struct query *row,
+void template_fill(struct template *template, struct store *store, struct query *row,
                    struct buffer *page, struct draft *draft)
 {
-    fill(skeleton->steps, 0, skeleton->count, store, &(struct scope){row, NULL}, page, draft);
+    fill(template->steps, 0, template->count, store, &(struct scope){row, NULL}, page, draft);
 }
