@@ -46,6 +46,10 @@ bool build_is_leftover(const struct program *program, const char *path);
 /* The functions that the harness wraps, separated by spaces. */
 extern const char BUILD_WRAPPED[];
 
+/* How the names of CUDA's functions start, as a regular expression for harness/stubs.sh. Free it.
+ */
+char *build_cuda_prefixes(void);
+
 /* Runs the job. If it fails, proves the machine and gives the job a second chance. */
 int build_attempt(const struct compiler *compiler, const struct job *job, struct outcome *outcome,
                   struct error *err);

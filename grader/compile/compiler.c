@@ -232,6 +232,8 @@ int compiler_prepare(struct compiler *compiler, struct error *err)
     SCOPED_SCRATCH struct scratch scratch = {0};
     if (scratch_make(&scratch, err) || compile_what_lacks(compiler, scratch.path, err))
         return error_set(err, "cannot build the harness: %s", err->text);
+    if (install_script(compiler, "stubs.sh", "stubs.sh", err))
+        return -1;
     /* gcc looks for a linker of that name before any other. */
     if (compiler->assignment->program.name && (install_script(compiler, "nvcc.sh", "nvcc", err) ||
                                                install_script(compiler, "ld.sh", "real-ld", err)))

@@ -1,91 +1,90 @@
 /* build_link: joins a student's object with the harness and a backend. */
 #include "compile/build.h"
 
-#include <ctype.h>
-#include <string.h>
+#include <fnmatch.h>
 
 #include "base/files.h"
-#include "base/text.h"
 
 const char BUILD_WRAPPED[] =
     "main cudaMalloc cudaFree cudaHostRegister cudaHostUnregister cudaDeviceReset "
     "cudaGetLastError __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC "
     "cudaLaunchCooperativeKernel cudaGraphLaunch";
 
-/* Linked when the object refers to them. Whether they did the work is for the audit to say: a call
- * in dead code must not cost the build. */
-static const char LIBRARIES[] = "cublasLt cublas cudnn curand cufft cusolver cusparse nvrtc";
+static const char STUBS[] = "stubs.c";
 
-static bool is_driver_call(const char *name)
+/* How the names of CUDA's functions start, and the library that nvcc does not link by itself. A
+ * library is linked whenever the object refers to it, because a call in dead code must not cost the
+ * build; the audit says whether it did the work. The first match holds. Each prefix is read both as
+ * a glob and as a regular expression. */
+static const struct {
+    const char *prefix, *library;
+} CUDA_NAMES[] = {
+    {"cuda", NULL},           {"__cuda", NULL},     {"cu[A-Z]", "cuda"},
+    {"cublasLt", "cublasLt"}, {"cublas", "cublas"}, {"cudnn", "cudnn"},
+    {"curand", "curand"},     {"cufft", "cufft"},   {"cusolver", "cusolver"},
+    {"cusparse", "cusparse"}, {"nvrtc", "nvrtc"},
+};
+
+char *build_cuda_prefixes(void)
 {
-    return text_starts(name, "cu") && isupper((unsigned char)name[2]);
+    SCOPED_LIST struct list prefixes = {0};
+    for (size_t i = 0; i < COUNT(CUDA_NAMES); i++)
+        list_add(&prefixes, CUDA_NAMES[i].prefix);
+    return list_join(&prefixes, "|");
 }
 
-static const char *library_of(const char *name, const struct list *libraries)
+static const char *library_of(const char *name)
 {
-    for (size_t i = 0; i < libraries->count; i++)
-        if (text_starts(name, libraries->items[i]))
-            return libraries->items[i];
-    return is_driver_call(name) ? "cuda" : NULL;
-}
-
-static bool is_identifier(const char *name)
-{
-    while (isalnum((unsigned char)*name) || *name == '_')
-        name++;
-    return !*name;
+    for (size_t i = 0; i < COUNT(CUDA_NAMES); i++) {
+        SCOPED_FREE char *pattern = xasprintf("%s*", CUDA_NAMES[i].prefix);
+        if (fnmatch(pattern, name, 0) == 0)
+            return CUDA_NAMES[i].library;
+    }
+    return NULL;
 }
 
 static void add_libraries(const struct build *build, struct list *argv)
 {
-    SCOPED_LIST struct list libraries = {0};
-    list_split(&libraries, LIBRARIES, " ");
     for (size_t i = 0; i < build->imports.count; i++) {
-        const char *library = library_of(build->imports.items[i], &libraries);
+        const char *library = library_of(build->imports.items[i]);
         SCOPED_FREE char *flag = xasprintf("-l%s", library ? library : "");
         if (library && !list_has(argv, flag))
             list_add(argv, flag);
     }
 }
 
-/* Whatever of CUDA the emulator lacks must still link, and be needs_gpu if it is ever called. The
- * stand-ins are weak, so they give way to what the emulator has. */
-static int write_stand_ins(const struct build *build, const char *file, struct error *err)
-{
-    SCOPED_LIST struct list libraries = {0};
-    list_split(&libraries, LIBRARIES, " ");
-    SCOPED_BUFFER struct buffer code = {0};
-    buffer_add_text(&code, "void emulator_lacks(const char *);\n");
-    for (size_t i = 0; i < build->imports.count; i++) {
-        const char *name = build->imports.items[i];
-        if (is_identifier(name) && (text_starts(name, "cuda") || text_starts(name, "__cuda") ||
-                                    library_of(name, &libraries)))
-            buffer_printf(&code,
-                          "__attribute__((weak)) void %s(void) { emulator_lacks(\"%s\"); }\n", name,
-                          name);
-    }
-    SCOPED_FREE char *path = path_join(build->scratch.path, file);
-    return file_write(path, code.data, code.length, err);
-}
-
-static int bring(const struct build *build, const struct compiler *compiler, const char *object,
+/* Copies a file of the harness to where the sandbox can see it, and names it in argv. */
+static int bring(const struct build *build, const struct compiler *compiler, const char *file,
                  struct list *argv, struct error *err)
 {
-    SCOPED_FREE char *from = path_join(compiler->harness, object);
-    SCOPED_FREE char *to = path_join(build->scratch.path, object);
-    list_add(argv, object);
+    SCOPED_FREE char *from = path_join(compiler->harness, file);
+    SCOPED_FREE char *to = path_join(build->scratch.path, file);
+    list_add(argv, file);
     return file_copy(from, to, err);
 }
 
-static int add_backend(const struct build *build, const struct compiler *compiler,
-                       struct list *argv, struct error *err)
+/* The script reads the student's object, so it runs in the sandbox like any step of the build. */
+static int write_stubs(struct build *build, const struct compiler *compiler, char **failure,
+                       struct error *err)
+{
+    SCOPED_FREE char *prefixes = build_cuda_prefixes();
+    SCOPED_LIST struct list argv = {0};
+    list_add(&argv, "sh");
+    if (bring(build, compiler, "stubs.sh", &argv, err))
+        return -1;
+    list_add(&argv, STUBS, prefixes, path_name(build->object));
+    return build_step(build, compiler, &argv, STUBS, failure, err);
+}
+
+static int add_backend(struct build *build, const struct compiler *compiler, struct list *argv,
+                       char **failure, struct error *err)
 {
     if (compiler->toolkit->backend == BACKEND_GPU) {
         add_libraries(build, argv);
         return 0;
     }
-    list_add(argv, "-cudart", "none", "-cudadevrt", "none", "stand-ins.c");
-    if (write_stand_ins(build, "stand-ins.c", err))
+    list_add(argv, "-cudart", "none", "-cudadevrt", "none", STUBS);
+    if (write_stubs(build, compiler, failure, err))
         return -1;
     return bring(build, compiler, "emulator.o", argv, err);
 }
@@ -96,19 +95,20 @@ int build_link(struct build *build, const struct compiler *compiler,
     *runner = NULL;
     SCOPED_FREE char *program = xasprintf("runner-%s", exercise->name);
     SCOPED_FREE char *adapter = compiler_adapter(exercise);
+    SCOPED_FREE char *failure = NULL;
     SCOPED_LIST struct list argv = {0}, wrapped = {0};
     list_add(&argv, compiler->toolkit->nvcc, "--no-device-link", "-Wno-deprecated-gpu-targets",
              "-o", program, path_name(build->object));
     if (bring(build, compiler, adapter, &argv, err) ||
-        bring(build, compiler, "harness.o", &argv, err) || add_backend(build, compiler, &argv, err))
+        bring(build, compiler, "harness.o", &argv, err) ||
+        add_backend(build, compiler, &argv, &failure, err))
         return -1;
     list_add(&argv, "-lpthread", "-ldl");
     list_split(&wrapped, BUILD_WRAPPED, " ");
     for (size_t i = 0; i < wrapped.count; i++)
         list_addf(&argv, "-Xlinker=--wrap=%s", wrapped.items[i]);
 
-    SCOPED_FREE char *failure = NULL;
-    if (build_step(build, compiler, &argv, program, &failure, err))
+    if (!failure && build_step(build, compiler, &argv, program, &failure, err))
         return -1;
     if (!failure)
         *runner = path_join(build->scratch.path, program);

@@ -127,6 +127,8 @@ static void set_up_tools(struct making *making)
     list_addf(environment, "CUGRADE_REAL_NVCC=%s", toolkit->nvcc);
     list_addf(environment, "CUGRADE_TARGET=%s", toolkit->target);
     list_addf(environment, "CUGRADE_WRAPPED=%s", BUILD_WRAPPED);
+    SCOPED_FREE char *prefixes = build_cuda_prefixes();
+    list_addf(environment, "CUGRADE_CUDA_PREFIXES=%s", prefixes);
 }
 
 /* `target` may be NULL, for the Makefile's first. */

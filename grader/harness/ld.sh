@@ -8,17 +8,21 @@ for argument; do
 done
 
 emulator=$CUGRADE_HARNESS/emulator.o
-stand_ins=${TMPDIR:-.}/stand-ins-$$.o
+stubs=${TMPDIR:-.}/stubs-$$
 
-# Whatever of CUDA the emulator lacks must still link, and be needs_gpu if it is ever called.
-if [ -e "$emulator" ]; then
-    trap 'rm -f "$stand_ins"' EXIT
+# compile_stubs LINKER_ARGUMENT...
+compile_stubs() {
     for argument; do
-        case $argument in *.o) nm --undefined-only "$argument" 2>/dev/null ;; esac
-    done | awk 'BEGIN { print "void emulator_lacks(const char *);" }
-        $2 ~ /^(__)?cu(da|[A-Z]|blas|dnn|rand|fft|solver|sparse)[A-Za-z0-9_]*$/ && !seen[$2]++ {
-            print "__attribute__((weak)) void " $2 "(void) { emulator_lacks(\"" $2 "\"); }" }' |
-        cc -x c -c -o "$stand_ins" - || exit
+        shift
+        case $argument in *.o) set -- "$@" "$argument" ;; esac
+    done
+    sh "$CUGRADE_HARNESS/stubs.sh" "$stubs.c" "$CUGRADE_CUDA_PREFIXES" "$@" &&
+        cc -c -o "$stubs.o" "$stubs.c"
+}
+
+if [ -e "$emulator" ]; then
+    trap 'rm -f "$stubs.c" "$stubs.o"' EXIT
+    compile_stubs "$@" || exit
 fi
 
 # The compiler's own libraries begin with libgcc, after all that the student named.
@@ -30,7 +34,7 @@ for argument; do
         added=yes
         set -- "$@" "$CUGRADE_HARNESS/harness.o"
         if [ -e "$emulator" ]; then
-            set -- "$@" "$emulator" "$stand_ins"
+            set -- "$@" "$emulator" "$stubs.o"
         else
             set -- "$@" -lcudart_static
         fi

@@ -1,0 +1,19 @@
+#!/bin/sh
+# stubs.sh OUTPUT PREFIXES OBJECT...
+#
+# A CUDA function that the emulator lacks must still link, and give the verdict needs_gpu if it is
+# called. This writes C with a stub for each function that the objects import and whose name starts
+# with the regular expression PREFIXES. The stubs are weak, so the emulator's own functions win.
+
+export LC_ALL=C
+output=$1 prefixes=$2
+shift 2
+
+{
+    echo 'void emulator_lacks(const char *);'
+    # An object that nm cannot read is for the linker to complain about.
+    for object; do
+        nm --portability --undefined-only "$object" 2>/dev/null
+    done | sed -En "s/^(($prefixes)[A-Za-z0-9_]*) .*/\\1/p" | sort -u |
+        sed 's/.*/__attribute__((weak)) void &(void) { emulator_lacks("&"); }/'
+} >"$output"
