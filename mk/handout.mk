@@ -1,10 +1,10 @@
 # The handout. Its cugrade has only the students' commands and links no library: what would need
-# one has a stand-in under grader/handout/lean/. Linking that program here proves that it can be
+# one has a stand-in under lean/ in its own folder. Linking that program here proves that it can be
 # done, and the linker's map then says which sources a handout must hold.
 
 LEAN_COMMANDS := main cli probe srun selfcheck submit profile doctor
 LEAN_ROOTS := $(patsubst %.c,$(BUILD)/objects/%.o, \
-	$(LEAN_COMMANDS:%=grader/cli/%.c) $(wildcard grader/handout/lean/*.c))
+	$(LEAN_COMMANDS:%=grader/cli/%.c) $(wildcard grader/*/lean/*.c))
 
 # A thin archive, so that the map names its members by their paths.
 $(BUILD)/lean/libcugrade.a: $(BUILD)/libcugrade.a

@@ -3,8 +3,8 @@
 SANITIZE_FLAGS := $(if $(SANITIZERS),-fsanitize=$(SANITIZERS) -fno-sanitize-recover=all)
 LIBRARIES := -lsqlite3 -larchive -lseccomp -linih -lcsv -lsodium -lm -ldl -lpthread
 
-# The emulator and the harness are linked into runners, not into cugrade.
-SOURCES := $(filter-out grader/emulator/% grader/harness/% grader/handout/lean/%, \
+# The emulator and the harness are linked into runners, not into cugrade. lean/ is for handouts.
+SOURCES := $(filter-out grader/emulator/% grader/harness/% $(wildcard grader/*/lean/*), \
 	$(shell find $(wildcard grader scoreboard) -name '*.c' | sort))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 COMMAND_OBJECTS := $(filter $(BUILD)/objects/grader/cli/%,$(OBJECTS))

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "authoring/template.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "course/template.h"
 
 enum { MAX_NAME_BYTES = 40 };
 

@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
-#include "authoring/template.h"
 #include "base/files.h"
 #include "base/scratch.h"
 #include "compile/source.h"
+#include "course/template.h"
 #include "sandbox/sandbox.h"
 
 /* From cugrade's share folder into the handout. */
@@ -83,7 +83,8 @@ static bool is_for_staff(const struct section *section)
     return false;
 }
 
-/* In the one form that lean/load.c reads. Comments stay behind: staff write them for each other. */
+/* In the one form that config/lean/load.c reads. Comments stay behind: staff write them for each
+ * other. */
 static int add_settings(const struct config *config, const char *folder, struct error *err)
 {
     SCOPED_BUFFER struct buffer text = {0};

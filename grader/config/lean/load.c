@@ -1,4 +1,4 @@
-/* config_load for a handout. Its .ini files were written by handout.c, so every line is a comment,
+/* config_load for a handout. Its .ini files were written by handout_pack, so a line is a comment,
  * "[section]" or "key = value", exactly so, and a value is all the rest of its line. */
 #include "config/config.h"
 

@@ -1,4 +1,4 @@
-#include "authoring/template.h"
+#include "course/template.h"
 
 #include <stdio.h>
 #include <string.h>

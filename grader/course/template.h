@@ -1,6 +1,6 @@
 /* Copies from cugrade's templates/, with an assignment's name wherever they say @NAME@. */
-#ifndef CUGRADE_TEMPLATE_H
-#define CUGRADE_TEMPLATE_H
+#ifndef CUGRADE_COURSE_TEMPLATE_H
+#define CUGRADE_COURSE_TEMPLATE_H
 
 #include "base/list.h"
 
