@@ -28,7 +28,7 @@ bench: all ## measure speed and memory against their targets
 	@for script in $(or $(BENCH:%=bench/%.sh),$(wildcard bench/*.sh)); do \
 		echo "== $$script"; $(TEST_ENVIRONMENT) bash $$script || exit; done
 
-lint: ## check format and run the static analysers
+lint: ## check includes and format, and run the static analysers
 	@tests/lint $(CPPFLAGS)
 
 format:
