@@ -70,8 +70,9 @@ static void add_student(struct store *store, struct query *student, struct buffe
     buffer_add_text(csv, "\r\n");
 }
 
-void data_files_csv(struct store *store, struct buffer *csv, struct draft *draft)
+void data_files_csv(struct store *store, FILE *part, struct buffer *csv, struct draft *draft)
 {
+    (void)part;
     buffer_add_text(csv, DATA_FILES_CSV_START);
     add_header(store, csv);
     SCOPED_QUERY struct query *student = store_query(store, "report_csv");
@@ -81,18 +82,43 @@ void data_files_csv(struct store *store, struct buffer *csv, struct draft *draft
     }
 }
 
-void data_files_json(struct store *store, struct buffer *json, struct draft *draft)
+void data_files_json_runs(struct store *store, FILE *part, struct buffer *lines,
+                          struct draft *draft)
+{
+    (void)part;
+    SCOPED_QUERY struct query *student = store_query(store, "report_json_runs");
+    while (query_next(student)) {
+        buffer_add_text(lines, query_text(student, "json"));
+        buffer_add_text(lines, "\n");
+        draft_relieve(draft, lines);
+    }
+}
+
+/* Appends an object without its closing brace, for more members to follow. */
+static void add_open_object(struct buffer *json, struct query *row)
+{
+    const char *object = query_text(row, "json");
+    buffer_add(json, object, strlen(object) - (*object != '\0'));
+    buffer_add_text(json, ",");
+}
+
+void data_files_json(struct store *store, FILE *part, struct buffer *json, struct draft *draft)
 {
     SCOPED_QUERY struct query *class = store_query(store, "report_json_class");
     if (!query_next(class))
         return;
-    /* The students go inside the class's object, one on each line. */
-    const char *object = query_text(class, "json");
-    buffer_printf(json, "%.*s,\"students\":[", (int)strlen(object) - 1, object);
+    add_open_object(json, class);
+    buffer_add_text(json, "\"students\":[");
+    SCOPED_FREE char *runs = NULL;
+    size_t room = 0;
     SCOPED_QUERY struct query *student = store_query(store, "report_json_students");
     for (const char *separator = "\n"; query_next(student); separator = ",\n") {
+        ssize_t length = getline(&runs, &room, part);
+        if (length < 2)
+            return; /* The caller finds the stream's error. */
         buffer_add_text(json, separator);
-        buffer_add_text(json, query_text(student, "json"));
+        add_open_object(json, student);
+        buffer_add(json, runs + 1, length - 2); /* less its opening brace and its newline */
         draft_relieve(draft, json);
     }
     buffer_add_text(json, "\n]}\n");

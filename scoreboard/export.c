@@ -97,13 +97,22 @@ static const struct platform *check_request(const struct export *export, struct 
     return mistake ? NULL : platform;
 }
 
+/* A gradebook takes only totals, and a result file has every case. */
+static void take_snapshot(struct store *store, const struct platform *platform)
+{
+    int64_t students = store_exec(store, "snapshot_begin");
+    for (int64_t student = 1; platform->query && student <= students; student++)
+        store_exec(store, "snapshot_student", BIND("student", student), BIND("all_cases", 1));
+    store_exec(store, "snapshot_end");
+}
+
 int export_grades(struct results *results, const struct export *export, struct error *err)
 {
     const struct platform *platform = check_request(export, err);
     if (!platform)
         return -1;
     struct store *store = results->store;
-    store_exec(store, "report_snapshot", BIND("all_cases", platform->query != NULL));
+    take_snapshot(store, platform);
     store_exec(store, "export_prepare", BIND("insist", export->insist), BIND("part", export->part),
                BIND("out_of", export->out_of));
 

@@ -1,10 +1,13 @@
 #include "scoreboard/html.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/text.h"
+
+enum { RANK_BYTES = 7 };
 
 static void escape(struct buffer *page, const char *text)
 {
@@ -63,6 +66,19 @@ static void add_lines(struct buffer *page, struct query *row, const char *column
         escape(page, strsep(&rest, "\n"));
         buffer_add_text(page, "</span>\n");
     }
+}
+
+void html_add_rank(struct buffer *page, int64_t rank)
+{
+    if (rank)
+        buffer_printf(page, "%-*" PRId64, RANK_BYTES, rank);
+    else
+        buffer_printf(page, "%-*s", RANK_BYTES, "–");
+}
+
+static void add_rank(struct buffer *page, struct query *row, const char *column)
+{
+    html_add_rank(page, query_int(row, column));
 }
 
 static bool add_dash_if_null(struct buffer *page, double value)
@@ -128,7 +144,7 @@ html_format html_format_named(const char *name)
         {"text", add_text},     {"words", add_words},   {"url", add_url},
         {"bytes", add_bytes},   {"lines", add_lines},   {"number", add_number},
         {"points", add_points}, {"signed", add_signed}, {"time", add_time},
-        {"figure", add_figure},
+        {"figure", add_figure}, {"rank", add_rank},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

@@ -20,12 +20,14 @@
     X(page_plots_html, "plots.html") \
     X(page_profile_html, "profile.html") \
     X(page_provisional_html, "provisional.html") \
+    X(page_public_runs_html, "public-runs.html") \
     X(page_public_html, "public.html") \
     X(page_rank_html, "rank.html") \
     X(page_samples_html, "samples.html") \
     X(page_staff_cases_html, "staff-cases.html") \
     X(page_staff_control_html, "staff-control.html") \
     X(page_staff_findings_html, "staff-findings.html") \
+    X(page_staff_runs_html, "staff-runs.html") \
     X(page_staff_students_html, "staff-students.html") \
     X(page_staff_css, "staff.css") \
     X(page_staff_html, "staff.html") \

@@ -28,11 +28,17 @@ struct private_folder private_folder_at(const char *parent, const char *name, co
     return (struct private_folder){.path = path_join(parent, name), .suffix = suffix};
 }
 
+char *private_folder_claim(struct private_folder *folder, const char *student_id)
+{
+    char *path = xasprintf("%s/%s%s", folder->path, student_id, folder->suffix);
+    list_add(&folder->claimed, path_name(path));
+    return path;
+}
+
 int private_folder_write(struct private_folder *folder, const char *student_id,
                          const struct buffer *content, struct error *err)
 {
-    SCOPED_FREE char *path = xasprintf("%s/%s%s", folder->path, student_id, folder->suffix);
-    list_add(&folder->written, path_name(path));
+    SCOPED_FREE char *path = private_folder_claim(folder, student_id);
     return private_write(path, content, err);
 }
 
@@ -41,8 +47,8 @@ void private_folder_sweep(struct private_folder *folder)
     SCOPED_LIST struct list names = {0};
     struct error no_folder;
     folder_list(folder->path, &names, &no_folder);
-    list_sort(&folder->written);
-    const struct list *kept = &folder->written;
+    list_sort(&folder->claimed);
+    const struct list *kept = &folder->claimed;
     for (size_t i = 0, next = 0; i < names.count; i++) {
         while (next < kept->count && strcmp(kept->items[next], names.items[i]) < 0)
             next++;
@@ -57,5 +63,5 @@ void private_folder_sweep(struct private_folder *folder)
 void private_folder_free(struct private_folder *folder)
 {
     free(folder->path);
-    list_free(&folder->written);
+    list_free(&folder->claimed);
 }

@@ -14,16 +14,19 @@ int private_write(const char *path, const struct buffer *content, struct error *
 struct private_folder {
     char *path;
     const char *suffix; /* of the files that are ours to remove */
-    struct list written;
+    struct list claimed;
 };
 
 #define SCOPED_PRIVATE_FOLDER SCOPED(private_folder_free)
 
 struct private_folder private_folder_at(const char *parent, const char *name, const char *suffix);
+
+/* Returns the path of the student's file, to free. The second also writes the file. */
+char *private_folder_claim(struct private_folder *folder, const char *student_id);
 int private_folder_write(struct private_folder *folder, const char *student_id,
                          const struct buffer *content, struct error *err);
 
-/* Removes the files with the suffix that were not written this time. */
+/* Removes the files with the suffix that were not claimed. */
 void private_folder_sweep(struct private_folder *folder);
 void private_folder_free(struct private_folder *folder);
 

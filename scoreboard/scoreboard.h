@@ -6,10 +6,13 @@
 
 #include "store/results.h"
 
-/* Replaces grades.csv, grades.json, public/, staff/ and feedback/, each file whole and all from one
- * moment of the database. Call it outside a transaction, and after score_update if anything has
- * changed. It may go on beside a grading. */
+/* Brings grades.csv, grades.json, public/, staff/ and feedback/ up to date with one moment of the
+ * database, and spares the pages that are so already (update.h). Call it outside a transaction,
+ * once a change has been scored. It may go on beside a grading. */
 int scoreboard_write(struct results *results, struct error *err);
+
+/* The same, but replaces every file. */
+int scoreboard_rewrite_all(struct results *results, struct error *err);
 
 /* Prints the class as a table, and where the reports are. Of a large class it shows the leaders and
  * those who need a TA's attention. A failure sticks to the store. */

@@ -100,7 +100,11 @@ static void add_own_code(struct store *store, int64_t run_id, const struct start
     SCOPED_QUERY struct query *file = store_query(store, "sources_files", BIND("run_id", run_id));
     while (query_next(file)) {
         const char *bytes = query_text(file, "content");
-        add_file(&code, bytes, query_bytes(file, "content"));
+        if (query_int(file, "too_large"))
+            buffer_printf(&code, "// A file of %s bytes is left out: it is too large.\n",
+                          query_text(file, "bytes"));
+        else
+            add_file(&code, bytes, query_bytes(file, "content"));
     }
     for (size_t i = 0; i < starter->paragraphs.count; i++)
         blank(&code, starter->paragraphs.items[i]);
@@ -161,6 +165,6 @@ int sources_export(struct results *results, const char *starter_folder, const ch
     if (store_check(results->store, err))
         return -1;
     private_folder_sweep(&folder);
-    *count = folder.written.count;
+    *count = folder.claimed.count;
     return write_beside(output, "info.csv", &info, err);
 }

@@ -9,7 +9,7 @@
 
 enum { MAX_ARGUMENTS = 4 };
 
-enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_ELSE, STEP_END };
+enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_ELSE, STEP_END, STEP_PART };
 
 struct step {
     enum step_kind kind;
@@ -27,6 +27,7 @@ struct template
 {
     struct step *steps;
     size_t count;
+    FILE *part;
 };
 
 struct scope {
@@ -75,6 +76,10 @@ static bool add_tag(struct template *template, const char *tag)
     if (*tag == '/' || text_equal(tag, "else")) {
         step->kind = *tag == '/' ? STEP_END : STEP_ELSE;
         return close_block(template);
+    }
+    if (text_equal(tag, "@part")) {
+        step->kind = STEP_PART;
+        return true;
     }
     if (*tag == '#') {
         step->kind = text_starts(tag, "#each ") ? STEP_EACH : STEP_IF;
@@ -130,6 +135,11 @@ void template_free(struct template **template)
     *template = NULL;
 }
 
+void template_set_part(struct template *template, FILE *part)
+{
+    template->part = part;
+}
+
 static bool has_column(struct query *row, const char *column)
 {
     for (int i = 0; i < query_column_count(row); i++)
@@ -168,19 +178,31 @@ static bool holds(const char *value)
     return *value && !text_equal(value, "0") && !text_equal(value, "0.0");
 }
 
-static void fill(struct step *steps, size_t at, size_t end, struct store *store,
+static void copy_part(FILE *part, struct buffer *page, struct draft *draft)
+{
+    char block[1 << 16];
+    for (size_t count; part && (count = fread(block, 1, sizeof block, part));) {
+        buffer_add(page, block, count);
+        draft_relieve(draft, page);
+    }
+}
+
+static void fill(struct template *template, size_t at, size_t end, struct store *store,
                  const struct scope *scope, struct buffer *page, struct draft *draft)
 {
     for (; at < end; at++) {
-        struct step *step = &steps[at];
+        struct step *step = &template->steps[at];
         if (step->kind == STEP_TEXT) {
             buffer_add(page, step->text.data, step->text.length);
         } else if (step->kind == STEP_VALUE) {
             step->format(page, row_for(step, 0, scope), step->words.items[0]);
+        } else if (step->kind == STEP_PART) {
+            copy_part(template->part, page, draft);
         } else if (step->kind == STEP_EACH) {
             SCOPED_QUERY struct query *row = start_query(step, store, scope);
             while (query_next(row)) {
-                fill(steps, at + 1, step->partner, store, &(struct scope){row, scope}, page, draft);
+                fill(template, at + 1, step->partner, store, &(struct scope){row, scope}, page,
+                     draft);
                 draft_relieve(draft, page);
             }
             at = step->partner;
@@ -194,5 +216,5 @@ static void fill(struct step *steps, size_t at, size_t end, struct store *store,
 void template_fill(struct template *template, struct store *store, struct query *row,
                    struct buffer *page, struct draft *draft)
 {
-    fill(template->steps, 0, template->count, store, &(struct scope){row, NULL}, page, draft);
+    fill(template, 0, template->count, store, &(struct scope){row, NULL}, page, draft);
 }

@@ -7,10 +7,13 @@
  *     {{#if column}}           keeps what follows up to {{else}} or {{/if}}, unless the column is
  *                              NULL, 0 or empty
  *     {{> file}}               another file of that folder
+ *     {{@part}}                HTML that was filled earlier, from template_set_part
  *
  * Indentation is left out of the page. */
 #ifndef CUGRADE_SCOREBOARD_TEMPLATE_H
 #define CUGRADE_SCOREBOARD_TEMPLATE_H
+
+#include <stdio.h>
 
 #include "base/draft.h"
 #include "store/store.h"
@@ -22,6 +25,9 @@ struct template;
 /* NULL, with *err filled, if the template has a mistake. */
 struct template *template_load(const char *file, struct error *err);
 void template_free(struct template **template);
+
+/* The stream stays the caller's, who checks it for errors after the filling. */
+void template_set_part(struct template *template, FILE *part);
 
 /* Appends to *page, and from there to the draft unless that is NULL. `row` is the outermost row.
  * What goes wrong sticks to the store. */

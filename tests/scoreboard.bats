@@ -49,7 +49,7 @@ staff_solution() {
     cp "$RESULTS/grades.db" "$moved"
     rm -r "$COURSE"
     make -C "$ROOT" -o all scoreboard BUILD="$BUILD" RESULTS="$moved"
-    diff -r -x lock "$RESULTS" "$moved"
+    diff -r -x lock -x manifest "$RESULTS" "$moved"
 }
 
 @test "the public page names nobody, orders ties by pseudonym and shows no student's text" {
@@ -162,6 +162,22 @@ staff_solution() {
     contains "$(raw staff/students/ann.html)" 'xthe end</span>'
     same "$(grep -rc '<script>' "$RESULTS"/{feedback,staff} | grep -v ':0$')" "$RESULTS/staff/index.html:1"
     find "$RESULTS" -name '*.html' -exec iconv -f UTF-8 -t UTF-8 -o /dev/null {} +
+}
+
+@test "a huge source is never loaded, and a note stands in its place" {
+    [[ -x /usr/bin/time ]] || skip "needs GNU time"
+    mkdir -p "$COURSE/kernels/quiz"
+    code='int mine();' graded ann 1
+    ta score
+    ask "INSERT INTO sources VALUES (1, 'data.h', zeroblob(200000000))"
+    for command in scoreboard sources; do
+        /usr/bin/time -f %M -o "$BATS_TEST_TMPDIR/kib" \
+            "$BUILD/cugrade" $command --course "$COURSE" --results "$RESULTS"
+        (($(cat "$BATS_TEST_TMPDIR/kib") < 100000))
+    done
+    contains "$(report staff/students/ann.html)" 'int mine(); data.h This file has 200000000 bytes'
+    same "$(raw exports/sources/submissions/ann.cpp)" \
+        $'int mine();\n// A file of 200000000 bytes is left out: it is too large.'
 }
 
 @test "the staff page has the histogram, grid, pass rates, findings and the control's drift" {

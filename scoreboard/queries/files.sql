@@ -36,7 +36,12 @@ SELECT json_object(
     'findings', (
         SELECT json_group_array(json_object(
             'problem', problem, 'rule', rule, 'severity', severity, 'detail', detail))
-        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed'),
+        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed')) AS json
+FROM seen_students s ORDER BY student;
+
+-- The rest of each student's object. facts.sql must cover what it reads.
+-- name: report_json_runs
+SELECT json_object(
     'times', (
         SELECT json_group_object(problem || '/' || case_name, json_object(
             'median_ms', median_ms, 'low_ms', low_ms, 'high_ms', high_ms, 'rank', rank,

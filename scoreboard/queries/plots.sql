@@ -1,6 +1,6 @@
 -- The plots of the class's times. Positions are percentages of the plot, from its top left.
 
--- Only the model of GPU that the class is ranked on is plotted.
+-- Only the model of GPU that the class is ranked on is plotted. Returns the number of plots.
 -- name: report_lay_out_plots
 DROP TABLE IF EXISTS temp.plot_marks;
 DROP TABLE IF EXISTS temp.plot_axes;
@@ -31,9 +31,7 @@ ends AS (
     LEFT JOIN seen_staff_runs s ON s.slot = r.slot AND s.gpu = ranking_gpu)
 SELECT *, top - bottom AS span FROM ends;
 
--- One row, or none if nobody has a rank for speed.
--- name: report_any_plots
-SELECT 1 FROM plot_axes LIMIT 1;
+SELECT count(*) FROM plot_axes;
 
 -- name: report_plots
 SELECT slot, problem, case_name, entries, measure, best, worst, staff,

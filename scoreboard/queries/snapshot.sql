@@ -1,10 +1,9 @@
 -- Reports are made from temporary copies, so that they all show one moment and a grading has to
 -- wait only while the copies are made. A run's verdicts, logs, profiles and sources are read later,
--- since they never change. `student` numbers the students from 1, and `slot` the cases.
+-- since they are only ever added to. `student` numbers the students from 1, and `slot` the cases.
 
--- seen_results has the timed cases only, unless :all_cases asks for all.
--- Returns the number of students.
--- name: report_snapshot
+-- Opens a transaction, and copies what is small. Returns the number of students.
+-- name: snapshot_begin
 DROP TABLE IF EXISTS temp.seen_cases;
 DROP TABLE IF EXISTS temp.seen_problems;
 DROP TABLE IF EXISTS temp.seen_students;
@@ -35,8 +34,10 @@ FROM problems JOIN seen_cases ON problem = name GROUP BY position;
 
 CREATE TEMP TABLE seen_students AS
 SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS student, g.*, s.platform,
-       s.platform_id, NOT s.on_roster AND max(s.on_roster) OVER () AS unknown
-FROM grades g JOIN students s ON s.id = g.student_id ORDER BY student;
+       s.platform_id, r.token AS run_token,
+       NOT s.on_roster AND max(s.on_roster) OVER () AS unknown
+FROM grades g JOIN students s ON s.id = g.student_id LEFT JOIN runs r ON r.id = g.run_id
+ORDER BY student;
 CREATE INDEX temp.seen_students_by_number ON seen_students (student);
 CREATE INDEX temp.seen_students_by_id ON seen_students (student_id);
 
@@ -47,19 +48,19 @@ CREATE INDEX temp.seen_problem_results_by_student ON seen_problem_results (stude
 CREATE TEMP TABLE seen_results (
     student INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
     unranked, measure, cycles, kernel_ms, PRIMARY KEY (student, slot)) WITHOUT ROWID;
-INSERT INTO seen_results
-WITH wanted AS MATERIALIZED (SELECT slot, problem, case_name FROM seen_cases WHERE timed OR :all_cases)
-SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
-       r.field, r.unranked, r.measure, r.cycles, r.kernel_ms
-FROM seen_students s CROSS JOIN wanted c CROSS JOIN case_results r USING (student_id, problem, case_name);
+
+-- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
+-- that is newer than the run is not_run.
+CREATE TEMP TABLE seen_troubles (
+    student INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 CREATE TEMP TABLE seen_findings AS
 SELECT student, f.* FROM all_findings f JOIN seen_students USING (student_id);
 CREATE INDEX temp.seen_findings_by_student ON seen_findings (student);
 
-CREATE TEMP TABLE seen_explanations AS
-SELECT student, e.* FROM seen_students JOIN explanations e USING (student_id);
-CREATE INDEX temp.seen_explanations_by_student ON seen_explanations (student, position);
+CREATE TEMP TABLE seen_explanations (
+    student INTEGER, position INTEGER, kind, subject, points, text,
+    PRIMARY KEY (student, position)) WITHOUT ROWID;
 
 CREATE TEMP TABLE seen_notes AS SELECT * FROM intake_notes;
 CREATE TEMP TABLE seen_controls AS SELECT * FROM controls;
@@ -69,6 +70,7 @@ SELECT gpu, run_id, slot, median_ms, low_ms, high_ms, coalesce(per_ms, 1) AS sca
 FROM staff_runs JOIN timings USING (run_id) JOIN seen_cases USING (problem, case_name)
 LEFT JOIN measures USING (run_id, problem, case_name);
 
+-- Students' pages can show these, so a change in one rewrites them all.
 CREATE TEMP TABLE seen_class AS
 SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
        (SELECT value FROM settings WHERE key = 'title') AS title,
@@ -78,25 +80,36 @@ SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
        (SELECT count(*) FROM seen_cases) AS case_count,
        (SELECT total(max_base) FROM seen_problems) AS full_base,
        (SELECT total(max_bonus) FROM seen_problems) AS full_bonus,
-       (SELECT count(*) FROM seen_students WHERE provisional) AS provisional_count,
        (SELECT date(max(finished_at), 'unixepoch') FROM runs) AS graded_on;
-
-RELEASE snapshot;
-
--- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
--- that is newer than the run is not_run.
-CREATE TEMP TABLE seen_troubles (
-    student INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (student, slot)) WITHOUT ROWID;
-INSERT INTO seen_troubles
-SELECT student, slot, coalesce(verdict, 'not_run'), warning <> ''
-FROM seen_students s CROSS JOIN seen_cases LEFT JOIN verdicts USING (run_id, problem, case_name)
-WHERE s.run_id IS NOT NULL AND (verdict IS NOT 'passed' OR warning <> '');
 
 SELECT count(*) FROM seen_students;
 
--- The outermost row of the pages about the class. :public is whether the page is public.
+-- Copies what is large about one student. seen_results gets the timed cases only, unless :all_cases.
+-- name: snapshot_student
+INSERT INTO seen_results
+SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
+       r.field, r.unranked, r.measure, r.cycles, r.kernel_ms
+FROM seen_students s CROSS JOIN seen_cases c
+CROSS JOIN case_results r USING (student_id, problem, case_name)
+WHERE s.student = :student AND (c.timed OR :all_cases);
+
+INSERT INTO seen_troubles
+SELECT student, slot, coalesce(verdict, 'not_run'), warning <> ''
+FROM seen_students s CROSS JOIN seen_cases LEFT JOIN verdicts USING (run_id, problem, case_name)
+WHERE student = :student AND s.run_id IS NOT NULL AND (verdict IS NOT 'passed' OR warning <> '');
+
+INSERT INTO seen_explanations
+SELECT student, e.position, e.kind, e.subject, e.points, e.text
+FROM seen_students CROSS JOIN explanations e USING (student_id) WHERE student = :student;
+
+-- name: snapshot_end
+RELEASE snapshot;
+
+-- The outermost row of the pages about the class.
 -- name: report_class
-SELECT *, NOT :public AS with_names FROM seen_class;
+SELECT *, NOT :public AS with_names, :plotted AS plotted,
+       (SELECT count(*) FROM seen_students WHERE provisional) AS provisional_count
+FROM seen_class;
 
 -- The outermost row of the pages about one student.
 -- name: report_student

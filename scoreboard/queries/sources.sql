@@ -2,6 +2,13 @@
 SELECT student_id, name, run_id, strftime('%Y-%m-%dT%H:%M:%SZ', submitted_at, 'unixepoch') AS submitted
 FROM grades WHERE run_id IS NOT NULL ORDER BY student_id;
 
--- The .cu files come first, so that the main one keeps its line numbers.
+-- A run's files. Those beyond its first 2 MB, counted from the smallest, are too large and have no
+-- content here. length() is the only function that does not load the whole of a blob.
+-- The .cu files come first, so that the main one keeps its line numbers in an export.
 -- name: sources_files
-SELECT content FROM sources WHERE run_id = :run_id ORDER BY path NOT LIKE '%.cu', path;
+WITH sizes AS MATERIALIZED (
+    SELECT path, length(content) AS bytes FROM sources WHERE run_id = :run_id),
+files AS (SELECT *, sum(bytes) OVER (ORDER BY bytes, path) > 2000000 AS too_large FROM sizes)
+SELECT *, iif(too_large, NULL, (SELECT content FROM sources
+                                WHERE run_id = :run_id AND path = files.path)) AS content
+FROM files ORDER BY path NOT LIKE '%.cu', path;

@@ -84,6 +84,3 @@ SELECT c.problem, c.case_name, hidden, shape, r.verdict, detail, warning, output
 FROM seen_troubles r CROSS JOIN seen_cases c USING (slot)
 CROSS JOIN verdicts v ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
 WHERE student = :student AND r.verdict <> 'not_built' ORDER BY r.slot;
-
--- name: report_sources
-SELECT path, content FROM sources WHERE run_id = :run_id ORDER BY path;

@@ -1,0 +1,107 @@
+#include "scoreboard/student_pages.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fingerprint.h"
+#include "scoreboard/html.h"
+#include "scoreboard/private.h"
+#include "scoreboard/template.h"
+
+static const struct kind {
+    const char *template, *folder;
+} kinds[] = {{"feedback.html", "feedback"}, {"student.html", "staff/students"}};
+
+/* From student-top.html. Values are escaped, so nobody's text can look like it. */
+static const char BEFORE_RANK[] = "<dd id=\"rank\">";
+
+static char *page_path(const struct results *results, const struct kind *kind, const char *id)
+{
+    return xasprintf("%s/%s/%s.html", results->path, kind->folder, id);
+}
+
+uint64_t student_pages_fingerprint(const struct results *results, const char *student_id)
+{
+    uint64_t files = FINGERPRINT_START;
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        SCOPED_FREE char *path = page_path(results, &kinds[i], student_id);
+        files = manifest_fingerprint_file(files, path);
+    }
+    return files;
+}
+
+/* One query for each student, not one for all: SQLite lets go of its lock on the database only when
+ * no query is open, and a grading may be waiting for it. */
+static int fill_page(struct store *store, struct template *template, size_t student,
+                     const char *path, struct error *err)
+{
+    SCOPED_BUFFER struct buffer page = {0};
+    SCOPED_QUERY struct query *row = store_query(store, "report_student", BIND("student", student));
+    if (query_next(row))
+        template_fill(template, store, row, &page, NULL);
+    return store_check(store, err) ? -1 : private_write(path, &page, err);
+}
+
+/* Refuses a file with a second name, which is somebody's backup. */
+static bool overwrite(const char *path, off_t offset, const struct buffer *bytes)
+{
+    int fd = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    struct stat file;
+    bool done = !fstat(fd, &file) && file.st_nlink == 1 &&
+                pwrite(fd, bytes->data, bytes->length, offset) == (ssize_t)bytes->length;
+    return !close(fd) && done;
+}
+
+/* Overwriting the field takes a twentieth of the time that replacing the file does. */
+static int set_rank(const char *path, int64_t rank, struct error *err)
+{
+    SCOPED_BUFFER struct buffer page = {0}, field = {0};
+    if (file_read(path, SIZE_MAX, &page, err))
+        return -1;
+    html_add_rank(&field, rank);
+    const char *found = strstr(buffer_text(&page), BEFORE_RANK);
+    size_t offset = found ? found - page.data + strlen(BEFORE_RANK) : page.length;
+    if (offset + field.length > page.length)
+        return error_set(err, "cannot find the rank in '%s'; run `make scoreboard`", path);
+    if (overwrite(path, (off_t)offset, &field))
+        return 0;
+    memcpy(page.data + offset, field.data, field.length);
+    return private_write(path, &page, err);
+}
+
+static int write_kind(struct results *results, const struct update *update, const struct kind *kind,
+                      struct error *err)
+{
+    SCOPED_TEMPLATE struct template *template = template_load(kind->template, err);
+    if (!template)
+        return -1;
+    SCOPED_PRIVATE_FOLDER struct private_folder folder =
+        private_folder_at(results->path, kind->folder, ".html");
+    for (size_t i = 0; i < update->ids.count; i++) {
+        SCOPED_FREE char *path = private_folder_claim(&folder, update->ids.items[i]);
+        if (update->pages[i] == PAGES_STALE &&
+            fill_page(results->store, template, i + 1, path, err))
+            return -1;
+        if (update->pages[i] == PAGES_RANK_STALE &&
+            set_rank(path, update->manifest.students[i].rank, err))
+            return -1;
+    }
+    private_folder_sweep(&folder);
+    return 0;
+}
+
+int student_pages_write(struct results *results, struct update *update, struct error *err)
+{
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if (write_kind(results, update, &kinds[i], err))
+            return -1;
+    for (size_t i = 0; i < update->ids.count; i++)
+        if (update->pages[i] != PAGES_CURRENT)
+            update->manifest.students[i].files =
+                student_pages_fingerprint(results, update->ids.items[i]);
+    return 0;
+}
