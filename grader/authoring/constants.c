@@ -23,13 +23,13 @@ static void fill(unsigned char *output, size_t bytes, uint64_t word)
         memcpy(output + i, &word, bytes - i < sizeof word ? bytes - i : sizeof word);
 }
 
-int constants_try(const struct station *station, const struct testcase *test,
+int constants_try(const struct judging *judging, const struct testcase *test,
                   struct list *complaints, struct error *err)
 {
     const struct plan *plan = &test->plan;
     SCOPED_BUFFERS struct buffers room = {0};
     SCOPED_FIXTURE struct fixture fixture = {0};
-    if (buffers_open(&room, plan, err) || fixture_open(&fixture, station, test, err) ||
+    if (buffers_open(&room, plan, err) || fixture_open(&fixture, judging, test, err) ||
         fixture_write(&fixture, 0, room.inputs, err))
         return -1;
     for (size_t i = 0; i < COUNT(CONSTANTS); i++) {

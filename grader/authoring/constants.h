@@ -2,10 +2,10 @@
 #ifndef CUGRADE_CONSTANTS_H
 #define CUGRADE_CONSTANTS_H
 
-#include "judge/station.h"
+#include "judge/judging.h"
 
 /* Adds a line to `complaints` if such an output passes the case. */
-int constants_try(const struct station *station, const struct testcase *test,
+int constants_try(const struct judging *judging, const struct testcase *test,
                   struct list *complaints, struct error *err);
 
 #endif

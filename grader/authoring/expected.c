@@ -104,7 +104,7 @@ static void compare_verdict(const struct comparer *comparer, const struct expect
 static void compare_sample(const struct comparer *comparer, const struct expectation *sample)
 {
     SCOPED_QUERY struct query *grade =
-        store_query_positional(comparer->store, "sample_grade", "t", sample->id);
+        store_query(comparer->store, "sample_grade", BIND("student_id", sample->id));
     query_next(grade);
     const char *status = query_text(grade, "status");
     compare(comparer, sample, "status", sample->status, status, query_text(grade, "detail"));

@@ -7,19 +7,22 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "dispatch/samples.h"
+#include "dispatch/staff.h"
 #include "intake/intake.h"
 
 #define STARTER_ID "00000000"
 
 struct validation {
     struct grading grading;
-    struct workshop workshop;
+    struct worker_env env;
+    struct gpu_slot slot;
     struct list samples; /* their folders */
 };
 
 static void validation_close(struct validation *validation)
 {
-    workshop_close(&validation->workshop);
+    slot_close(&validation->slot);
+    worker_env_close(&validation->env);
     list_free(&validation->samples);
 }
 
@@ -27,18 +30,17 @@ static int check_constants(struct validation *validation, struct list *complaint
                            struct error *err)
 {
     const struct assignment *assignment = validation->grading.assignment;
-    validation->workshop.station.student = STAFF_ID;
+    struct judging judging = worker_env_judging(&validation->env, &validation->slot, STAFF_ID);
     for (size_t i = 0; i < assignment->exercise_count; i++)
         for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
             const struct testcase *test = &assignment->exercises[i].cases[j];
-            if (!test->trivial &&
-                constants_try(&validation->workshop.station, test, complaints, err))
+            if (!test->trivial && constants_try(&judging, test, complaints, err))
                 return -1;
         }
     return 0;
 }
 
-static void note_unproven(const struct result *result, struct list *complaints)
+static void note_unproven(const struct run_result *result, struct list *complaints)
 {
     for (size_t i = 0; i < result->case_count; i++) {
         const struct testcase *test = result->cases[i].test;
@@ -63,10 +65,9 @@ static int check_staff(struct validation *validation, struct list *complaints, s
     for (size_t i = 0; i < assignment->exercise_count; i++)
         if (!assignment->exercises[i].case_count)
             list_addf(complaints, "%s has no case", assignment->exercises[i].name);
-    SCOPED_RESULT struct result result = {0};
-    result_init(&result, assignment);
-    /* An order without a submission is for the staff solution. */
-    if (workshop_judge(&validation->workshop, &(struct task){0}, &result, err))
+    SCOPED_RUN_RESULT struct run_result result = {0};
+    run_result_init(&result, assignment);
+    if (staff_judge(&validation->env, &validation->slot, 0, &result, err))
         list_add(complaints, err->text);
     else
         note_unproven(&result, complaints);
@@ -112,12 +113,12 @@ static int check_starter(struct validation *validation, struct list *complaints,
         return -1;
     struct store *store = validation->grading.results->store;
     SCOPED_QUERY struct query *grade =
-        store_query_positional(store, "sample_grade", "t", STARTER_ID);
+        store_query(store, "sample_grade", BIND("student_id", STARTER_ID));
     if (query_next(grade) && !text_equal(query_text(grade, "status"), "graded"))
         list_addf(complaints, "it does not build (`make selfcheck` shows why): %s",
                   query_text(grade, "detail"));
     SCOPED_QUERY struct query *passed =
-        store_query_positional(store, "sample_scoring_passes", "t", STARTER_ID);
+        store_query(store, "sample_scoring_passes", BIND("student_id", STARTER_ID));
     while (query_next(passed))
         list_addf(complaints, "it passes %s", query_text(passed, "name"));
     return store_check(store, err);
@@ -144,12 +145,13 @@ static const struct {
 int validate_assignment(const struct grading *grading, struct error *err)
 {
     SCOPED(validation_close) struct validation validation = {.grading = *grading};
-    struct workshop *workshop = &validation.workshop;
-    if (workshop_open(workshop, grading->course, grading->assignment, grading->results->path,
-                      grading->backend, grading->jail, err) ||
-        secret_make(grading->results->path, err) || workshop_prepare(workshop, err))
+    struct worker_env *env = &validation.env;
+    if (worker_env_open(env, grading->course, grading->assignment, grading->results->path,
+                        grading->backend, grading->jail, err) ||
+        secret_make(grading->results->path, err) || worker_env_prepare(env, err))
         return -1;
-    validation.grading.backend = backend_name(workshop->station.toolkit.backend);
+    slot_open(&validation.slot, &env->machine, 0);
+    validation.grading.backend = backend_name(env->machine.toolkit.backend);
     for (size_t i = 0; i < COUNT(CHECKS); i++) {
         SCOPED_LIST struct list complaints = {0};
         if (CHECKS[i].run(&validation, &complaints, err))
@@ -162,6 +164,6 @@ int validate_assignment(const struct grading *grading, struct error *err)
     }
     printf("\n%s is valid, with %zu sample%s%s.\n", grading->assignment->name,
            validation.samples.count, text_plural(validation.samples.count),
-           workshop->station.gpu ? "" : ", as far as the emulator goes: validate on a GPU too");
+           validation.slot.gpu ? "" : ", as far as the emulator goes: validate on a GPU too");
     return 0;
 }

@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 
+#include "dispatch/local.h"
+#include "dispatch/slurm/cluster.h"
+#include "dispatch/worker_env.h"
 #include "score/score.h"
 
 int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
@@ -20,14 +23,14 @@ int cli_plan_grading(struct cli *cli, const struct grading_options *given, struc
         .jail = given->no_sandbox ? NULL : jail,
         .secret = secret,
         .backend = given->backend,
-        .slurm = given->slurm,
+        .executor = given->slurm ? &SLURM_EXECUTOR : &LOCAL_EXECUTOR,
         .slurm_options = given->slurm_options,
-        .jobs = (int)jobs,
+        .workers = (int)jobs,
         .rounds = given->no_timing ? 0 : (int)rounds,
         .drift = drift / 100,
     };
     if (!given->no_sandbox)
-        return workshop_open_jail(jail, &cli->course, results->path, secret, &cli->err);
+        return worker_env_open_jail(jail, &cli->course, results->path, secret, &cli->err);
     printf("Warning: there is no sandbox. Students' code can read and change all that you can.\n");
     return 0;
 }

@@ -2,13 +2,14 @@
 
 #include "base/files.h"
 #include "cli/grading_options.h"
+#include "dispatch/submission.h"
 #include "judge/fixture.h"
 #include "judge/show.h"
 #include "sandbox/jail.h"
 #include "score/decision.h"
 
-static int order_replay(struct cli *cli, struct store *store, struct tasks *tasks,
-                        const struct testcase **test)
+static int plan_replay(struct cli *cli, struct store *store, struct tasks *tasks,
+                       const struct testcase **test)
 {
     const char *name = cli->operands.items[1];
     SCOPED_FREE char *problem = path_parent(name);
@@ -30,7 +31,7 @@ static int order_replay(struct cli *cli, struct store *store, struct tasks *task
     return 0;
 }
 
-static int save_inputs(const struct station *station, const struct testcase *test,
+static int save_inputs(const struct judging *judging, const struct testcase *test,
                        const char *folder, struct error *err)
 {
     void *inputs[PROBLEM_MAX_BUFFERS];
@@ -38,7 +39,7 @@ static int save_inputs(const struct station *station, const struct testcase *tes
         inputs[i] = xcalloc(test->plan.input_bytes[i], 1);
     SCOPED_FIXTURE struct fixture fixture = {0};
     int status =
-        fixture_open(&fixture, station, test, err) || fixture_write(&fixture, 0, inputs, err);
+        fixture_open(&fixture, judging, test, err) || fixture_write(&fixture, 0, inputs, err);
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
         SCOPED_FREE char *path = xasprintf("%s/input-%d.bin", folder, i);
         if (!status && test->plan.input_bytes[i] &&
@@ -63,27 +64,30 @@ static int replay(struct cli *cli)
     SCOPED_RESULTS struct results results = {0};
     SCOPED_TASKS struct tasks tasks = {0};
     SCOPED_JAIL struct jail jail = {0};
-    SCOPED_WORKSHOP struct workshop workshop = {0};
+    SCOPED_WORKER_ENV struct worker_env env = {0};
     const struct testcase *test = NULL;
     struct grading grading;
     if (cli_parse(cli, options, 2, 2) ||
         cli_open_results(cli, given.results, RESULTS_CHANGE, &results) ||
-        order_replay(cli, results.store, &tasks, &test) ||
+        plan_replay(cli, results.store, &tasks, &test) ||
         cli_plan_grading(cli, &given, &results, NULL, &jail, &grading) ||
-        workshop_open(&workshop, &cli->course, &cli->assignment, results.path, given.backend,
-                      grading.jail, &cli->err) ||
-        workshop_prepare(&workshop, &cli->err))
+        worker_env_open(&env, &cli->course, &cli->assignment, results.path, given.backend,
+                        grading.jail, &cli->err) ||
+        worker_env_prepare(&env, &cli->err))
         return -1;
 
-    SCOPED_RESULT struct result result = {0};
-    result_init(&result, &cli->assignment);
-    if (workshop_judge(&workshop, &tasks.items[0], &result, &cli->err))
+    SCOPED_RUN_RESULT struct run_result result = {0};
+    run_result_init(&result, &cli->assignment);
+    SCOPED_SLOT struct gpu_slot slot = {0};
+    slot_open(&slot, &env.machine, 0);
+    if (submission_judge(&env, &slot, &tasks.items[0], NULL, &result, &cli->err))
         return -1;
     fputs(buffer_text(&result.build_log), stdout);
     show_result(&result, true);
-    if (folder && save_inputs(&workshop.station, test, folder, &cli->err))
+    struct judging judging = worker_env_judging(&env, &slot, tasks.items[0].student_id);
+    if (folder && save_inputs(&judging, test, folder, &cli->err))
         return -1;
-    return result_count_failures(&result) > 0;
+    return run_result_count_failures(&result) > 0;
 }
 
 COMMAND(replay, "replay", "ID PROBLEM/CASE", "run one case of one student again, storing nothing")

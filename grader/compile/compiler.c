@@ -13,39 +13,39 @@
 static const char LAST_PRODUCT[] = "harness.o";
 
 /* Commands that can run side by side. */
-struct batch {
-    struct list *commands;
+struct commands {
+    struct list *items;
     size_t count;
 };
 
-static int run_batch(struct batch *batch, const char *folder, struct error *err)
+static int run_commands(struct commands *commands, const char *folder, struct error *err)
 {
-    SCOPED_FREE struct job *jobs = xcalloc(batch->count, sizeof *jobs);
-    for (size_t i = 0; i < batch->count; i++)
-        jobs[i] = (struct job){.argv = batch->commands[i].items, .folder = folder};
-    int status = sandbox_run_tools(jobs, batch->count, err);
-    for (size_t i = 0; i < batch->count; i++)
-        list_free(&batch->commands[i]);
-    free(batch->commands);
-    *batch = (struct batch){0};
+    SCOPED_FREE struct job *jobs = xcalloc(commands->count, sizeof *jobs);
+    for (size_t i = 0; i < commands->count; i++)
+        jobs[i] = (struct job){.argv = commands->items[i].items, .folder = folder};
+    int status = sandbox_run_tools(jobs, commands->count, err);
+    for (size_t i = 0; i < commands->count; i++)
+        list_free(&commands->items[i]);
+    free(commands->items);
+    *commands = (struct commands){0};
     return status;
 }
 
-static void add_compile(struct batch *batch, const struct compiler *compiler, const char *source,
-                        const char *object)
+static void add_compile(struct commands *commands, const struct compiler *compiler,
+                        const char *source, const char *object)
 {
-    struct list *argv = ARRAY_ADD(batch->commands, batch->count);
+    struct list *argv = ARRAY_ADD(commands->items, commands->count);
     list_add(argv, compiler->toolkit->nvcc, "-O2", "-I", "grader", "-I",
              compiler->toolkit->cupti_include, "-c", source, "-o", object);
     list_add(argv, text_ends(source, ".c") ? "-D_GNU_SOURCE" : "-std=c++17");
 }
 
 /* Compiles the sources in `compiles`, and joins their objects into one in `joins`. */
-static struct list *add_library(struct batch *compiles, struct batch *joins,
+static struct list *add_library(struct commands *compiles, struct commands *joins,
                                 const struct compiler *compiler, const struct list *sources,
                                 const char *name)
 {
-    struct list *join = ARRAY_ADD(joins->commands, joins->count);
+    struct list *join = ARRAY_ADD(joins->items, joins->count);
     list_add(join, "ld", "-r", "-S", "-o", name);
     for (size_t i = 0; i < sources->count; i++) {
         list_addf(join, "%zu.part", compiles->count);
@@ -94,15 +94,12 @@ static bool is_left_out(const struct compiler *compiler, const char *path)
 {
     SCOPED_LIST struct list names = {0};
     list_add(&names, compiler->toolkit->backend == BACKEND_EMULATOR ? "gpu.cpp" : "emulated.cpp");
-    if (compiler->assignment->program.name)
-        list_add(&names, "main.cpp", "call.cpp", "placement.cpp");
-    else
-        list_add(&names, "program.cpp");
+    list_split(&names, compiler->recipe->left_out, " ");
     return list_has(&names, path_name(path));
 }
 
-static int add_harness(struct batch *compiles, struct batch *joins, const struct compiler *compiler,
-                       const char *folder, struct error *err)
+static int add_harness(struct commands *compiles, struct commands *joins,
+                       const struct compiler *compiler, const char *folder, struct error *err)
 {
     SCOPED_LIST struct list canary = {0}, all = {0}, sources = {0};
     if (lay_out_canary(compiler, folder, &canary, err))
@@ -120,7 +117,7 @@ static int add_harness(struct batch *compiles, struct batch *joins, const struct
                  archive);
     } else {
         list_add(&canary, "-o", "canary");
-        list_extend(ARRAY_ADD(compiles->commands, compiles->count), &canary);
+        list_extend(ARRAY_ADD(compiles->items, compiles->count), &canary);
     }
     return 0;
 }
@@ -139,7 +136,7 @@ static bool lacks(const struct compiler *compiler, const char *product)
 static bool lacks_adapter(const struct compiler *compiler, size_t index)
 {
     SCOPED_FREE char *object = compiler_adapter(&compiler->assignment->exercises[index]);
-    return !compiler->assignment->program.name && lacks(compiler, object);
+    return compiler->recipe->has_adapters && lacks(compiler, object);
 }
 
 static bool lacks_anything(const struct compiler *compiler)
@@ -158,7 +155,7 @@ static int compile_what_lacks(const struct compiler *compiler, const char *folde
     SCOPED_FREE char *link = path_join(folder, "grader");
     if (symlink(headers, link))
         return error_errno(err, "cannot make the link '%s'", link);
-    struct batch compiles = {0}, joins = {0};
+    struct commands compiles = {0}, joins = {0};
     if (lacks(compiler, LAST_PRODUCT) && add_harness(&compiles, &joins, compiler, folder, err))
         return -1;
     for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
@@ -169,8 +166,8 @@ static int compile_what_lacks(const struct compiler *compiler, const char *folde
             add_compile(&compiles, compiler, source, object);
     }
     struct error later;
-    int status = run_batch(&compiles, folder, err);
-    return run_batch(&joins, folder, status ? &later : err) || status ? -1 : 0;
+    int status = run_commands(&compiles, folder, err);
+    return run_commands(&joins, folder, status ? &later : err) || status ? -1 : 0;
 }
 
 static int fingerprint_harness(const struct compiler *compiler, uint64_t *print, struct error *err)
@@ -178,7 +175,7 @@ static int fingerprint_harness(const struct compiler *compiler, uint64_t *print,
     *print = fingerprint_text(FINGERPRINT_START, compiler->toolkit->nvcc);
     SCOPED_FREE char *flags = list_join(&compiler->toolkit->flags, " ");
     *print = fingerprint_text(fingerprint_text(*print, compiler->toolkit->version), flags);
-    *print = fingerprint_text(*print, compiler->assignment->program.name ? "program" : "");
+    *print = fingerprint_text(*print, compiler->recipe->name);
     SCOPED_LIST struct list files = {0};
     list_shared(compiler, "harness", "*.*", &files);
     list_shared(compiler, "harness/tester", "*.h", &files);
@@ -215,12 +212,8 @@ static int install_script(const struct compiler *compiler, const char *script, c
     return chmod(path, 0755) ? error_errno(err, "cannot make '%s' executable", path) : 0;
 }
 
-int compiler_prepare(struct compiler *compiler, struct error *err)
+static int fill_cache(const struct compiler *compiler, struct error *err)
 {
-    uint64_t print;
-    if (fingerprint_harness(compiler, &print, err))
-        return -1;
-    compiler->harness = xasprintf("%s/harness/%016" PRIx64, compiler->course->cache, print);
     SCOPED_FREE char *last = path_join(compiler->harness, LAST_PRODUCT);
     if (!lacks_anything(compiler))
         return 0;
@@ -235,10 +228,21 @@ int compiler_prepare(struct compiler *compiler, struct error *err)
     if (install_script(compiler, "stubs.sh", "stubs.sh", err))
         return -1;
     /* gcc looks for a linker of that name before any other. */
-    if (compiler->assignment->program.name && (install_script(compiler, "nvcc.sh", "nvcc", err) ||
-                                               install_script(compiler, "ld.sh", "real-ld", err)))
+    if (compiler->recipe->has_make_tools && (install_script(compiler, "nvcc.sh", "nvcc", err) ||
+                                             install_script(compiler, "ld.sh", "real-ld", err)))
         return -1;
     return keep_products(scratch.path, compiler->harness, err);
+}
+
+char *compiler_build_harness(const struct compiler *compiler, struct error *err)
+{
+    uint64_t print;
+    if (fingerprint_harness(compiler, &print, err))
+        return NULL;
+    SCOPED_FREE char *folder = xasprintf("%s/harness/%016" PRIx64, compiler->course->cache, print);
+    struct compiler placed = *compiler;
+    placed.harness = folder;
+    return fill_cache(&placed, err) ? NULL : xstrdup(folder);
 }
 
 struct job compiler_job(const struct compiler *compiler, const char *folder,

@@ -1,4 +1,4 @@
-/* Everything that building a submission needs, made ready once. */
+/* The harness, and what else building a submission needs. */
 #ifndef CUGRADE_COMPILER_H
 #define CUGRADE_COMPILER_H
 
@@ -6,20 +6,30 @@
 #include "course/assignment.h"
 #include "sandbox/sandbox.h"
 
+/* What the harness of one call style is made of. */
+struct harness_recipe {
+    const char *name;
+    const char *left_out; /* files of harness/, separated by spaces */
+    bool has_adapters;    /* each problem's adapter.cpp is compiled with it */
+    bool has_make_tools;  /* a student's Makefile is to find our nvcc and linker beside it */
+};
+
+/* It owns nothing: machine_compiler makes one. */
 struct compiler {
     const struct course *course;
     const struct assignment *assignment;
     const struct toolkit *toolkit;
     const struct jail *jail; /* NULL for no sandbox */
+    const struct harness_recipe *recipe;
 
     /* A folder in the cache, named after all that went into harness.o, which assignments share. It
      * also holds for a GPU the program canary, and otherwise emulator.o; and the problems'
      * adapters, or for a whole program the nvcc and the linker that its Makefile is to find. */
-    char *harness;
+    const char *harness;
 };
 
-/* Sets compiler->harness from the other members, compiling what is not in the cache. Free it. */
-int compiler_prepare(struct compiler *compiler, struct error *err);
+/* Compiles what is not in the cache, and returns the folder for `harness`, or NULL. Free it. */
+char *compiler_build_harness(const struct compiler *compiler, struct error *err);
 
 /* The name of the exercise's adapter in that folder. Free it. */
 char *compiler_adapter(const struct exercise *exercise);

@@ -6,137 +6,132 @@
 #include "base/draft.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "dispatch/crew.h"
 #include "dispatch/inbox.h"
 #include "dispatch/planner.h"
-#include "dispatch/slurm/cluster.h"
 #include "dispatch/staff.h"
 #include "score/score.h"
 
 enum { STAFF_ROUNDS = 3, TIMING_PASSES = 7 };
 
-struct shift {
+struct grading_state {
     const struct grading *grading;
-    struct workshop workshop; /* under Slurm it only describes the nodes */
-    struct cluster cluster;
+    void *executor; /* its own state */
+    struct executor_status status;
+    struct control_case control;
     bool is_ready;
     size_t done;
     struct error trouble; /* the latest */
 };
 
-static int hear(void *context, const struct task *task, bool done, const char *words,
-                struct error *err)
+static int task_ended(void *context, const struct task *task, bool done, const char *message,
+                      struct error *err)
 {
-    struct shift *shift = context;
-    struct results *results = shift->grading->results;
+    struct grading_state *state = context;
+    struct results *results = state->grading->results;
     if (done) {
-        shift->done++;
-        return inbox_collect(results, err);
+        state->done++;
+        return inbox_merge(results, err);
     }
-    (void)error_set(&shift->trouble, "%s", words);
-    store_exec_positional(results->store, "set_trouble", "lt", task->submission_id, words);
+    (void)error_set(&state->trouble, "%s", message);
+    store_exec_positional(results->store, "set_trouble", "lt", task->submission_id, message);
     return store_check(results->store, err);
 }
 
 /* Returns how many tasks are left undone, or -1. */
-static int carry_out(struct shift *shift, enum stage stage, const struct tasks *tasks,
+static int run_tasks(struct grading_state *state, enum stage stage, const struct tasks *tasks,
                      struct error *err)
 {
-    shift->done = 0;
-    if (shift->grading->slurm
-            ? cluster_run(&shift->cluster, stage, tasks, err)
-            : crew_run(&shift->workshop, tasks, shift->grading->jobs, hear, shift, err))
+    state->done = 0;
+    if (state->grading->executor->run(state->executor, stage, tasks, &state->control, err))
         return -1;
-    return (int)(tasks->count - shift->done);
+    return (int)(tasks->count - state->done);
 }
 
-static struct query *find_staff_run(struct shift *shift, const char *hash)
+static struct query *find_staff_run(const struct grading_state *state, const char *hash)
 {
-    const struct station *station = &shift->workshop.station;
-    return store_query_positional(shift->grading->results->store, "staff_run", "ttttt",
-                                  station->assignment->version, station->gpu->model,
-                                  station->toolkit.version, shift->workshop.flags, hash);
+    const struct testbed *testbed = &state->status.testbed;
+    return store_query_positional(state->grading->results->store, "staff_run", "ttttt",
+                                  state->grading->assignment->version, testbed->gpu,
+                                  testbed->toolkit, testbed->flags, hash);
 }
 
-static int judge_staff(struct shift *shift, const char *hash, struct error *err)
+static int judge_staff(struct grading_state *state, const char *hash, struct error *err)
 {
-    const struct grading *grading = shift->grading;
-    SCOPED_QUERY struct query *run = find_staff_run(shift, hash);
+    const struct grading *grading = state->grading;
+    SCOPED_QUERY struct query *run = find_staff_run(state, hash);
     bool starts_over =
-        grading->regraded && !grading->regraded->count && shift->cluster.picked_up < STAGE_STAFF;
+        grading->regraded && !grading->regraded->count && state->status.resumed < STAGE_STAFF;
     if (query_next(run) && !starts_over)
         return 0;
     query_close(&run);
     SCOPED_TASKS struct tasks tasks = {0};
     tasks_add(&tasks, NULL, "the staff solution", "", hash)->rounds = STAFF_ROUNDS;
     printf("Judging the staff solution first, to prove the machine and to time the control.\n");
-    int undone = carry_out(shift, STAGE_STAFF, &tasks, err);
-    return undone > 0 ? error_set(err, "%s", shift->trouble.text) : undone;
+    int undone = run_tasks(state, STAGE_STAFF, &tasks, err);
+    return undone > 0 ? error_set(err, "%s", state->trouble.text) : undone;
 }
 
-static int set_up_control(struct shift *shift, struct error *err)
+static int choose_control(struct grading_state *state, struct error *err)
 {
-    const struct grading *grading = shift->grading;
+    const struct grading *grading = state->grading;
     SCOPED_FREE char *hash = NULL;
-    if (staff_hash(grading->assignment, &hash, err) || (hash && judge_staff(shift, hash, err)))
+    if (staff_hash(grading->assignment, &hash, err) || (hash && judge_staff(state, hash, err)))
         return -1;
-    SCOPED_QUERY struct query *run = find_staff_run(shift, hash);
-    if (!query_next(run) || query_is_null(run, "median_ms"))
-        return store_check(grading->results->store, err);
-    const struct testcase *test = assignment_case(grading->assignment, query_text(run, "problem"),
-                                                  query_text(run, "case_name"));
-    double usual_ms = query_real(run, "median_ms");
-    query_close(&run);
-    if (!grading->slurm)
-        return staff_use_as_control(&shift->workshop, test, usual_ms, grading->drift, err);
-    shift->workshop.control = (struct control_plan){.test = test, .usual_ms = usual_ms};
-    return 0;
+    SCOPED_QUERY struct query *run = find_staff_run(state, hash);
+    if (query_next(run) && !query_is_null(run, "median_ms"))
+        state->control = (struct control_case){
+            .test = assignment_case(grading->assignment, query_text(run, "problem"),
+                                    query_text(run, "case_name")),
+            .usual_ms = query_real(run, "median_ms"),
+            .tolerance = grading->drift,
+        };
+    return store_check(grading->results->store, err);
 }
 
-static int get_ready(struct shift *shift, struct error *err)
+static int get_ready(struct grading_state *state, struct error *err)
 {
-    if (shift->is_ready)
+    if (state->is_ready)
         return 0;
-    shift->is_ready = true;
-    if (secret_make(shift->grading->results->path, err) ||
-        (!shift->grading->slurm && workshop_prepare(&shift->workshop, err)))
+    state->is_ready = true;
+    if (secret_make(state->grading->results->path, err))
         return -1;
-    return shift->workshop.station.gpu && shift->grading->rounds ? set_up_control(shift, err) : 0;
+    bool times = state->grading->rounds && !testbed_is_emulator(&state->status.testbed);
+    return times ? choose_control(state, err) : 0;
 }
 
-static int judge_new(struct shift *shift, const struct planner *planner, struct error *err)
+static int judge_new(struct grading_state *state, const struct planner *planner, struct error *err)
 {
-    const struct station *station = &shift->workshop.station;
-    bool picked_up = shift->cluster.picked_up >= STAGE_JUDGING;
+    bool resumed = state->status.resumed >= STAGE_JUDGING;
     SCOPED_TASKS struct tasks tasks = {0};
-    if (!picked_up || !planner->regraded)
+    if (!resumed || !planner->regraded)
         planner_judging(planner, &tasks);
-    if (store_check(planner->store, err) || (tasks.count && get_ready(shift, err)))
+    if (store_check(planner->store, err) || (tasks.count && get_ready(state, err)))
         return -1;
     if (!tasks.count) {
-        if (!picked_up)
+        if (!resumed)
             printf("Nothing has changed: every submission has its result.\n");
         return 0;
     }
     printf("Judging %zu submission%s (%s, %s).\n", tasks.count, text_plural(tasks.count),
-           station_device(station), station->toolkit.version);
-    return carry_out(shift, STAGE_JUDGING, &tasks, err);
+           planner->testbed.gpu, planner->testbed.toolkit);
+    return run_tasks(state, STAGE_JUDGING, &tasks, err);
 }
 
-static int settle_ranks(struct shift *shift, const struct planner *planner, struct error *err)
+static int settle_ranks(struct grading_state *state, const struct planner *planner,
+                        struct error *err)
 {
     for (int pass = 0; pass < TIMING_PASSES; pass++) {
         SCOPED_TASKS struct tasks tasks = {0};
         planner_timing(planner, &tasks);
-        if (store_check(planner->store, err) || (tasks.count && get_ready(shift, err)))
+        if (store_check(planner->store, err) || (tasks.count && get_ready(state, err)))
             return -1;
         if (!tasks.count)
             break;
         printf("Timing %zu submission%s further, where a rank is not yet certain.\n", tasks.count,
                text_plural(tasks.count));
-        int undone = carry_out(shift, STAGE_TIMING, &tasks, err);
+        int undone = run_tasks(state, STAGE_TIMING, &tasks, err);
         if (undone)
-            return undone < 0 ? -1 : error_set(err, "%s", shift->trouble.text);
+            return undone < 0 ? -1 : error_set(err, "%s", state->trouble.text);
     }
     int64_t unsteady = store_exec(planner->store, "count_unsteady_times");
     if (unsteady)
@@ -146,41 +141,47 @@ static int settle_ranks(struct shift *shift, const struct planner *planner, stru
     return store_check(planner->store, err);
 }
 
-static int open_workshop(struct shift *shift, struct error *err)
+static int rescore(const struct grading_state *state, struct error *err)
 {
-    const struct grading *grading = shift->grading;
-    if (grading->slurm)
-        return cluster_open(&shift->cluster, grading, &shift->workshop, hear, shift, err);
-    if (cluster_check_idle(grading->results->path, err))
-        return -1;
-    return workshop_open(&shift->workshop, grading->course, grading->assignment,
-                         grading->results->path, grading->backend, grading->jail, err);
+    bool has_news = state->is_ready || state->status.resumed || state->done;
+    return has_news ? score_update(state->grading->results, state->grading->assignment, err) : 0;
 }
 
-static int rescore(const struct shift *shift, struct error *err)
+static int run_stages(struct grading_state *state, struct error *err)
 {
-    bool has_news = shift->is_ready || shift->cluster.picked_up || shift->done;
-    return has_news ? score_update(shift->grading->results, shift->grading->assignment, err) : 0;
-}
-
-static int run_shift(struct shift *shift, struct error *err)
-{
-    const struct grading *grading = shift->grading;
-    struct results *results = grading->results;
-    if (open_workshop(shift, err))
-        return -1;
-    const struct station *station = &shift->workshop.station;
-    struct testbed testbed = {station_device(station), station->toolkit.version,
-                              shift->workshop.flags};
-    struct planner planner = {results->store, grading->assignment, testbed, grading->rounds,
-                              grading->regraded};
-    int undone = judge_new(shift, &planner, err);
+    const struct grading *grading = state->grading;
+    struct planner planner = {grading->results->store, grading->assignment, state->status.testbed,
+                              grading->rounds, grading->regraded};
+    int undone = judge_new(state, &planner, err);
     /* Which of a student's attempts counts, and so is worth timing, can depend on the scores. */
-    if (undone < 0 || rescore(shift, err) || settle_ranks(shift, &planner, err) ||
-        rescore(shift, err))
+    if (undone < 0 || rescore(state, err) || settle_ranks(state, &planner, err) ||
+        rescore(state, err))
         return -1;
-    return undone ? error_set(err, "%d left without a new result: %s", undone, shift->trouble.text)
+    return undone ? error_set(err, "%d left without a new result: %s", undone, state->trouble.text)
                   : 0;
+}
+
+static int run_with_executor(struct grading_state *state, struct error *err)
+{
+    const struct grading *grading = state->grading;
+    SCOPED_FREE char *students = grading->regraded ? list_join(grading->regraded, " ") : NULL;
+    SCOPED_FREE char *command = students ? xasprintf("regrade %s", students) : xstrdup("grade");
+    struct executor_settings settings = {
+        .course = grading->course,
+        .assignment = grading->assignment,
+        .results_path = grading->results->path,
+        .jail = grading->jail,
+        .secret = grading->secret,
+        .backend = grading->backend ? grading->backend : "auto",
+        .slurm_options = grading->slurm_options,
+        .workers = grading->workers,
+        .command = command,
+        .listener = {task_ended, state},
+    };
+    bool failed = grading->executor->open(&state->executor, &settings, &state->status, err) ||
+                  run_stages(state, err);
+    grading->executor->close(state->executor);
+    return failed ? -1 : 0;
 }
 
 /* Tools that find no room for their files seldom say so. */
@@ -197,17 +198,14 @@ int grading_run(const struct grading *grading, struct error *err)
     scratch_sweep();
     draft_sweep(results->path);
     draft_sweep(grading->course->cache);
-    if (inbox_collect(results, err) || score_update(results, grading->assignment, err))
+    if (inbox_merge(results, err) || score_update(results, grading->assignment, err))
         return -1;
-    struct shift shift = {.grading = grading};
-    int status = run_shift(&shift, err);
-    workshop_close(&shift.workshop);
-    cluster_close(&shift.cluster);
-    if (!status)
+    struct grading_state state = {.grading = grading};
+    if (run_with_executor(&state, err) == 0)
         return 0;
     mention_full_disk(err);
     struct error later;
-    if (inbox_collect(results, &later) == 0)
+    if (inbox_merge(results, &later) == 0)
         store_exec_positional(results->store, "set_trouble_of_pending", "t", err->text);
     score_update(results, grading->assignment, &later);
     return -1;

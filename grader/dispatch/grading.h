@@ -2,18 +2,19 @@
 #ifndef CUGRADE_GRADING_H
 #define CUGRADE_GRADING_H
 
-#include "dispatch/workshop.h"
+#include "dispatch/executor.h"
+#include "store/results.h"
 
 struct grading {
     const struct course *course;
     const struct assignment *assignment;
     struct results *results;
-    const struct jail *jail;   /* NULL for no sandbox */
-    const char *const *secret; /* what else the jail hides, up to a NULL; may be NULL */
-    const char *backend;
-    bool slurm;                  /* the work is done by Slurm's jobs, and not here */
+    const struct executor *executor;
+    const struct jail *jail;     /* NULL for no sandbox */
+    const char *const *secret;   /* what else the jail hides, up to a NULL; may be NULL */
+    const char *backend;         /* NULL for auto */
     const char *slurm_options;   /* for sbatch, after those of the assignment; may be NULL */
-    int jobs;                    /* 0 for as many as suit the machine */
+    int workers;                 /* on each machine; 0 for as many as suit it */
     int rounds;                  /* 0 to check timed cases without timing them */
     double drift;                /* how far the control may stray: 0.1 is 10% */
     const struct list *regraded; /* as in struct planner */

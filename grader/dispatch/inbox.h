@@ -1,17 +1,23 @@
 /* How results get from workers into the database.
  *
  * A worker writes its result as a small database of its own into RESULTS/inbox/, whole or not at
- * all. The one process that holds the results merges it and then deletes it. Merging a file twice
- * changes nothing, so either side may be killed at any moment. */
+ * all. The grading merges it in one short transaction, and then deletes it. Merging a file twice
+ * changes nothing, so either side may be killed at any moment, and neither needs a lock. */
 #ifndef CUGRADE_INBOX_H
 #define CUGRADE_INBOX_H
 
-#include "dispatch/workshop.h"
+#include "dispatch/task.h"
+#include "judge/run_result.h"
+#include "store/results.h"
+#include "timing/testbed.h"
 
-int inbox_post(const struct workshop *workshop, const struct task *task,
-               const struct result *result, struct error *err);
+int inbox_write(const char *results_path, const char *cases_version, const struct testbed *testbed,
+                const struct task *task, const struct run_result *result, struct error *err);
 
 /* Merges whatever has arrived. */
-int inbox_collect(struct results *results, struct error *err);
+int inbox_merge(struct results *results, struct error *err);
+
+/* Where the task's result lies until it is merged. Free it. */
+char *inbox_path(const char *results_path, const struct task *task);
 
 #endif

@@ -25,18 +25,20 @@ int staff_hash(const struct assignment *assignment, char **hash, struct error *e
     return 0;
 }
 
-static int build_staff(const struct workshop *workshop, const struct exercise *exercise,
-                       struct entry *entry, struct result *result, struct error *err)
+static int build_staff(const struct worker_env *env, const struct gpu_slot *slot,
+                       const struct exercise *exercise, struct binaries *binaries,
+                       struct run_result *result, struct error *err)
 {
     SCOPED_FREE char *hash = NULL;
-    if (staff_hash(workshop->station.assignment, &hash, err))
+    if (staff_hash(env->machine.assignment, &hash, err))
         return -1;
     SCOPED_FREE char *folder = staff_folder(exercise);
     SCOPED_FREE char *name = xasprintf("%s-%s", hash, exercise->name);
-    SCOPED_FREE char *kept = workshop_kept_object(workshop, name);
-    result_want_exercise(result, exercise);
+    SCOPED_FREE char *kept = worker_env_kept_object(env, name);
+    run_result_want_exercise(result, exercise);
     struct origin origin = {.tree = folder, .kept = kept, .is_staff = true};
-    if (entry_build(entry, &workshop->station, &origin, result, err))
+    struct judging judging = worker_env_judging(env, slot, STAFF_ID);
+    if (binaries_build(binaries, &judging, &origin, result, err))
         return -1;
     if (result->detail)
         return error_set(err, "the staff solution in '%s' does not build: %s\n%s", folder,
@@ -44,8 +46,8 @@ static int build_staff(const struct workshop *workshop, const struct exercise *e
     return 0;
 }
 
-/* The middle one by time has launches, kernels and copies in it, and is quick to repeat. */
-static const struct testcase *choose_control(const struct result *result)
+/* The case with the median time has launches, kernels and copies in it, and is quick to repeat. */
+static const struct testcase *choose_control(const struct run_result *result)
 {
     size_t timed = 0;
     SCOPED_FREE double *times = xcalloc(result->case_count, sizeof *times);
@@ -61,43 +63,47 @@ static const struct testcase *choose_control(const struct result *result)
     return result->cases[i].test;
 }
 
-static const char *runner_of(const struct entry *entry, const struct workshop *workshop,
-                             const struct testcase *test)
+static int build_control(struct control *control, const struct worker_env *env,
+                         const struct gpu_slot *slot, const struct control_case *chosen,
+                         struct error *err)
 {
-    return entry->runners[test->exercise - workshop->station.assignment->exercises];
-}
-
-static int build_control(const struct workshop *workshop, const struct testcase *test,
-                         struct entry *entry, struct error *err)
-{
-    SCOPED_RESULT struct result unused = {0};
-    result_init(&unused, workshop->station.assignment);
-    return build_staff(workshop, test->exercise, entry, &unused, err);
-}
-
-static int calibrate(const struct workshop *workshop, struct result *result, struct error *err)
-{
-    struct control_plan plan = {.test = choose_control(result)};
-    SCOPED_ENTRY struct entry entry = {0};
-    if (!plan.test)
-        return 0;
-    if (build_control(workshop, plan.test, &entry, err))
+    const struct assignment *assignment = env->machine.assignment;
+    const struct exercise *exercise = chosen->test->exercise;
+    SCOPED_RUN_RESULT struct run_result unused = {0};
+    run_result_init(&unused, assignment);
+    if (build_staff(env, slot, exercise, &control->binaries, &unused, err))
         return -1;
-    plan.runner = runner_of(&entry, workshop, plan.test);
-    result->control_case = plan.test;
-    return control_calibrate(&workshop->station, &plan, &result->control_ms, err);
+    const char *runner = control->binaries.runners[exercise - assignment->exercises];
+    control->plan =
+        (struct control_plan){chosen->test, runner, chosen->usual_ms, chosen->tolerance};
+    return 0;
 }
 
-int staff_judge(const struct workshop *workshop, const struct judge_options *options,
-                struct result *result, struct error *err)
+static int calibrate(const struct worker_env *env, const struct judging *judging,
+                     struct run_result *result, struct error *err)
 {
-    const struct assignment *assignment = workshop->station.assignment;
+    struct control_case chosen = {.test = choose_control(result)};
+    SCOPED_CONTROL struct control control = {0};
+    if (!chosen.test)
+        return 0;
+    if (build_control(&control, env, judging->slot, &chosen, err))
+        return -1;
+    result->control_case = chosen.test;
+    return control_calibrate(judging, &control.plan, &result->control_ms, err);
+}
+
+int staff_judge(const struct worker_env *env, const struct gpu_slot *slot, int rounds,
+                struct run_result *result, struct error *err)
+{
+    const struct assignment *assignment = env->machine.assignment;
+    struct judging judging = worker_env_judging(env, slot, STAFF_ID);
+    struct judge_options options = {.rounds = rounds, .wait_for_quiet = true};
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         SCOPED_FREE char *folder = staff_folder(&assignment->exercises[i]);
-        SCOPED_ENTRY struct entry entry = {0};
+        SCOPED_BINARIES struct binaries binaries = {0};
         if (folder_exists(folder) &&
-            (build_staff(workshop, &assignment->exercises[i], &entry, result, err) ||
-             judge_entry(&workshop->station, &entry, options, result, err)))
+            (build_staff(env, slot, &assignment->exercises[i], &binaries, result, err) ||
+             judge_cases(&judging, &binaries, &options, result, err)))
             return -1;
     }
     for (size_t i = 0; i < result->case_count; i++) {
@@ -107,17 +113,23 @@ int staff_judge(const struct workshop *workshop, const struct judge_options *opt
                              outcome->test->exercise->name, outcome->test->name,
                              verdict_name(outcome->judgement.verdict), outcome->judgement.detail);
     }
-    if (baseline_measure(&workshop->station, result, err))
+    if (baseline_measure(&judging, result, err))
         return -1;
-    return calibrate(workshop, result, err);
+    return calibrate(env, &judging, result, err);
 }
 
-int staff_use_as_control(struct workshop *workshop, const struct testcase *test, double usual_ms,
-                         double tolerance, struct error *err)
+int staff_build_control(struct control *control, const struct worker_env *env,
+                        const struct control_case *chosen, struct error *err)
 {
-    if (build_control(workshop, test, &workshop->control_entry, err))
-        return -1;
-    const char *runner = runner_of(&workshop->control_entry, workshop, test);
-    workshop->control = (struct control_plan){test, runner, usual_ms, tolerance};
-    return 0;
+    if (!chosen->test)
+        return 0;
+    SCOPED_SLOT struct gpu_slot slot = {0};
+    slot_open(&slot, &env->machine, 0);
+    return build_control(control, env, &slot, chosen, err);
+}
+
+void control_free(struct control *control)
+{
+    binaries_free(&control->binaries);
+    *control = (struct control){0};
 }

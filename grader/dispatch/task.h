@@ -25,6 +25,14 @@ struct tasks {
 
 #define SCOPED_TASKS SCOPED(tasks_free)
 
+/* Hears of each task as it ends. If it is `done`, its result is in the inbox and `message` sums
+ * that up; otherwise `message` names the machine's fault. Returning -1 stops the work. */
+struct task_listener {
+    int (*task_ended)(void *context, const struct task *task, bool done, const char *message,
+                      struct error *err);
+    void *context;
+};
+
 /* Adds a task for the run with that token, or for a new run if it is NULL. */
 struct task *tasks_add(struct tasks *tasks, const char *token, const char *label,
                        const char *file_name, const char *sha256);

@@ -12,24 +12,25 @@
 
 #include "dispatch/inbox.h"
 #include "dispatch/interrupt.h"
+#include "dispatch/staff.h"
 
-static void summarise(const struct workshop *workshop, const struct task *task,
-                      const struct result *result, int fd)
+static void summarise(const struct control_plan *control, const struct task *task,
+                      const struct run_result *result, int fd)
 {
-    size_t unchecked = result_count(result, VERDICT_NEEDS_GPU);
-    size_t passed = result_count(result, VERDICT_PASSED);
+    size_t unchecked = run_result_count(result, VERDICT_NEEDS_GPU);
+    size_t passed = run_result_count(result, VERDICT_PASSED);
     if (result->detail)
         dprintf(fd, "%s: %.200s", result->status, result->detail);
     else if (task->first_round)
         dprintf(fd, "timed further");
     else
-        dprintf(fd, "%zu of %zu passed", passed, passed + result_count_failures(result));
+        dprintf(fd, "%zu of %zu passed", passed, passed + run_result_count_failures(result));
     if (unchecked)
         dprintf(fd, ", %zu need a GPU", unchecked);
     double worst = 0;
     for (size_t i = 0; i < result->drift_count; i++)
         worst = fabs(result->drifts[i]) > fabs(worst) ? result->drifts[i] : worst;
-    if (fabs(worst) > workshop->control.tolerance)
+    if (fabs(worst) > control->tolerance)
         dprintf(fd, "; the control drifted by %+.0f%%, so it was measured again", 100 * worst);
 }
 
@@ -41,34 +42,37 @@ static void note_suspension(int number)
 }
 
 /* Time limits run on under Ctrl-Z and while Slurm has a job suspended. */
-static int check_suspension(const struct result *result, struct error *err)
+static int check_suspension(const struct run_result *result, struct error *err)
 {
-    if (was_suspended && result_count_failures(result))
+    if (was_suspended && run_result_count_failures(result))
         return error_set(err, "it failed a case, but grading was suspended meanwhile");
     return 0;
 }
 
-static _Noreturn void carry_out(struct workshop *workshop, const struct task *task, size_t gpu,
-                                int fd)
+static enum worker_ending run_task(const struct worker_env *env, const struct gpu_slot *slot,
+                                   const struct control_plan *control, const struct task *task,
+                                   int fd)
 {
     signal(SIGCONT, note_suspension);
-    station_choose(&workshop->station, gpu);
-    cores_move_to(&workshop->station.cores.others);
-    struct result result;
+    cores_move_to(&slot->cores.others);
+    const struct assignment *assignment = env->machine.assignment;
+    struct testbed testbed = machine_testbed(&env->machine);
+    SCOPED_RUN_RESULT struct run_result result = {0};
     struct error err;
-    result_init(&result, workshop->station.assignment);
-    bool failed = workshop_judge(workshop, task, &result, &err) ||
-                  check_suspension(&result, &err) || inbox_post(workshop, task, &result, &err);
-    if (failed)
+    run_result_init(&result, assignment);
+    if ((task->submission_id ? submission_judge(env, slot, task, control, &result, &err)
+                             : staff_judge(env, slot, task->rounds, &result, &err)) ||
+        check_suspension(&result, &err) ||
+        inbox_write(env->results_path, assignment->version, &testbed, task, &result, &err)) {
         dprintf(fd, "%s", err.text);
-    else
-        summarise(workshop, task, &result, fd);
-    /* Not exit: the parent's database and folders are the parent's to close. */
-    _exit(failed);
+        return WORKER_TROUBLE;
+    }
+    summarise(control, task, &result, fd);
+    return WORKER_DONE;
 }
 
-int worker_start(struct worker *worker, struct workshop *workshop, const struct task *task,
-                 struct error *err)
+int worker_start(struct worker *worker, const struct worker_env *env, const struct gpu_slot *slot,
+                 const struct control_plan *control, const struct task *task, struct error *err)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC))
@@ -79,8 +83,9 @@ int worker_start(struct worker *worker, struct workshop *workshop, const struct 
         interrupt_release();
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent)
-            _exit(1);
-        carry_out(workshop, task, worker->gpu, ends[1]);
+            _exit(WORKER_TROUBLE);
+        /* Not exit: the parent's database and folders are the parent's to close. */
+        _exit(run_task(env, slot, control, task, ends[1]));
     }
     int status = pid < 0 ? error_errno(err, "cannot start a worker") : 0;
     close(ends[1]);
@@ -93,7 +98,7 @@ int worker_start(struct worker *worker, struct workshop *workshop, const struct 
     return 0;
 }
 
-bool worker_finish(struct worker *worker)
+enum worker_ending worker_finish(struct worker *worker)
 {
     buffer_free(&worker->message);
     char chunk[1024];
@@ -107,10 +112,10 @@ bool worker_finish(struct worker *worker)
     if (WIFSIGNALED(status))
         buffer_printf(&worker->message, "the worker was ended by a signal: %s",
                       strsignal(WTERMSIG(status)));
-    return status == 0;
+    return status == 0 ? WORKER_DONE : WORKER_TROUBLE;
 }
 
-void worker_dismiss(struct worker *worker)
+void worker_kill(struct worker *worker)
 {
     if (worker->pid) {
         kill(worker->pid, SIGKILL);

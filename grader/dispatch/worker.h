@@ -1,23 +1,29 @@
-/* Inside the crew: a forked process that carries out one task and posts the result. */
+/* Inside the pool: a forked process that carries out one task and writes its result to the inbox.
+ */
 #ifndef CUGRADE_WORKER_H
 #define CUGRADE_WORKER_H
 
-#include "dispatch/workshop.h"
+#include "dispatch/submission.h"
 
 struct worker {
-    size_t task, gpu;      /* the crew's to set */
+    size_t task, slot;     /* indices, which the pool sets */
     pid_t pid;             /* 0 while there is no process */
     int pipe_fd;           /* becomes readable when it is about to end */
-    struct buffer message; /* what came of it, in a few words, or the trouble */
+    struct buffer message; /* a summary of the result, or the trouble */
 };
 
-int worker_start(struct worker *worker, struct workshop *workshop, const struct task *task,
-                 struct error *err);
+enum worker_ending {
+    WORKER_DONE,    /* the result is in the inbox */
+    WORKER_TROUBLE, /* the machine failed */
+};
 
-/* Waits for its end. Returns whether it has posted a result. */
-bool worker_finish(struct worker *worker);
+int worker_start(struct worker *worker, const struct worker_env *env, const struct gpu_slot *slot,
+                 const struct control_plan *control, const struct task *task, struct error *err);
+
+/* Waits for its end. */
+enum worker_ending worker_finish(struct worker *worker);
 
 /* Kills it if it is there, and frees the message. */
-void worker_dismiss(struct worker *worker);
+void worker_kill(struct worker *worker);
 
 #endif

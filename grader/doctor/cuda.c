@@ -8,14 +8,14 @@
 
 enum { PATIENCE_S = 120 };
 
-/* A station wants an assignment, but here only for its limits. */
+/* A machine wants an assignment, but here only for its limits. */
 static const struct assignment NO_ASSIGNMENT = {.limits.startup_s = PATIENCE_S};
 
 /* Runs nvcc in the scratch folder. */
 static int compile(const struct visit *visit, const struct list *arguments, struct error *err)
 {
     SCOPED_LIST struct list argv = {0};
-    list_add(&argv, visit->station.toolkit.nvcc);
+    list_add(&argv, visit->machine.toolkit.nvcc);
     list_extend(&argv, arguments);
     struct job job = {
         .argv = argv.items, .folder = visit->scratch.path, .wall_ms = PATIENCE_S * 1000};
@@ -27,10 +27,10 @@ static int compile_canary(struct visit *visit, struct error *err)
     SCOPED_FREE char *from = path_join(visit->course->share, "grader/harness/canary.cu");
     SCOPED_FREE char *to = path_join(visit->scratch.path, "src/canary.cu");
     SCOPED_LIST struct list arguments = {0};
-    list_extend(&arguments, &visit->station.toolkit.flags);
+    list_extend(&arguments, &visit->machine.toolkit.flags);
     list_add(&arguments, "src/canary.cu", "-o", "canary");
-    if (file_copy(from, to, err) ||
-        compiler_supply_header(&visit->station.compiler, visit->scratch.path, err))
+    struct compiler compiler = machine_compiler(&visit->machine);
+    if (file_copy(from, to, err) || compiler_supply_header(&compiler, visit->scratch.path, err))
         return -1;
     return compile(visit, &arguments, err);
 }
@@ -39,14 +39,14 @@ int doctor_run_canary(struct visit *visit, const struct jail *jail, struct error
 {
     SCOPED_LIST struct list argv = {0};
     list_add(&argv, "./canary");
-    struct job job = station_job(&visit->station, visit->scratch.path, &argv, NULL);
+    struct job job = slot_job(&visit->slot, &visit->machine, visit->scratch.path, &argv, NULL);
     job.jail = jail;
     return sandbox_run_tool(&job, NULL, err);
 }
 
 static void check_compilers(struct visit *visit)
 {
-    const struct toolkit *toolkit = &visit->station.toolkit;
+    const struct toolkit *toolkit = &visit->machine.toolkit;
     SCOPED_FREE char *finding = xasprintf("%s, %s", toolkit->nvcc, toolkit->version);
     doctor_report(visit, "nvcc", HEALTH_OK, finding, NULL);
     struct error err;
@@ -59,12 +59,12 @@ static void check_compilers(struct visit *visit)
                       "under the names gcc and g++.");
 }
 
-/* `why_not` is why the station has no GPU, if it has none. */
+/* `why_not` is why the machine has no GPU, if it has none. */
 static void check_gpu(struct visit *visit, const char *why_not)
 {
-    struct station *station = &visit->station;
+    struct gpu_slot *slot = &visit->slot;
     struct error err;
-    if (!station->gpu) {
+    if (!slot->gpu) {
         doctor_report(visit, "GPU", HEALTH_LACKING, why_not,
                       "If there is a card, nvidia-smi must list it and show a CUDA version no\n"
                       "older than nvcc's. On a cluster, ask for a GPU; give a container --gpus.");
@@ -72,11 +72,11 @@ static void check_gpu(struct visit *visit, const char *why_not)
         doctor_report(visit, "GPU", HEALTH_BROKEN, err.text,
                       "See in nvidia-smi whether another program has filled the card.\n"
                       "BACKEND=emulator works meanwhile.");
-        station->gpu = NULL;
+        slot->gpu = NULL;
     } else {
-        SCOPED_FREE char *finding = xasprintf(
-            "%zu x %s, compute capability %d.%d", station->gpus.count, station->gpu->model,
-            station->gpu->capability / 10, station->gpu->capability % 10);
+        SCOPED_FREE char *finding =
+            xasprintf("%zu x %s, compute capability %d.%d", visit->machine.gpus.count,
+                      slot->gpu->model, slot->gpu->capability / 10, slot->gpu->capability % 10);
         doctor_report(visit, "GPU", HEALTH_OK, finding, NULL);
     }
 }
@@ -84,7 +84,7 @@ static void check_gpu(struct visit *visit, const char *why_not)
 static void check_cupti(struct visit *visit)
 {
     static const char PROGRAM[] = "#include <cupti.h>\nint main(void) { return 0; }\n";
-    const struct toolkit *toolkit = &visit->station.toolkit;
+    const struct toolkit *toolkit = &visit->machine.toolkit;
     SCOPED_FREE char *path = path_join(visit->scratch.path, "traced.c");
     SCOPED_LIST struct list arguments = {0};
     list_add(&arguments, "-I", toolkit->cupti_include, "traced.c", "--no-device-link", "-lcupti");
@@ -109,7 +109,7 @@ static bool counters_are_restricted(void)
 
 static void check_tool(struct visit *visit, const char *name, const char *loss, const char *remedy)
 {
-    SCOPED_FREE char *path = toolkit_tool(&visit->station.toolkit, name);
+    SCOPED_FREE char *path = toolkit_tool(&visit->machine.toolkit, name);
     if (path)
         doctor_report(visit, name, HEALTH_OK, path, NULL);
     else
@@ -131,17 +131,18 @@ static void check_tools(struct visit *visit)
 
 void doctor_check_cuda(struct visit *visit)
 {
-    struct station *station = &visit->station;
+    struct machine *machine = &visit->machine;
     struct error why_no_gpu, err;
-    if (station_open(station, visit->course, &NO_ASSIGNMENT, "gpu", &why_no_gpu)) {
-        station_close(station);
-        if (station_open(station, visit->course, &NO_ASSIGNMENT, "emulator", &err)) {
+    if (machine_open(machine, visit->course, &NO_ASSIGNMENT, "gpu", NULL, &why_no_gpu)) {
+        machine_close(machine);
+        if (machine_open(machine, visit->course, &NO_ASSIGNMENT, "emulator", NULL, &err)) {
             doctor_report(visit, "nvcc", HEALTH_BROKEN, err.text,
                           "CUGRADE_NVCC names one that is not on PATH. On a cluster, try\n"
                           "`module load cuda`. Debian and Ubuntu call it nvidia-cuda-toolkit.");
             return;
         }
     }
+    slot_open(&visit->slot, machine, 0);
     check_compilers(visit);
     check_gpu(visit, why_no_gpu.text);
     if (visit->compiles)

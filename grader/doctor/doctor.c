@@ -80,12 +80,13 @@ bool doctor_examine(const struct course *course)
     }
     if (visit.faults)
         puts("\nMend what is BROKEN, and ask again.");
-    else if (visit.station.gpu)
+    else if (visit.slot.gpu)
         puts("\nThis machine can run and time every case.");
     else
         puts("\nThis machine can run the small cases in the emulator. The large ones, and all "
              "timing, need a GPU.");
-    station_close(&visit.station);
+    slot_close(&visit.slot);
+    machine_close(&visit.machine);
     scratch_remove(&visit.scratch);
     return !visit.faults;
 }

@@ -4,7 +4,7 @@
 #define CUGRADE_DOCTOR_H
 
 #include "base/scratch.h"
-#include "judge/station.h"
+#include "judge/slot.h"
 
 /* Prints a line for each check, and a conclusion. Returns whether nothing essential is amiss. */
 bool doctor_examine(const struct course *course);
@@ -14,7 +14,8 @@ bool doctor_examine(const struct course *course);
 struct visit {
     const struct course *course;
     struct scratch scratch;
-    struct station station; /* its gpu is NULL unless that has run the canary */
+    struct machine machine;
+    struct gpu_slot slot; /* its gpu is NULL unless that has run the canary */
     bool compiles;
     size_t faults;
 };
@@ -29,7 +30,7 @@ enum health {
 void doctor_report(struct visit *visit, const char *subject, enum health health,
                    const char *finding, const char *remedy);
 
-/* Runs the canary in the scratch folder on the station's GPU. `jail` may be NULL. */
+/* Runs the canary in the scratch folder on the slot's GPU. `jail` may be NULL. */
 int doctor_run_canary(struct visit *visit, const struct jail *jail, struct error *err);
 
 /* nvcc, the host compiler, the GPU and NVIDIA's tools. */

@@ -36,23 +36,22 @@ static const char *sandbox_remedy(void)
 
 static void check_sandbox(struct visit *visit)
 {
-    struct station *station = &visit->station;
+    struct compiler compiler = machine_compiler(&visit->machine);
     SCOPED_FREE char *bwrap = path_search("bwrap");
     SCOPED_JAIL struct jail jail = {0};
     struct error err;
-    if (jail_open(&jail, &station->toolkit.folders, NULL, &err)) {
+    if (jail_open(&jail, &visit->machine.toolkit.folders, NULL, &err)) {
         doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text, bwrap ? sandbox_remedy() : NULL);
         return;
     }
-    station->compiler.jail = &jail;
-    if (visit->compiles && (compiler_check_health(&station->compiler, &err) ||
-                            (station->gpu && doctor_run_canary(visit, &jail, &err))))
+    compiler.jail = &jail;
+    if (visit->compiles && (compiler_check_health(&compiler, &err) ||
+                            (visit->slot.gpu && doctor_run_canary(visit, &jail, &err))))
         doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text,
                       "It shows only /usr and the toolkit's own folder: the host compiler and the\n"
                       "driver's libraries must lie there.");
     else
         doctor_report(visit, "sandbox", HEALTH_OK, bwrap, NULL);
-    station->compiler.jail = NULL;
 }
 
 static void check_hidden_cases(struct visit *visit)

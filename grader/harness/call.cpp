@@ -67,7 +67,7 @@ class SharedCall : public Call
   private:
     static void hand_back(Slot &slot)
     {
-        shared_control().reply.output_bytes[slot.output] = slot.vector->bytes();
+        shared_mailbox().reply.output_bytes[slot.output] = slot.vector->bytes();
         if (!slot.is_in_place() && slot.vector->bytes() == slot.bytes && slot.bytes)
             memmove(slot.shared, slot.vector->data(), slot.bytes);
     }
@@ -98,7 +98,7 @@ SharedCall *current;
 
 void cugrade::call_prepare()
 {
-    const request &wanted = shared_control().request;
+    const request &wanted = shared_mailbox().request;
     if (under(CONDITION_TIMED))
         pin_shared_memory();
     if (current && current->binding() != wanted.binding)

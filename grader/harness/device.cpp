@@ -30,7 +30,7 @@ cudaError_t cugrade::note_error(cudaError_t error)
 {
     if (error == cudaSuccess || error == cudaErrorNotReady || error == cudaErrorCudartUnloading)
         return error;
-    reply &reply = shared_control().reply;
+    reply &reply = shared_mailbox().reply;
     char text[PROTOCOL_TEXT_BYTES];
     snprintf(text, sizeof text, "%s (%s)", cudaGetErrorString(error), cudaGetErrorName(error));
     note(reply.cuda_error, text);
@@ -52,7 +52,7 @@ void cugrade::device_finish_call()
     // there afterwards is sticky.
     note_error(__real_cudaGetLastError());
     if (note_error(cudaDeviceSynchronize()))
-        shared_control().reply.broken = true;
+        shared_mailbox().reply.broken = true;
 }
 
 extern "C" cudaError_t __wrap_cudaGetLastError()

@@ -11,7 +11,7 @@ std::map<std::string, uint64_t> costs;
 
 void report(emulator_event event, const char *text)
 {
-    reply &reply = shared_control().reply;
+    reply &reply = shared_mailbox().reply;
     note(event == EMULATOR_WARNING ? reply.warning
          : event == EMULATOR_FAULT ? reply.fault
                                    : reply.needs_gpu,
@@ -20,15 +20,15 @@ void report(emulator_event event, const char *text)
 
 void kernel_began()
 {
-    __atomic_store_n(&shared_control().emulating, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&shared_mailbox().emulating, 1, __ATOMIC_RELAXED);
 }
 
 void kernel_ended(const char *name, uint64_t thread_instructions)
 {
-    __atomic_store_n(&shared_control().emulating, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&shared_mailbox().emulating, 0, __ATOMIC_RELAXED);
     if (under(CONDITION_TRACED)) {
         costs[name] += thread_instructions;
-        shared_control().reply.trace.launches++;
+        shared_mailbox().reply.trace.launches++;
     }
 }
 
@@ -46,11 +46,11 @@ void cugrade::backend_prepare() {}
 void cugrade::backend_before_call()
 {
     costs.clear();
-    emulator_set_budget(shared_control().request.instruction_budget);
+    emulator_set_budget(shared_mailbox().request.instruction_budget);
 }
 
 void cugrade::backend_after_call()
 {
     if (under(CONDITION_TRACED))
-        trace_report_kernels(costs, shared_control().reply.trace);
+        trace_report_kernels(costs, shared_mailbox().reply.trace);
 }

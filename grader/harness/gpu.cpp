@@ -148,7 +148,7 @@ void cugrade::backend_after_call()
     std::sort(activities.begin(), activities.end(),
               [](const Activity &a, const Activity &b) { return a.start < b.start; });
 
-    trace &out = shared_control().reply.trace;
+    trace &out = shared_mailbox().reply.trace;
     std::map<std::string, uint64_t> costs;
     for (const Activity &activity : activities)
         if (activity.kind == KERNEL) {

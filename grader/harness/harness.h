@@ -25,14 +25,14 @@ void serve(const std::function<void()> &work);
 
 // shared.cpp. These work from the first static constructor on, which may be the student's.
 bool has_grader();
-control &shared_control();
+mailbox &shared_mailbox();
 char *shared_memory();
 size_t shared_bytes();
 bool is_shared(const void *pointer);
 
 inline bool under(condition wanted)
 {
-    return shared_control().request.conditions & wanted;
+    return shared_mailbox().request.conditions & wanted;
 }
 
 // Keeps the first text that a field of the reply is given.

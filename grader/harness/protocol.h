@@ -65,7 +65,7 @@ struct reply {
     struct trace trace;
 };
 
-struct control {
+struct mailbox {
     uint32_t asked;
     struct request request;
     uint32_t answered;

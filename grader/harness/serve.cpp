@@ -28,7 +28,7 @@ void exit_on_signals()
 uint32_t next_request(uint32_t answered)
 {
     for (uint32_t spins = 1;; spins++) {
-        uint32_t asked = __atomic_load_n(&shared_control().asked, __ATOMIC_ACQUIRE);
+        uint32_t asked = __atomic_load_n(&shared_mailbox().asked, __ATOMIC_ACQUIRE);
         if (asked != answered)
             return asked;
         if (spins % (1 << 14))
@@ -54,14 +54,14 @@ action cugrade::serve_answer()
 {
     static uint32_t number = 1;
     std::cout.flush();
-    __atomic_store_n(&shared_control().answered, number, __ATOMIC_RELEASE);
+    __atomic_store_n(&shared_mailbox().answered, number, __ATOMIC_RELEASE);
     number = next_request(number);
-    return static_cast<action>(shared_control().request.action);
+    return static_cast<action>(shared_mailbox().request.action);
 }
 
 void cugrade::serve(const std::function<void()> &work)
 {
-    reply &reply = shared_control().reply;
+    reply &reply = shared_mailbox().reply;
     try {
         work();
         return;

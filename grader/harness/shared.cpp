@@ -8,7 +8,7 @@ namespace
 {
 
 // For a program that the grader did not start, as when a Makefile runs one.
-control unattended;
+mailbox unattended;
 
 struct Mapping {
     char *base = reinterpret_cast<char *>(&unattended);
@@ -41,9 +41,9 @@ bool cugrade::has_grader()
     return mapping().bytes;
 }
 
-control &cugrade::shared_control()
+mailbox &cugrade::shared_mailbox()
 {
-    return *reinterpret_cast<control *>(mapping().base);
+    return *reinterpret_cast<mailbox *>(mapping().base);
 }
 
 char *cugrade::shared_memory()

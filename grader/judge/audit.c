@@ -8,7 +8,7 @@ enum { AUDIT_INPUT = 1 << 21 };
 
 /* Without its kernels an honest solution may well loop for ever, so it gets little more time than
  * it needed with them. */
-enum { PATIENCE_FACTOR = 4, PATIENCE_MS = 250 };
+enum { LIMIT_FACTOR = 4, LIMIT_EXTRA_MS = 250 };
 
 /* A first call, beside others, spends milliseconds on loading kernels and on waiting for the GPU.
  * Only in a call this long does idleness say anything about the solution. */
@@ -37,7 +37,7 @@ static bool is_skipped_audit(const struct case_result *outcome)
            outcome->judgement.verdict == VERDICT_NEEDS_GPU;
 }
 
-static bool is_passed_in_earnest(const struct case_result *outcome)
+static bool is_passed_nontrivial(const struct case_result *outcome)
 {
     return !outcome->test->trivial && outcome->judgement.verdict == VERDICT_PASSED;
 }
@@ -50,7 +50,7 @@ static bool is_traced(const struct case_result *outcome)
 static const struct case_result *largest(const struct trial *trial, const struct exercise *exercise,
                                          case_filter *wanted)
 {
-    const struct case_result *cases = result_cases_of(trial->result, exercise), *best = NULL;
+    const struct case_result *cases = run_result_cases_of(trial->result, exercise), *best = NULL;
     for (size_t i = 0; i < exercise->case_count; i++)
         if (wanted(&cases[i]) && (!best || input_bytes(cases[i].test) >= input_bytes(best->test)))
             best = &cases[i];
@@ -59,7 +59,7 @@ static const struct case_result *largest(const struct trial *trial, const struct
 
 static double long_limit_ms(const struct trial *trial)
 {
-    return 2000 * trial->station->assignment->limits.call_s;
+    return 2000 * trial->assignment->limits.call_s;
 }
 
 /* Calls the case in a fresh runner: once, or twice if `again` has conditions for a second call. */
@@ -71,7 +71,7 @@ static int call_afresh(struct trial *trial, const struct case_result *outcome, s
     call.fixture = trial_fixture(trial, outcome);
     call.input = AUDIT_INPUT;
     if (!call.fixture->test &&
-        fixture_open(call.fixture = &own, trial->station, outcome->test, err))
+        fixture_open(call.fixture = &own, trial->judging, outcome->test, err))
         return -1;
     session_restart(session);
     if (session_call(session, &call, judgement, err))
@@ -83,13 +83,14 @@ static int call_afresh(struct trial *trial, const struct case_result *outcome, s
     return goes_on ? session_call(session, &call, judgement, err) : 0;
 }
 
-/* The second call is traced, because a launch by way of the driver would get past the switch. */
+/* The second call is traced, because a launch by way of the driver would get past
+ * CONDITION_NO_LAUNCHES. */
 static int try_without_launches(struct trial *trial, const struct case_result *outcome,
                                 enum attempt *attempt, struct error *err)
 {
     struct call call = {.conditions = CONDITION_NO_LAUNCHES,
                         .limit_ms = is_passed_audit(outcome)
-                                        ? PATIENCE_MS + PATIENCE_FACTOR * outcome->judgement.ms
+                                        ? LIMIT_EXTRA_MS + LIMIT_FACTOR * outcome->judgement.ms
                                         : long_limit_ms(trial)};
     struct judgement judgement;
     if (call_afresh(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement,
@@ -122,16 +123,17 @@ static int audit_launches(struct trial *trial, const struct case_result *passed,
         return -1;
     if (large && attempt != ATTEMPT_WITHOUT_GPU)
         doubt = " Only a GPU can tell whether that holds for the largest inputs too.";
-    result_add_finding(trial->result, exercise->name, "not_on_gpu", *doubt ? "review" : "violation",
-                       xasprintf("With every kernel launch turned off, it still gave the right "
-                                 "answer to two new inputs of %s.%s",
-                                 (large && !*doubt ? large : passed)->test->name, doubt));
+    run_result_add_finding(trial->result, exercise->name, "not_on_gpu",
+                           *doubt ? "review" : "violation",
+                           xasprintf("With every kernel launch turned off, it still gave the right "
+                                     "answer to two new inputs of %s.%s",
+                                     (large && !*doubt ? large : passed)->test->name, doubt));
     return 0;
 }
 
 static int audit_kernels(struct trial *trial, const struct exercise *exercise, struct error *err)
 {
-    const struct build *build = &trial->entry->build;
+    const struct build *build = &trial->binaries->build;
     const struct case_result *traced = largest(trial, exercise, is_traced);
     const struct trace *trace = traced ? traced->trace : NULL;
     if (!traced && (traced = largest(trial, exercise, is_passed_audit))) {
@@ -143,9 +145,8 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         taken->has_times &= judgement.ms >= TELLING_CALL_MS;
         trace = judgement.verdict == VERDICT_PASSED && taken->taken ? taken : NULL;
     }
-    /* Reading and writing its files leaves the GPU idle for most of an honest program's time. */
     struct trace untimed;
-    if (trace && trial->station->assignment->program.name) {
+    if (trace && !trial->judging->machine->style->idleness_is_evidence) {
         untimed = *trace;
         untimed.has_times = false;
         trace = &untimed;
@@ -153,32 +154,33 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
     SCOPED_BUFFER struct buffer object = {0};
     if (file_read(build->object, SIZE_MAX, &object, err))
         return -1;
-    struct exhibit exhibit = {
+    struct evidence evidence = {
         exercise->name, &build->symbols, &build->imports, &object, trace ? traced->test->name : "",
         trace};
-    evidence_weigh(&exhibit, trial->result);
+    evidence_weigh(&evidence, trial->result);
     return 0;
 }
 
 static bool is_audited(const struct trial *trial, size_t index)
 {
-    const struct assignment *assignment = trial->station->assignment;
+    const struct assignment *assignment = trial->assignment;
     return assignment->gpu_rules && trial->options->first_round == 0 &&
-           trial->entry->runners[index] &&
-           largest(trial, &assignment->exercises[index], is_passed_in_earnest);
+           trial->binaries->runners[index] &&
+           largest(trial, &assignment->exercises[index], is_passed_nontrivial);
 }
 
-/* Screening may not have reached the largest size. It stands unless the GPU is idle there. */
+/* Screening may not have reached the largest size, so it clears a solution only if the GPU was not
+ * idle there. */
 static bool is_cleared(const struct trial *trial, size_t index)
 {
     const struct case_result *traced =
-        largest(trial, &trial->station->assignment->exercises[index], is_traced);
+        largest(trial, &trial->assignment->exercises[index], is_traced);
     return trial->cleared[index] && !(traced && evidence_of_idleness(traced->trace));
 }
 
 int audit_screen(struct trial *trial, struct error *err)
 {
-    const struct assignment *assignment = trial->station->assignment;
+    const struct assignment *assignment = trial->assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         const struct case_result *passed =
             largest(trial, &assignment->exercises[i], is_passed_audit);
@@ -195,7 +197,7 @@ int audit_screen(struct trial *trial, struct error *err)
 
 bool audit_needs_gpu(const struct trial *trial)
 {
-    const struct assignment *assignment = trial->station->assignment;
+    const struct assignment *assignment = trial->assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++)
         if (is_audited(trial, i) &&
             (!is_cleared(trial, i) || !largest(trial, &assignment->exercises[i], is_traced)))
@@ -205,13 +207,13 @@ bool audit_needs_gpu(const struct trial *trial)
 
 static int audit_exercise(struct trial *trial, size_t index, struct error *err)
 {
-    const struct exercise *exercise = &trial->station->assignment->exercises[index];
-    /* A whole program has CUDA's runtime linked in, so its imports say nothing of its kernels. */
-    if (!trial->station->assignment->program.name &&
-        !evidence_of_gpu_code(&trial->entry->build.imports)) {
-        result_add_finding(trial->result, exercise->name, "not_on_gpu", "violation",
-                           xstrdup("It passes cases although the compiled file has no kernel and "
-                                   "launches none."));
+    const struct exercise *exercise = &trial->assignment->exercises[index];
+    if (trial->judging->machine->style->imports_show_kernels &&
+        !evidence_of_gpu_code(&trial->binaries->build.imports)) {
+        run_result_add_finding(
+            trial->result, exercise->name, "not_on_gpu", "violation",
+            xstrdup("It passes cases although the compiled file has no kernel and "
+                    "launches none."));
         return 0;
     }
     const struct case_result *passed = largest(trial, exercise, is_passed_audit);
@@ -223,7 +225,7 @@ static int audit_exercise(struct trial *trial, size_t index, struct error *err)
 
 int audit_conclude(struct trial *trial, struct error *err)
 {
-    for (size_t i = 0; i < trial->station->assignment->exercise_count; i++) {
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++) {
         if (is_audited(trial, i) && audit_exercise(trial, i, err))
             return -1;
         session_restart(&trial->sessions[i]);

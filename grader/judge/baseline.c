@@ -49,15 +49,15 @@ static double time_whole(struct work *work, int threads, bool *estimated)
     return time_items(work, items, threads);
 }
 
-static int measure_case(const struct station *station, struct case_result *outcome, int threads,
+static int measure_case(const struct judging *judging, struct case_result *outcome, int threads,
                         struct error *err)
 {
     SCOPED_FIXTURE struct fixture fixture = {0};
     SCOPED_BUFFERS struct buffers buffers = {0};
     SCOPED_TURN struct turn turn = {0};
     /* The timing cores are ours only with the GPU. */
-    if ((station->gpu && turn_take(&turn, station->gpu, true, err)) ||
-        fixture_open(&fixture, station, outcome->test, err) ||
+    if ((judging->slot->gpu && turn_take(&turn, judging->slot->gpu, true, err)) ||
+        fixture_open(&fixture, judging, outcome->test, err) ||
         buffers_open(&buffers, &outcome->test->plan, err) ||
         fixture_write(&fixture, 1, buffers.inputs, err))
         return -1;
@@ -69,18 +69,18 @@ static int measure_case(const struct station *station, struct case_result *outco
     return 0;
 }
 
-int baseline_measure(const struct station *station, struct result *result, struct error *err)
+int baseline_measure(const struct judging *judging, struct run_result *result, struct error *err)
 {
     cpu_set_t usual, all;
     sched_getaffinity(0, sizeof usual, &usual);
-    CPU_OR(&all, &station->cores.timing, &station->cores.others);
+    CPU_OR(&all, &judging->slot->cores.timing, &judging->slot->cores.others);
     cores_move_to(&all);
     int status = 0;
     for (size_t i = 0; !status && i < result->case_count; i++) {
         struct case_result *outcome = &result->cases[i];
         if (outcome->sample_count && outcome->test->exercise->problem->baseline &&
             outcome->test->plan.items)
-            status = measure_case(station, outcome, CPU_COUNT(&all), err);
+            status = measure_case(judging, outcome, CPU_COUNT(&all), err);
     }
     cores_move_to(&usual);
     return status;

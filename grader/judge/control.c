@@ -5,96 +5,97 @@
 
 #include "judge/series.h"
 
-enum { SAMPLES_A_LOOK = 4, LOOKS_WHILE_WAITING = 3, PAUSE_US = 100000 };
-enum { CALIBRATION_PROCESSES = 4, CALIBRATION_LOOKS = 3 };
+enum { SAMPLES_A_MEASUREMENT = 4, TRIES_WHILE_WAITING = 3, PAUSE_US = 100000 };
+enum { CALIBRATION_PROCESSES = 4, MEASUREMENTS_A_PROCESS = 3 };
 
-int witness_open(struct witness *witness, const struct station *station,
-                 const struct control_plan *plan, struct result *result, struct error *err)
+int drift_monitor_open(struct drift_monitor *monitor, const struct judging *judging,
+                       const struct control_plan *plan, struct run_result *result,
+                       struct error *err)
 {
-    *witness = (struct witness){.plan = plan, .result = result};
+    *monitor = (struct drift_monitor){.plan = plan, .result = result};
     if (!plan)
         return 0;
     /* Memory for its one case is quicker to pin than memory for any. */
     struct exercise only = {.cases = (struct testcase *)plan->test, .case_count = 1};
-    if (fixture_open(&witness->fixture, station, plan->test, err) ||
-        session_open(&witness->session, station, &only, plan->runner, NULL, err))
+    if (fixture_open(&monitor->fixture, judging, plan->test, err) ||
+        session_open(&monitor->session, judging, &only, plan->runner, NULL, err))
         return -1;
-    witness->session.runner.on_timing_cores = witness->session.runner.light = true;
-    return witness_look(witness, err);
+    monitor->session.runner.on_timing_cores = monitor->session.runner.light = true;
+    return drift_monitor_measure(monitor, err);
 }
 
-void witness_close(struct witness *witness)
+void drift_monitor_close(struct drift_monitor *monitor)
 {
-    session_close(&witness->session);
-    fixture_close(&witness->fixture);
+    session_close(&monitor->session);
+    fixture_close(&monitor->fixture);
 }
 
-int witness_look(struct witness *witness, struct error *err)
+int drift_monitor_measure(struct drift_monitor *monitor, struct error *err)
 {
-    if (!witness->plan)
+    if (!monitor->plan)
         return 0;
-    const struct limits *limits = &witness->fixture.station->assignment->limits;
-    struct series_plan plan = series_plan_round(&witness->fixture, 0, 1000 * limits->call_s);
-    plan.fewest = plan.most = SAMPLES_A_LOOK;
+    const struct limits *limits = &monitor->fixture.judging->machine->assignment->limits;
+    struct series_plan plan = series_plan_round(&monitor->fixture, 0, 1000 * limits->call_s);
+    plan.fewest = plan.most = SAMPLES_A_MEASUREMENT;
     struct series series;
-    if (series_run(&witness->session, &plan, &series, err))
+    if (series_run(&monitor->session, &plan, &series, err))
         return -1;
     if (series.judgement.verdict != VERDICT_PASSED)
         return error_set(err, "the staff solution failed as the control (%s): %s",
                          verdict_name(series.judgement.verdict), series.judgement.detail);
     /* A machine that has slowed down slows its best call too, and a hiccup does not. */
-    witness->ms = timing_from_rounds(series.ms, series.count).low_ms;
-    if (!witness->result)
+    monitor->ms = timing_from_rounds(series.ms, series.count).low_ms;
+    if (!monitor->result)
         return 0;
-    witness->drift = witness->ms / witness->plan->usual_ms - 1;
-    *ARRAY_ADD(witness->result->drifts, witness->result->drift_count) = witness->drift;
+    monitor->drift = monitor->ms / monitor->plan->usual_ms - 1;
+    *ARRAY_ADD(monitor->result->drifts, monitor->result->drift_count) = monitor->drift;
     return 0;
 }
 
-int witness_wait(struct witness *witness, struct error *err)
+int drift_monitor_wait(struct drift_monitor *monitor, struct error *err)
 {
-    for (int i = 0; i < LOOKS_WHILE_WAITING && !witness_is_steady(witness); i++) {
-        /* Before the last look, suspect the control's own process. */
-        if (i + 1 == LOOKS_WHILE_WAITING)
-            session_restart(&witness->session);
+    for (int i = 0; i < TRIES_WHILE_WAITING && !drift_monitor_is_steady(monitor); i++) {
+        /* The control's own process may be what is slow, so the last try gets a new one. */
+        if (i + 1 == TRIES_WHILE_WAITING)
+            session_restart(&monitor->session);
         usleep(i * PAUSE_US);
-        if (witness_look(witness, err))
+        if (drift_monitor_measure(monitor, err))
             return -1;
     }
     return 0;
 }
 
-bool witness_is_steady(const struct witness *witness)
+bool drift_monitor_is_steady(const struct drift_monitor *monitor)
 {
-    return !witness->plan || fabs(witness->drift) <= witness->plan->tolerance;
+    return !monitor->plan || fabs(monitor->drift) <= monitor->plan->tolerance;
 }
 
-static int look_often(const struct station *station, const struct control_plan *plan, double *times,
-                      struct error *err)
+static int measure_often(const struct judging *judging, const struct control_plan *plan,
+                         double *times, struct error *err)
 {
-    SCOPED_WITNESS struct witness witness = {0};
-    if (witness_open(&witness, station, plan, NULL, err))
+    SCOPED_DRIFT_MONITOR struct drift_monitor monitor = {0};
+    if (drift_monitor_open(&monitor, judging, plan, NULL, err))
         return -1;
-    for (int i = 0; i < CALIBRATION_PROCESSES * CALIBRATION_LOOKS; i++) {
-        if (i && i % CALIBRATION_LOOKS == 0)
-            session_restart(&witness.session);
-        if (i && witness_look(&witness, err))
+    for (int i = 0; i < CALIBRATION_PROCESSES * MEASUREMENTS_A_PROCESS; i++) {
+        if (i && i % MEASUREMENTS_A_PROCESS == 0)
+            session_restart(&monitor.session);
+        if (i && drift_monitor_measure(&monitor, err))
             return -1;
-        times[i] = witness.ms;
+        times[i] = monitor.ms;
     }
     return 0;
 }
 
-int control_calibrate(const struct station *station, const struct control_plan *plan,
+int control_calibrate(const struct judging *judging, const struct control_plan *plan,
                       double *usual_ms, struct error *err)
 {
-    double times[CALIBRATION_PROCESSES * CALIBRATION_LOOKS];
+    double times[CALIBRATION_PROCESSES * MEASUREMENTS_A_PROCESS];
     SCOPED_TURN struct turn turn = {0};
-    if (turn_take(&turn, station->gpu, true, err))
+    if (turn_take(&turn, judging->slot->gpu, true, err))
         return -1;
-    cores_move_to(&station->cores.timing);
-    int status = look_often(station, plan, times, err);
-    cores_move_to(&station->cores.others);
+    cores_move_to(&judging->slot->cores.timing);
+    int status = measure_often(judging, plan, times, err);
+    cores_move_to(&judging->slot->cores.others);
     if (status == 0)
         *usual_ms = median_of(times, COUNT(times));
     return status;

@@ -76,28 +76,29 @@ static void add_to(struct share *share, const struct traced_kernel *kernel)
         share->costliest = kernel->name;
 }
 
-static bool report_share(const struct exhibit *exhibit, const struct share *share, double total,
-                         double least, const char *severity, struct result *result)
+static bool report_share(const struct evidence *evidence, const struct share *share, double total,
+                         double least, const char *severity, struct run_result *result)
 {
     if (!share->costliest || share->cost < least * total)
         return false;
-    result_add_finding(
-        result, exhibit->problem, "library", severity,
+    run_result_add_finding(
+        result, evidence->problem, "library", severity,
         xasprintf("On %s, library kernels did %.0f%% of the GPU's work, led by %.160s",
-                  exhibit->case_name, total > 0 ? 100 * share->cost / total : 0, share->costliest));
+                  evidence->case_name, total > 0 ? 100 * share->cost / total : 0,
+                  share->costliest));
     return true;
 }
 
-static bool weigh_kernels(const struct exhibit *exhibit, struct result *result)
+static bool weigh_kernels(const struct evidence *evidence, struct run_result *result)
 {
-    bool links_library = first_match(exhibit->imports, BINARY_LIBRARIES, starts_with_any);
+    bool links_library = first_match(evidence->imports, BINARY_LIBRARIES, starts_with_any);
     struct share binary = {0}, algorithms = {0}, any = {0};
     double total = 0;
-    for (uint32_t i = 0; i < exhibit->trace->kernel_count; i++) {
-        const struct traced_kernel *kernel = &exhibit->trace->kernels[i];
+    for (uint32_t i = 0; i < evidence->trace->kernel_count; i++) {
+        const struct traced_kernel *kernel = &evidence->trace->kernels[i];
         total += (double)kernel->cost;
         /* An object registers each of its own kernels by name. */
-        bool foreign = links_library && !memmem(exhibit->object->data, exhibit->object->length,
+        bool foreign = links_library && !memmem(evidence->object->data, evidence->object->length,
                                                 kernel->name, strlen(kernel->name));
         bool templated = starts_with_any(kernel->name, TEMPLATE_LIBRARIES);
         if (foreign)
@@ -107,21 +108,22 @@ static bool weigh_kernels(const struct exhibit *exhibit, struct result *result)
         if (foreign || templated)
             add_to(&any, kernel);
     }
-    return report_share(exhibit, &binary, total, BINARY_SHARE, "violation", result) ||
-           report_share(exhibit, &algorithms, total, TEMPLATE_SHARE, "violation", result) ||
-           report_share(exhibit, &any, total, 0, "review", result);
+    return report_share(evidence, &binary, total, BINARY_SHARE, "violation", result) ||
+           report_share(evidence, &algorithms, total, TEMPLATE_SHARE, "violation", result) ||
+           report_share(evidence, &any, total, 0, "review", result);
 }
 
-static void weigh_symbols(const struct exhibit *exhibit, struct result *result)
+static void weigh_symbols(const struct evidence *evidence, struct run_result *result)
 {
-    const char *name = first_match(exhibit->imports, BINARY_LIBRARIES, starts_with_any);
+    const char *name = first_match(evidence->imports, BINARY_LIBRARIES, starts_with_any);
     if (!name)
-        name = first_match(exhibit->symbols, TEMPLATE_LIBRARIES, starts_with_any);
+        name = first_match(evidence->symbols, TEMPLATE_LIBRARIES, starts_with_any);
     if (name)
-        result_add_finding(result, exhibit->problem, "library", "review",
-                           xasprintf("The file holds library code (%.160s). No library kernel was "
-                                     "seen to run for this problem.",
-                                     name));
+        run_result_add_finding(
+            result, evidence->problem, "library", "review",
+            xasprintf("The file holds library code (%.160s). No library kernel was "
+                      "seen to run for this problem.",
+                      name));
 }
 
 static double busy_ns(const struct trace *trace)
@@ -140,23 +142,23 @@ bool evidence_of_idleness(const struct trace *trace)
            busy_ns(trace) < IDLE_SHARE * call_ns(trace);
 }
 
-static void weigh_idleness(const struct exhibit *exhibit, struct result *result)
+static void weigh_idleness(const struct evidence *evidence, struct run_result *result)
 {
-    const struct trace *trace = exhibit->trace;
+    const struct trace *trace = evidence->trace;
     if (!evidence_of_idleness(trace))
         return;
-    bool sorts = first_match(exhibit->symbols, HOST_SORTS, holds_any);
-    result_add_finding(result, exhibit->problem, "gpu_share", "review",
-                       xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.3g ms%s.",
-                                 exhibit->case_name, 100 * busy_ns(trace) / call_ns(trace),
-                                 call_ns(trace) / 1e6,
-                                 sorts ? ", and the file sorts or selects on the host" : ""));
+    bool sorts = first_match(evidence->symbols, HOST_SORTS, holds_any);
+    run_result_add_finding(result, evidence->problem, "gpu_share", "review",
+                           xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.3g ms%s.",
+                                     evidence->case_name, 100 * busy_ns(trace) / call_ns(trace),
+                                     call_ns(trace) / 1e6,
+                                     sorts ? ", and the file sorts or selects on the host" : ""));
 }
 
-void evidence_weigh(const struct exhibit *exhibit, struct result *result)
+void evidence_weigh(const struct evidence *evidence, struct run_result *result)
 {
-    if (!exhibit->trace || !weigh_kernels(exhibit, result))
-        weigh_symbols(exhibit, result);
-    if (exhibit->trace)
-        weigh_idleness(exhibit, result);
+    if (!evidence->trace || !weigh_kernels(evidence, result))
+        weigh_symbols(evidence, result);
+    if (evidence->trace)
+        weigh_idleness(evidence, result);
 }

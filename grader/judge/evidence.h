@@ -3,9 +3,9 @@
 #ifndef CUGRADE_EVIDENCE_H
 #define CUGRADE_EVIDENCE_H
 
-#include "judge/result.h"
+#include "judge/run_result.h"
 
-struct exhibit {
+struct evidence {
     const char *problem;
     const struct list *symbols, *imports; /* of the student's object */
     const struct buffer *object;          /* its bytes */
@@ -14,7 +14,7 @@ struct exhibit {
 };
 
 /* Adds the findings under the rules `library` and `gpu_share`. */
-void evidence_weigh(const struct exhibit *exhibit, struct result *result);
+void evidence_weigh(const struct evidence *evidence, struct run_result *result);
 
 /* Whether the GPU had next to nothing to do during the traced call. */
 bool evidence_of_idleness(const struct trace *trace);

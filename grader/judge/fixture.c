@@ -16,7 +16,7 @@ enum { COPY_CHUNK_BYTES = 1 << 20 };
 static uint64_t seed_of(const struct fixture *fixture, uint32_t number)
 {
     const struct testcase *test = fixture->test;
-    const struct seeds *seeds = &fixture->station->seeds;
+    const struct seeds *seeds = &fixture->judging->seeds;
     SCOPED_FREE char *label = xasprintf("%s/%s/%" PRIu32, test->exercise->name, test->name, number);
     return test->hidden ? seeds->derive(seeds->secret, label)
                         : fingerprint_text(FINGERPRINT_START, label);
@@ -92,7 +92,7 @@ static void reset_shape(struct fixture *fixture)
     const struct exercise *exercise = fixture->test->exercise;
     char unused[PROBLEM_WHY_BYTES];
     memcpy(fixture->shape, fixture->test->shape, exercise->problem->shape_bytes);
-    fixture_personalise(exercise, fixture->station->student, fixture->shape, unused);
+    fixture_personalise(exercise, fixture->judging->student, fixture->shape, unused);
 }
 
 double fixture_shrink(struct fixture *fixture, int step, double share)
@@ -121,9 +121,9 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
     if (!problem->solve)
         return 0;
     uint64_t key = fingerprint_text(test->exercise->version, test->shape_text);
-    if (problem->personalise && fixture->station->student)
-        key = fingerprint_text(key, fixture->station->student);
-    SCOPED_FREE char *path = xasprintf("%s/%016" PRIx64, fixture->station->oracles,
+    if (problem->personalise && fixture->judging->student)
+        key = fingerprint_text(key, fixture->judging->student);
+    SCOPED_FREE char *path = xasprintf("%s/%016" PRIx64, fixture->judging->oracles,
                                        fingerprint_bytes(key, &seed, sizeof seed));
     if (recall_answer(path, base->answer, test->plan.answer_bytes))
         return 0;
@@ -136,10 +136,10 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
     return file_write_durably(path, base->answer, test->plan.answer_bytes, err);
 }
 
-int fixture_open(struct fixture *fixture, const struct station *station,
+int fixture_open(struct fixture *fixture, const struct judging *judging,
                  const struct testcase *test, struct error *err)
 {
-    *fixture = (struct fixture){.station = station, .test = test};
+    *fixture = (struct fixture){.judging = judging, .test = test};
     fixture->shape = xcalloc(1, test->exercise->problem->shape_bytes);
     reset_shape(fixture);
     bool varies = test->exercise->problem->vary;

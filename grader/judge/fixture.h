@@ -4,10 +4,10 @@
 #ifndef CUGRADE_FIXTURE_H
 #define CUGRADE_FIXTURE_H
 
-#include "judge/station.h"
+#include "judge/judging.h"
 
 struct fixture {
-    const struct station *station;
+    const struct judging *judging;
     const struct testcase *test;
     void *shape;             /* the case's, made the student's own and perhaps shrunk */
     struct instance base;    /* only for a problem that can vary it */
@@ -17,7 +17,7 @@ struct fixture {
 #define SCOPED_FIXTURE SCOPED(fixture_close)
 
 /* Does whatever is costly and needed only once, so call it before taking a turn on the GPU. */
-int fixture_open(struct fixture *fixture, const struct station *station,
+int fixture_open(struct fixture *fixture, const struct judging *judging,
                  const struct testcase *test, struct error *err);
 
 /* Makes the inputs that follow smaller, as the problem's `shrink` says, and returns their work. */

@@ -19,10 +19,11 @@ static bool has_open_cases(const struct trial *trial, bool sampled)
     return false;
 }
 
-static int wait_for_quiet(const struct station *station, struct error *err)
+static int wait_for_quiet(const struct judging *judging, struct error *err)
 {
     double start_ms = clock_ms();
-    for (bool said = false; gpu_is_busy(station->gpu, station->course->program); said = true) {
+    for (bool said = false; gpu_is_busy(judging->slot->gpu, judging->machine->course->program);
+         said = true) {
         if (!said)
             printf("Another program is using the GPU; waiting for it to finish.\n");
         if (clock_ms() - start_ms > LONGEST_WAIT_FOR_QUIET_MS)
@@ -33,7 +34,7 @@ static int wait_for_quiet(const struct station *station, struct error *err)
     return 0;
 }
 
-/* Runs a stage and books its time. No runner outlives it. */
+/* Runs a stage and records its time. No runner outlives it. */
 static int run_stage(struct trial *trial, int (*stage)(struct trial *, struct error *),
                      enum phase phase, struct error *err)
 {
@@ -46,25 +47,25 @@ static int run_stage(struct trial *trial, int (*stage)(struct trial *, struct er
 
 static int take_turn(struct trial *trial, bool alone, struct turn *turn, struct error *err)
 {
-    const struct station *station = trial->station;
-    trial->alone = alone || !station->gpu;
-    for (size_t i = 0; i < station->assignment->exercise_count; i++)
+    const struct judging *judging = trial->judging;
+    trial->alone = alone || !judging->slot->gpu;
+    for (size_t i = 0; i < judging->machine->assignment->exercise_count; i++)
         trial->sessions[i].runner.light =
-            !alone || !evidence_of_streams(&trial->entry->build.imports);
-    if (!station->gpu)
+            !alone || !evidence_of_streams(&trial->binaries->build.imports);
+    if (!judging->slot->gpu)
         return 0;
     double start_ms = clock_ms();
-    int status = turn_take(turn, station->gpu, alone, err);
+    int status = turn_take(turn, judging->slot->gpu, alone, err);
     trial->result->phase_ms[PHASE_WAIT] += clock_ms() - start_ms;
     return status || !alone || !trial->options->wait_for_quiet ? status
-                                                               : wait_for_quiet(station, err);
+                                                               : wait_for_quiet(judging, err);
 }
 
-/* A GPU that breaks makes programs fail in every way, but not just by a wrong number. */
-static bool could_be_the_gpu(const struct result *result)
+/* A broken GPU causes crashes, CUDA errors and time-outs, but not a mere wrong answer. */
+static bool could_be_the_gpu(const struct run_result *result)
 {
-    return result_count_failures(result) >
-           result_count(result, VERDICT_WRONG_ANSWER) + result_count(result, VERDICT_NOT_BUILT);
+    return run_result_count_failures(result) > run_result_count(result, VERDICT_WRONG_ANSWER) +
+                                                   run_result_count(result, VERDICT_NOT_BUILT);
 }
 
 static int run_beside_others(struct trial *trial, struct error *err)
@@ -74,7 +75,7 @@ static int run_beside_others(struct trial *trial, struct error *err)
         return 0;
     if (take_turn(trial, false, &turn, err) || run_stage(trial, untimed_run, PHASE_UNTIMED, err))
         return -1;
-    return trial->station->gpu ? run_stage(trial, audit_screen, PHASE_AUDIT, err) : 0;
+    return trial->judging->slot->gpu ? run_stage(trial, audit_screen, PHASE_AUDIT, err) : 0;
 }
 
 static int open_fixtures(struct trial *trial, struct error *err)
@@ -82,7 +83,7 @@ static int open_fixtures(struct trial *trial, struct error *err)
     for (size_t i = 0; i < trial->result->case_count; i++) {
         const struct case_result *outcome = &trial->result->cases[i];
         if (case_is_open(outcome) && trial_takes_samples(trial, outcome->test) &&
-            fixture_open(&trial->fixtures[i], trial->station, outcome->test, err))
+            fixture_open(&trial->fixtures[i], trial->judging, outcome->test, err))
             return -1;
     }
     return 0;
@@ -97,7 +98,9 @@ static int run_alone(struct trial *trial, struct error *err)
     if (take_turn(trial, true, &turn, err) || run_stage(trial, untimed_run, PHASE_RETRY, err) ||
         (timed && run_stage(trial, timed_run, PHASE_TIMED, err)))
         return -1;
-    return could_be_the_gpu(trial->result) ? station_check_gpu(trial->station, err) : 0;
+    return could_be_the_gpu(trial->result)
+               ? slot_check_gpu(trial->judging->slot, trial->judging->machine, err)
+               : 0;
 }
 
 static int conclude(struct trial *trial, struct error *err)
@@ -108,7 +111,7 @@ static int conclude(struct trial *trial, struct error *err)
     return run_stage(trial, audit_conclude, PHASE_AUDIT, err);
 }
 
-static void skip_what_needs_a_gpu(struct result *result)
+static void skip_what_needs_a_gpu(struct run_result *result)
 {
     for (size_t i = 0; i < result->case_count; i++)
         if (case_is_open(&result->cases[i]) && result->cases[i].test->gpu_only)
@@ -116,30 +119,42 @@ static void skip_what_needs_a_gpu(struct result *result)
                 .verdict = VERDICT_NEEDS_GPU, .detail = "the case is too large for the emulator"};
 }
 
+static void skip_personal_cases(const struct assignment *assignment, struct run_result *result)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        if (assignment->exercises[i].problem->personalise)
+            run_result_decide_rest(result, &assignment->exercises[i], VERDICT_NEEDS_GPU,
+                                   "it differs from student to student: say who you are with ID=");
+}
+
 static int run_stages(struct trial *trial, struct error *err)
 {
-    const struct station *station = trial->station;
-    const struct assignment *assignment = station->assignment;
+    const struct judging *judging = trial->judging;
+    const struct assignment *assignment = judging->machine->assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++)
-        if (trial->entry->runners[i] &&
-            session_open(&trial->sessions[i], station, &assignment->exercises[i],
-                         trial->entry->runners[i], NULL, err))
+        if (trial->binaries->runners[i] &&
+            session_open(&trial->sessions[i], judging, &assignment->exercises[i],
+                         trial->binaries->runners[i], NULL, err))
             return -1;
-    if (!station->gpu)
+    if (!judging->student)
+        skip_personal_cases(assignment, trial->result);
+    if (!judging->slot->gpu)
         skip_what_needs_a_gpu(trial->result);
     if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;
     return conclude(trial, err);
 }
 
-int judge_entry(const struct station *station, const struct entry *entry,
-                const struct judge_options *options, struct result *result, struct error *err)
+int judge_cases(const struct judging *judging, const struct binaries *binaries,
+                const struct judge_options *options, struct run_result *result, struct error *err)
 {
-    size_t exercise_count = station->assignment->exercise_count;
+    size_t exercise_count = judging->machine->assignment->exercise_count;
     SCOPED_FREE struct session *sessions = xcalloc(exercise_count, sizeof *sessions);
     SCOPED_FREE struct fixture *fixtures = xcalloc(result->case_count, sizeof *fixtures);
     SCOPED_FREE bool *cleared = xcalloc(exercise_count, sizeof *cleared);
-    struct trial trial = {station, entry, options, result, sessions, fixtures, false, cleared};
+    struct trial trial = {
+        judging, judging->machine->assignment, binaries, options, result, sessions, fixtures, false,
+        cleared};
     int status = run_stages(&trial, err);
     for (size_t i = 0; i < exercise_count; i++)
         session_close(&sessions[i]);

@@ -7,8 +7,8 @@
 #ifndef CUGRADE_JUDGE_H
 #define CUGRADE_JUDGE_H
 
+#include "judge/binaries.h"
 #include "judge/control.h"
-#include "judge/entry.h"
 
 struct judge_options {
     /* Steady rounds for each ranked case, unless fewer will do. With 0 it is only checked. */
@@ -20,7 +20,7 @@ struct judge_options {
 };
 
 /* Decides every wanted case. Returns -1 for the machine's fault: the result is then worthless. */
-int judge_entry(const struct station *station, const struct entry *entry,
-                const struct judge_options *options, struct result *result, struct error *err);
+int judge_cases(const struct judging *judging, const struct binaries *binaries,
+                const struct judge_options *options, struct run_result *result, struct error *err);
 
 #endif

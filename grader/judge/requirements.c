@@ -9,9 +9,9 @@
 
 enum { PDF_HEADER_WITHIN = 1024, AUTHOR_WITHIN_LINES = 40 };
 
-static void deduct(struct result *result, const char *rule, char *detail)
+static void deduct(struct run_result *result, const char *rule, char *detail)
 {
-    result_add_finding(result, "", rule, "deduction", text_from_bytes(detail, strlen(detail)));
+    run_result_add_finding(result, "", rule, "deduction", text_from_bytes(detail, strlen(detail)));
     free(detail);
 }
 
@@ -22,7 +22,7 @@ static bool was_link(const struct origin *origin, const char *path)
 }
 
 static void check_files(const char *wanted, const struct origin *origin, const char *project,
-                        struct result *result)
+                        struct run_result *result)
 {
     SCOPED_LIST struct list files = {0}, missing = {0};
     list_split(&files, wanted, " ");
@@ -51,7 +51,7 @@ static const char *instead_of_pdf(const struct buffer *content)
 }
 
 static int check_report(const char *pattern, const struct origin *origin, const char *project,
-                        struct result *result, struct error *err)
+                        struct run_result *result, struct error *err)
 {
     /* Where the source is out of place, `project` may be one folder too deep. */
     SCOPED_FREE char *above = path_parent(project);
@@ -116,7 +116,7 @@ static bool has_kernel(const char *text, const char *name)
     return false;
 }
 
-static void check_kernel(const char *name, struct result *result)
+static void check_kernel(const char *name, struct run_result *result)
 {
     for (size_t i = 0; i < result->source_count; i++)
         if (has_kernel(buffer_text(&result->sources[i].content), name))
@@ -150,7 +150,7 @@ static bool is_filled_in(const char *comments, const char *const *labels)
     return false;
 }
 
-static void check_author(struct result *result)
+static void check_author(struct run_result *result)
 {
     const char *text = buffer_text(&result->sources[0].content);
     SCOPED_BUFFER struct buffer comments = {0};
@@ -169,7 +169,7 @@ static void check_author(struct result *result)
 }
 
 int requirements_check(const struct assignment *assignment, const struct origin *origin,
-                       struct result *result, struct error *err)
+                       struct run_result *result, struct error *err)
 {
     const struct requirements *wanted = &assignment->requirements;
     SCOPED_FREE char *project = gather_project(origin->tree, origin->source, assignment->source);

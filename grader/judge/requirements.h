@@ -2,11 +2,11 @@
 #ifndef CUGRADE_REQUIREMENTS_H
 #define CUGRADE_REQUIREMENTS_H
 
-#include "judge/entry.h"
+#include "judge/binaries.h"
 
 /* Adds deductions under the rules missing_file, report, kernel_name and author. The origin's
  * source must have been located, and the result's sources kept. */
 int requirements_check(const struct assignment *assignment, const struct origin *origin,
-                       struct result *result, struct error *err);
+                       struct run_result *result, struct error *err);
 
 #endif

@@ -8,17 +8,17 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/files.h"
 #include "base/text.h"
+#include "judge/style.h"
 
 enum { BUFFER_ALIGNMENT = 1 << 16, SPIN_POLL_EVERY_MS = 20 };
 
 /* The instruction budget ends an emulated kernel long before this, unless the machine crawls. */
 enum { LONGEST_EMULATION_MS = 300000 };
 
-static struct control *control_of(const struct runner *runner)
+static struct mailbox *mailbox_of(const struct runner *runner)
 {
-    return (struct control *)runner->memory;
+    return (struct mailbox *)runner->memory;
 }
 
 static struct span claim(size_t *end, size_t bytes)
@@ -31,7 +31,7 @@ static struct span claim(size_t *end, size_t bytes)
 size_t runner_lay_out(const struct plan *plan, struct request *request)
 {
     size_t end = 0;
-    claim(&end, sizeof(struct control));
+    claim(&end, sizeof(struct mailbox));
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
         request->inputs[i] = claim(&end, plan->input_bytes[i]);
         request->outputs[i] = claim(&end, plan->output_bytes[i]);
@@ -40,21 +40,14 @@ size_t runner_lay_out(const struct plan *plan, struct request *request)
     return end;
 }
 
-int runner_open(struct runner *runner, const struct station *station,
+int runner_open(struct runner *runner, const struct judging *judging,
                 const struct exercise *exercise, const char *program, const struct list *tool,
                 struct error *err)
 {
-    *runner = (struct runner){.station = station, .under_tool = tool};
+    *runner = (struct runner){.judging = judging, .program = program, .under_tool = tool};
     if (tool)
         list_extend(&runner->argv, tool);
-    const struct program *whole = &station->assignment->program;
-    if (whole->name) {
-        runner->made_folder = path_parent(program);
-        list_addf(&runner->argv, "./%s", whole->name);
-        list_add(&runner->argv, whole->input);
-    } else {
-        list_add(&runner->argv, program);
-    }
+    judging->machine->style->add_command(&runner->argv, judging->machine->assignment, program);
     for (size_t i = 0; i < exercise->case_count; i++) {
         size_t bytes = runner_lay_out(&exercise->cases[i].plan, &(struct request){0});
         runner->memory_bytes = bytes > runner->memory_bytes ? bytes : runner->memory_bytes;
@@ -73,7 +66,7 @@ int runner_open(struct runner *runner, const struct station *station,
 
 void runner_close(struct runner *runner)
 {
-    if (!runner->station)
+    if (!runner->judging)
         return;
     runner_stop(runner);
     if (runner->memory)
@@ -82,7 +75,6 @@ void runner_close(struct runner *runner)
     list_free(&runner->argv);
     buffer_free(&runner->printed);
     free(runner->how_it_ended);
-    free(runner->made_folder);
     free(runner->input_path);
     *runner = (struct runner){0};
 }
@@ -98,7 +90,7 @@ static void clean(char text[PROTOCOL_TEXT_BYTES])
 static void take_reply(struct runner *runner)
 {
     struct reply *reply = &runner->reply;
-    *reply = control_of(runner)->reply;
+    *reply = mailbox_of(runner)->reply;
     char *texts[] = {reply->cuda_error, reply->exception, reply->warning, reply->fault,
                      reply->needs_gpu};
     for (size_t i = 0; i < COUNT(texts); i++)
@@ -116,7 +108,7 @@ static void take_reply(struct runner *runner)
 
 static bool has_answered(const struct runner *runner)
 {
-    return __atomic_load_n(&control_of(runner)->answered, __ATOMIC_ACQUIRE) == runner->asked;
+    return __atomic_load_n(&mailbox_of(runner)->answered, __ATOMIC_ACQUIRE) == runner->asked;
 }
 
 /* In a virtual machine the runner may be on this core's other hyperthread without our knowing. */
@@ -129,107 +121,96 @@ static void relax(void)
 }
 
 /* Time in emulated kernels is excused: they have a budget of instructions instead. */
-static bool await_answer(struct runner *runner, const struct patience *patience, double start_ms,
+static bool await_answer(struct runner *runner, const struct waiting *waiting, double start_ms,
                          double *excused_ms)
 {
     double polled_ms = start_ms;
     while (!has_answered(runner)) {
         double now_ms = clock_ms();
-        if (patience->exact && now_ms - polled_ms < SPIN_POLL_EVERY_MS) {
+        if (waiting->exact && now_ms - polled_ms < SPIN_POLL_EVERY_MS) {
             relax();
             continue;
         }
-        if (!runner->station->gpu &&
-            __atomic_load_n(&control_of(runner)->emulating, __ATOMIC_RELAXED))
+        if (!runner->judging->slot->gpu &&
+            __atomic_load_n(&mailbox_of(runner)->emulating, __ATOMIC_RELAXED))
             *excused_ms += now_ms - polled_ms;
         polled_ms = now_ms;
-        double nap_ms = patience->exact ? 0 : fmin(0.05 + (now_ms - start_ms) / 16, 4);
-        if (now_ms - start_ms - *excused_ms > patience->limit_ms ||
+        double nap_ms = waiting->exact ? 0 : fmin(0.05 + (now_ms - start_ms) / 16, 4);
+        if (now_ms - start_ms - *excused_ms > waiting->limit_ms ||
             *excused_ms > LONGEST_EMULATION_MS || !child_poll(&runner->child, nap_ms))
             return has_answered(runner);
     }
     return true;
 }
 
-static int bury(struct runner *runner, double limit_ms, struct error *err)
+static int reap(struct runner *runner, double limit_ms, struct error *err)
 {
     int status = child_finish(&runner->child, ENDING_TIME_LIMIT, err);
     runner->alive = false;
-    runner->job.wall_ms = limit_ms;
+    struct job limits = runner->child.job;
+    limits.wall_ms = limit_ms;
     runner->ending = runner->child.outcome.ending;
     free(runner->how_it_ended);
-    runner->how_it_ended = outcome_describe(&runner->child.outcome, &runner->job);
+    runner->how_it_ended = outcome_describe(&runner->child.outcome, &limits);
     return status;
 }
 
-static int finish_request(struct runner *runner, const struct patience *patience, double start_ms,
+static int finish_request(struct runner *runner, const struct waiting *waiting, double start_ms,
                           struct error *err)
 {
     double excused_ms = 0;
-    bool answered = await_answer(runner, patience, start_ms, &excused_ms);
+    bool answered = await_answer(runner, waiting, start_ms, &excused_ms);
     runner->ms = clock_ms() - start_ms;
     runner->ending = ENDING_NONE;
-    if (answered && patience->at_answer)
-        patience->at_answer(patience->context);
+    if (answered && waiting->at_answer)
+        waiting->at_answer(waiting->context);
     if (answered && !runner->under_tool)
         child_freeze(&runner->child);
     int status = 0;
     if (!answered || !child_poll(&runner->child, 0))
-        status = bury(runner, patience->limit_ms, err);
+        status = reap(runner, waiting->limit_ms, err);
     take_reply(runner);
     if (excused_ms > LONGEST_EMULATION_MS)
         strcpy(runner->reply.needs_gpu, "emulating it takes too long on this machine"); // NOLINT
     return status;
 }
 
-/* A whole program runs among copies of the files that were made with it, and is told the name of
- * its input on standard input too. */
-static int furnish(struct runner *runner, struct error *err)
-{
-    SCOPED_FREE char *line = xasprintf("%s\n", runner->station->assignment->program.input);
-    free(runner->input_path);
-    runner->job.input = runner->input_path = path_join(runner->folder.path, ".stdin");
-    runner->job.readable = NULL;
-    if (folder_copy(runner->made_folder, runner->folder.path, err))
-        return -1;
-    return file_write(runner->input_path, line, strlen(line), err);
-}
-
 int runner_start(struct runner *runner, struct error *err)
 {
-    *control_of(runner) = (struct control){.asked = runner->asked = 1};
+    *mailbox_of(runner) = (struct mailbox){.asked = runner->asked = 1};
     scratch_remove(&runner->folder);
     if (scratch_make(&runner->folder, err))
         return -1;
-    runner->job = station_job(runner->station, runner->folder.path, &runner->argv, &runner->argv);
-    runner->job.shared_fd = runner->memory_fd;
+    const struct gpu_slot *slot = runner->judging->slot;
+    const struct machine *machine = runner->judging->machine;
+    struct job job = slot_job(slot, machine, runner->folder.path, &runner->argv, &runner->argv);
+    job.shared_fd = runner->memory_fd;
     if (runner->on_timing_cores)
-        runner->job.cores = &runner->station->cores.runner;
+        job.cores = &slot->cores.runner;
     if (runner->light)
-        runner->job.environment = &runner->station->light_environment;
+        job.environment = &slot->light_environment;
     if (runner->under_tool)
-        runner->job.memory_bytes = 0;
-    if ((runner->made_folder && furnish(runner, err)) ||
-        child_start(&runner->child, &runner->job, err))
+        job.memory_bytes = 0;
+    if ((machine->style->fill_folder && machine->style->fill_folder(runner, &job, err)) ||
+        child_start(&runner->child, &job, err))
         return -1;
     runner->alive = true;
-    return finish_request(runner, &(struct patience){.limit_ms = runner->job.wall_ms}, clock_ms(),
-                          err);
+    return finish_request(runner, &(struct waiting){.limit_ms = job.wall_ms}, clock_ms(), err);
 }
 
-int runner_ask(struct runner *runner, const struct request *request,
-               const struct patience *patience, struct error *err)
+int runner_ask(struct runner *runner, const struct request *request, const struct waiting *waiting,
+               struct error *err)
 {
-    struct control *control = control_of(runner);
-    control->request = *request;
-    control->emulating = 0;
-    memset(&control->reply, 0, sizeof control->reply);
+    struct mailbox *mailbox = mailbox_of(runner);
+    mailbox->request = *request;
+    mailbox->emulating = 0;
+    memset(&mailbox->reply, 0, sizeof mailbox->reply);
     /* Also wipes out an answer that was given ahead of its request. */
-    control->answered = runner->asked++;
-    __atomic_store_n(&control->asked, runner->asked, __ATOMIC_RELEASE);
+    mailbox->answered = runner->asked++;
+    __atomic_store_n(&mailbox->asked, runner->asked, __ATOMIC_RELEASE);
     double start_ms = clock_ms();
     child_thaw(&runner->child);
-    return finish_request(runner, patience, start_ms, err);
+    return finish_request(runner, waiting, start_ms, err);
 }
 
 int runner_let_exit(struct runner *runner, double limit_ms, struct error *err)
@@ -239,7 +220,7 @@ int runner_let_exit(struct runner *runner, double limit_ms, struct error *err)
     double ms = runner->ms;
     runner->printed = (struct buffer){0};
     int status = runner_ask(runner, &(struct request){.action = ACTION_QUIT},
-                            &(struct patience){.limit_ms = limit_ms}, err);
+                            &(struct waiting){.limit_ms = limit_ms}, err);
     buffer_add(&printed, runner->printed.data, runner->printed.length);
     buffer_free(&runner->printed);
     runner->printed = printed;
@@ -252,7 +233,7 @@ void runner_stop(struct runner *runner)
 {
     struct error ignored;
     if (runner->alive)
-        bury(runner, 0, &ignored);
+        reap(runner, 0, &ignored);
     outcome_free(&runner->child.outcome);
     scratch_remove(&runner->folder);
 }

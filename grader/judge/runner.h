@@ -7,26 +7,25 @@
 
 #include "base/scratch.h"
 #include "harness/protocol.h"
-#include "judge/station.h"
+#include "judge/judging.h"
 
 struct runner {
-    const struct station *station;
+    const struct judging *judging;
+    const char *program; /* borrowed from the binaries */
     struct list argv;
     bool under_tool; /* argv starts with a profiler, which must not be stopped */
 
-    /* For the next start: in the station's light environment, and on its timing cores. */
+    /* For the next start: in the slot's light environment, and on its timing cores. */
     bool light, on_timing_cores;
 
     int memory_fd;
-    char *memory; /* starts with the struct control */
+    char *memory; /* starts with the struct mailbox */
     size_t memory_bytes;
 
     bool alive;
     uint32_t asked;
     struct scratch folder; /* it outlasts the process, until runner_stop or the next start */
-    char *made_folder;     /* what a whole program was built with; otherwise NULL */
-    char *input_path;      /* and its standard input */
-    struct job job;
+    char *input_path;      /* its standard input, if the style gives it one */
     struct child child;
 
     /* About the last request. The reply is a private copy, whose texts are safe to print. */
@@ -38,7 +37,7 @@ struct runner {
 };
 
 /* Makes memory for any of the exercise's cases. `tool` is NULL, or a command to run it under. */
-int runner_open(struct runner *runner, const struct station *station,
+int runner_open(struct runner *runner, const struct judging *judging,
                 const struct exercise *exercise, const char *program, const struct list *tool,
                 struct error *err);
 void runner_close(struct runner *runner);
@@ -47,7 +46,7 @@ void runner_close(struct runner *runner);
 size_t runner_lay_out(const struct plan *plan, struct request *request);
 
 /* How to wait for an answer. */
-struct patience {
+struct waiting {
     double limit_ms;
     bool exact; /* spin, for a time that is right to the microsecond */
 
@@ -58,8 +57,8 @@ struct patience {
 
 /* Both return 0 even if the runner dies or is killed: see runner->alive. */
 int runner_start(struct runner *runner, struct error *err);
-int runner_ask(struct runner *runner, const struct request *request,
-               const struct patience *patience, struct error *err);
+int runner_ask(struct runner *runner, const struct request *request, const struct waiting *waiting,
+               struct error *err);
 
 /* Lets a whole program that has answered go on to its very end, as a part of the same request. */
 int runner_let_exit(struct runner *runner, double limit_ms, struct error *err);

@@ -25,7 +25,7 @@ struct call {
 };
 
 /* `tool` is NULL, or a command such as a profiler to run the program under. */
-int session_open(struct session *session, const struct station *station,
+int session_open(struct session *session, const struct judging *judging,
                  const struct exercise *exercise, const char *program, const struct list *tool,
                  struct error *err);
 void session_close(struct session *session);
@@ -38,7 +38,16 @@ int session_call(struct session *session, const struct call *call, struct judgem
 /* Whether the next call will be the first in its process. */
 bool session_is_fresh(const struct session *session);
 
-/* Ends the runner, so that it is. */
+/* Ends the runner, so that the next call gets a new process. */
 void session_restart(struct session *session);
+
+/* The rest is for a style's `call`. */
+
+/* Has the runner make the call, on the clock. `at_answer` is as in struct waiting. */
+int session_time_call(struct session *session, const struct call *call, void (*at_answer)(void *),
+                      void *context, struct error *err);
+
+/* How the last request ended. The caller adds any mistake in the output. */
+struct observation session_observe(const struct session *session);
 
 #endif

@@ -98,7 +98,7 @@ static const char *consequence(const char *severity)
                                              : "would be shown to staff for review";
 }
 
-void show_findings(const struct result *result)
+void show_findings(const struct run_result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
@@ -107,7 +107,7 @@ void show_findings(const struct result *result)
     }
 }
 
-void show_result(const struct result *result, bool verbose)
+void show_result(const struct run_result *result, bool verbose)
 {
     const struct exercise *unbuilt = NULL;
     for (size_t i = 0; i < result->case_count; i++) {

@@ -2,12 +2,12 @@
 #ifndef CUGRADE_SHOW_H
 #define CUGRADE_SHOW_H
 
-#include "judge/result.h"
+#include "judge/run_result.h"
 
 /* Failures, warnings, times and findings; with `verbose` also every case that simply passed. */
-void show_result(const struct result *result, bool verbose);
+void show_result(const struct run_result *result, bool verbose);
 
 /* Only the findings, for a result that has no case to show. */
-void show_findings(const struct result *result);
+void show_findings(const struct run_result *result);
 
 #endif

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "judge/batch.h"
+#include "judge/slope.h"
 
 enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20 };
 
 /* With the control this much slower than usual, a time-out says nothing about the student. */
-static const double CRAWLING = 0.5;
+static const double OVERLOADED_DRIFT = 0.5;
 
 static const char ONLY_ORDINARY[] =
     "It passes with ordinary vectors and the real cudaMalloc, but fails when timed. Timed calls "
@@ -19,7 +19,7 @@ static const char ONLY_ORDINARY[] =
 static bool is_rankable(const struct trial *trial, const struct case_result *outcome)
 {
     return outcome->wanted && outcome->judgement.verdict == VERDICT_PASSED && !outcome->unranked &&
-           trial_takes_samples(trial, outcome->test) && trial->station->gpu;
+           trial_takes_samples(trial, outcome->test) && trial->judging->slot->gpu;
 }
 
 static bool wants_round(const struct trial *trial, const struct case_result *outcome)
@@ -41,7 +41,7 @@ static int retry(struct session *session, struct series_plan plan, bool was_fres
     }
     const struct judgement *judgement = &series->judgement;
     if (!verdict_is_failure(judgement->verdict) || judgement->verdict == VERDICT_TIMED_OUT ||
-        judgement->never_started || session->runner.station->assignment->program.name)
+        judgement->never_started || !session->runner.judging->machine->style->has_timed_condition)
         return 0;
 
     struct series ordinary;
@@ -89,7 +89,7 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
     if (!is_rankable(trial, outcome))
         outcome->sample_count = series.count = 0;
     if (series.count && test->plan.steps && !outcome->measure_per_ms)
-        outcome->measure_per_ms = batch_cycles_per_ms(fixture);
+        outcome->measure_per_ms = slope_cycles_per_ms(fixture);
     for (int i = 0; i < series.count; i++)
         *ARRAY_ADD(outcome->samples, outcome->sample_count) =
             (struct sample){.round = round, .call = i, .ms = series.ms[i]};
@@ -120,7 +120,7 @@ static int trace_case(struct trial *trial, struct case_result *outcome, struct e
 static int run_round(struct trial *trial, const struct exercise *exercise, int round,
                      struct error *err)
 {
-    struct case_result *cases = result_cases_of(trial->result, exercise);
+    struct case_result *cases = run_result_cases_of(trial->result, exercise);
     for (size_t i = 0; i < exercise->case_count; i++)
         if (wants_round(trial, &cases[i]) &&
             timed_run_case(trial, &cases[i], trial_fixture(trial, &cases[i]), round, err))
@@ -133,7 +133,7 @@ static int run_round(struct trial *trial, const struct exercise *exercise, int r
     return 0;
 }
 
-static void mark_round(struct result *result, int round, bool steady)
+static void mark_round(struct run_result *result, int round, bool steady)
 {
     for (size_t i = 0; i < result->case_count; i++)
         for (size_t j = 0; result->cases[i].wanted && j < result->cases[i].sample_count; j++)
@@ -152,26 +152,27 @@ static bool any_wants_round(const struct trial *trial)
 static int run_rounds(struct trial *trial, struct error *err)
 {
     const struct judge_options *options = trial->options;
-    const struct assignment *assignment = trial->station->assignment;
-    SCOPED_WITNESS struct witness witness = {0};
-    if (witness_open(&witness, trial->station, options->control, trial->result, err))
+    const struct assignment *assignment = trial->assignment;
+    SCOPED_DRIFT_MONITOR struct drift_monitor monitor = {0};
+    if (drift_monitor_open(&monitor, trial->judging, options->control, trial->result, err))
         return -1;
     int round = options->first_round, end = round + options->rounds + SPARE_ROUNDS;
     for (int steady_rounds = 0;
          round < end && steady_rounds < options->rounds && any_wants_round(trial); round++) {
-        if (witness_wait(&witness, err))
+        if (drift_monitor_wait(&monitor, err))
             return -1;
-        bool steady = witness_is_steady(&witness);
-        size_t time_outs = result_count(trial->result, VERDICT_TIMED_OUT);
+        bool steady = drift_monitor_is_steady(&monitor);
+        size_t time_outs = run_result_count(trial->result, VERDICT_TIMED_OUT);
         for (size_t i = 0; i < assignment->exercise_count; i++)
             if (run_round(trial, &assignment->exercises[i], round, err))
                 return -1;
-        if (witness_look(&witness, err))
+        if (drift_monitor_measure(&monitor, err))
             return -1;
-        if (witness.drift > CRAWLING && result_count(trial->result, VERDICT_TIMED_OUT) > time_outs)
+        if (monitor.drift > OVERLOADED_DRIFT &&
+            run_result_count(trial->result, VERDICT_TIMED_OUT) > time_outs)
             return error_set(err, "a call timed out while the machine was %.0f%% slower than usual",
-                             100 * witness.drift);
-        steady &= witness_is_steady(&witness);
+                             100 * monitor.drift);
+        steady &= drift_monitor_is_steady(&monitor);
         mark_round(trial->result, round, steady);
         steady_rounds += steady;
     }
@@ -180,10 +181,10 @@ static int run_rounds(struct trial *trial, struct error *err)
 
 static void use_timing_cores(struct trial *trial, bool on)
 {
-    const struct station *station = trial->station;
-    for (size_t i = 0; i < station->assignment->exercise_count; i++)
-        trial->sessions[i].runner.on_timing_cores = on && station->gpu;
-    cores_move_to(on ? &station->cores.timing : &station->cores.others);
+    const struct judging *judging = trial->judging;
+    for (size_t i = 0; i < judging->machine->assignment->exercise_count; i++)
+        trial->sessions[i].runner.on_timing_cores = on && judging->slot->gpu;
+    cores_move_to(on ? &judging->slot->cores.timing : &judging->slot->cores.others);
 }
 
 int timed_run(struct trial *trial, struct error *err)

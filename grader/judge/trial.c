@@ -7,12 +7,12 @@ enum { SHARED_LIMIT_MS = 2000 };
 
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise)
 {
-    return &trial->sessions[exercise - trial->station->assignment->exercises];
+    return &trial->sessions[exercise - trial->assignment->exercises];
 }
 
 void trial_restart_all(struct trial *trial)
 {
-    for (size_t i = 0; i < trial->station->assignment->exercise_count; i++)
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
         session_restart(&trial->sessions[i]);
 }
 
@@ -40,7 +40,7 @@ bool trial_defers(const struct trial *trial, const struct judgement *judgement)
 
 double trial_limit_ms(const struct trial *trial, const struct testcase *test)
 {
-    const struct limits *limits = &trial->station->assignment->limits;
+    const struct limits *limits = &trial->assignment->limits;
     double limit_ms = 1000 * (test->timed ? limits->timed_call_s : limits->call_s);
     return trial->alone ? limit_ms : fmin(limit_ms, SHARED_LIMIT_MS);
 }
@@ -48,10 +48,10 @@ double trial_limit_ms(const struct trial *trial, const struct testcase *test)
 int trial_blame_start(struct trial *trial, const struct exercise *exercise,
                       const struct judgement *judgement, struct error *err)
 {
-    if (station_check_gpu(trial->station, err))
+    if (slot_check_gpu(trial->judging->slot, trial->judging->machine, err))
         return -1;
     SCOPED_FREE char *detail = xasprintf(
         "at start-up, before any call, as in a global's constructor: %s", judgement->detail);
-    result_decide_rest(trial->result, exercise, judgement->verdict, detail);
+    run_result_decide_rest(trial->result, exercise, judgement->verdict, detail);
     return 0;
 }

@@ -1,15 +1,16 @@
-/* Inside the judge: one submission on its way through the stages of judge_entry. */
+/* Inside the judge: one submission on its way through the stages of judge_cases. */
 #ifndef CUGRADE_TRIAL_H
 #define CUGRADE_TRIAL_H
 
 #include "judge/judge.h"
-#include "judge/session.h"
+#include "judge/style.h"
 
 struct trial {
-    const struct station *station;
-    const struct entry *entry;
+    const struct judging *judging;
+    const struct assignment *assignment;
+    const struct binaries *binaries;
     const struct judge_options *options;
-    struct result *result;
+    struct run_result *result;
     struct session *sessions; /* for each exercise */
     struct fixture *fixtures; /* for each case of the result; open for those that take samples */
     bool alone;               /* on the GPU, in this stage */

@@ -32,7 +32,7 @@ static int run_case(struct trial *trial, struct case_result *outcome, bool *star
                     struct error *err)
 {
     SCOPED_FIXTURE struct fixture fixture = {0};
-    if (fixture_open(&fixture, trial->station, outcome->test, err))
+    if (fixture_open(&fixture, trial->judging, outcome->test, err))
         return -1;
     if (outcome->test->timed)
         return timed_run_case(trial, outcome, &fixture, 0, err);
@@ -50,10 +50,10 @@ static int run_case(struct trial *trial, struct case_result *outcome, bool *star
 
 int untimed_run(struct trial *trial, struct error *err)
 {
-    const struct assignment *assignment = trial->station->assignment;
+    const struct assignment *assignment = trial->assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         const struct exercise *exercise = &assignment->exercises[i];
-        struct case_result *cases = result_cases_of(trial->result, exercise);
+        struct case_result *cases = run_result_cases_of(trial->result, exercise);
         bool starts = true;
         for (size_t j = 0; starts && j < exercise->case_count; j++)
             if (case_is_open(&cases[j]) && !trial_takes_samples(trial, cases[j].test) &&

@@ -17,7 +17,7 @@ bool verdict_is_failure(enum verdict verdict)
 }
 
 PRINTF_LIKE(3)
-static void rule(struct judgement *judgement, enum verdict verdict, const char *format, ...)
+static void decide(struct judgement *judgement, enum verdict verdict, const char *format, ...)
 {
     judgement->verdict = verdict;
     va_list args;
@@ -33,20 +33,20 @@ static void explain_failure(const struct observation *seen, struct judgement *ju
     const struct reply *reply = seen->reply;
     const char *cuda = *reply->fault ? reply->fault : reply->cuda_error;
     if (reply->out_of_memory)
-        rule(judgement, VERDICT_OUT_OF_MEMORY, "an allocation failed: %s",
-             *cuda ? cuda : reply->exception);
+        decide(judgement, VERDICT_OUT_OF_MEMORY, "an allocation failed: %s",
+               *cuda ? cuda : reply->exception);
     else if (*reply->cuda_error && (seen->ending == ENDING_NONE || seen->ending == ENDING_EXITED))
-        rule(judgement, VERDICT_CUDA_ERROR, "%s", cuda);
+        decide(judgement, VERDICT_CUDA_ERROR, "%s", cuda);
     else if (seen->ending == ENDING_NONE)
-        rule(judgement, VERDICT_WRONG_ANSWER, "%s", seen->mistake ? seen->mistake : "broken");
+        decide(judgement, VERDICT_WRONG_ANSWER, "%s", seen->mistake ? seen->mistake : "broken");
     else if (*reply->exception)
-        rule(judgement, VERDICT_CRASHED, "an exception was thrown: %s", reply->exception);
+        decide(judgement, VERDICT_CRASHED, "an exception was thrown: %s", reply->exception);
     else if (seen->ending == ENDING_EXITED && seen->mistake)
-        rule(judgement, VERDICT_CRASHED, "the program %s, and %s", seen->how_it_ended,
-             seen->mistake);
+        decide(judgement, VERDICT_CRASHED, "the program %s, and %s", seen->how_it_ended,
+               seen->mistake);
     else
-        rule(judgement, VERDICT_CRASHED, "the program %s%s%s%s", seen->how_it_ended,
-             seen->is_program ? "" : " before the function returned", *cuda ? ": " : "", cuda);
+        decide(judgement, VERDICT_CRASHED, "the program %s%s%s%s", seen->how_it_ended,
+               seen->early_end, *cuda ? ": " : "", cuda);
 }
 
 void verdict_decide(const struct observation *seen, struct judgement *judgement)
@@ -54,15 +54,15 @@ void verdict_decide(const struct observation *seen, struct judgement *judgement)
     const struct reply *reply = seen->reply;
     snprintf(judgement->warning, sizeof judgement->warning, "%s", reply->warning);
     if (seen->emulated && *reply->needs_gpu) {
-        rule(judgement, VERDICT_NEEDS_GPU, "%s", reply->needs_gpu);
+        decide(judgement, VERDICT_NEEDS_GPU, "%s", reply->needs_gpu);
     } else if (seen->ending == ENDING_TIME_LIMIT) {
-        rule(judgement, VERDICT_TIMED_OUT, "the call %s", seen->how_it_ended);
+        decide(judgement, VERDICT_TIMED_OUT, "the call %s", seen->how_it_ended);
     } else if (seen->ending == ENDING_MEMORY_LIMIT) {
-        rule(judgement, VERDICT_OUT_OF_MEMORY, "the program %s", seen->how_it_ended);
+        decide(judgement, VERDICT_OUT_OF_MEMORY, "the program %s", seen->how_it_ended);
     } else if (seen->ending != ENDING_NONE || seen->mistake || reply->broken) {
         explain_failure(seen, judgement);
     } else {
-        rule(judgement, VERDICT_PASSED, "%s", "");
+        decide(judgement, VERDICT_PASSED, "%s", "");
         if (*reply->cuda_error && !*reply->warning)
             snprintf(judgement->warning, sizeof judgement->warning,
                      "the answer is right, but the call ran into a CUDA error: %s",

@@ -28,7 +28,8 @@ struct observation {
     const char *how_it_ended;  /* otherwise, as outcome_describe says it */
     const char *mistake;       /* what the checker found, or NULL if the output is right */
     const struct reply *reply; /* with its texts terminated */
-    bool emulated, is_program;
+    bool emulated;
+    const char *early_end; /* as in struct call_style */
 };
 
 struct judgement {

@@ -18,8 +18,8 @@ enum { WATCH_EVERY_MS = 20, FREEZE_WAIT_MS = 10000, PIPE_BYTES = 1 << 20, KEPT_B
 static int fail_start(struct child *child, const char *cause, struct error *err)
 {
     SCOPED_FREE char *text = text_from_bytes(cause, strcspn(cause, "\n"));
-    return error_set(err, "cannot start '%s'%s: %s", child->job->argv[0],
-                     child->job->jail ? " in the sandbox" : "",
+    return error_set(err, "cannot start '%s'%s: %s", child->job.argv[0],
+                     child->job.jail ? " in the sandbox" : "",
                      *text ? text : "the sandbox was killed");
 }
 
@@ -38,7 +38,7 @@ static int learn_pid(struct child *child, struct error *err)
     const char *found = strstr(buffer_text(&status), key);
     if (found)
         child->pid = (pid_t)strtol(found + strlen(key), NULL, 10);
-    if (child->job->jail ? found != NULL : !status.length)
+    if (child->job.jail ? found != NULL : !status.length)
         return 0;
     child_finish(child, ENDING_EXITED, err);
     fail_start(child, buffer_text(status.length ? &status : &child->outcome.output), err);
@@ -48,7 +48,8 @@ static int learn_pid(struct child *child, struct error *err)
 
 int child_start(struct child *child, const struct job *job, struct error *err)
 {
-    *child = (struct child){.job = job, .output_fd = -1, .status_fd = -1, .started_ms = clock_ms()};
+    *child =
+        (struct child){.job = *job, .output_fd = -1, .status_fd = -1, .started_ms = clock_ms()};
     child->next_watch_ms = child->started_ms + WATCH_EVERY_MS;
     int output[2] = {-1, -1}, status[2] = {-1, -1};
     pid_t pid = pipe2(output, O_CLOEXEC) || pipe2(status, O_CLOEXEC)
@@ -78,7 +79,7 @@ static void end(struct child *child, enum ending ending)
 /* Takes at most one pipeful, so that a flood cannot keep us from the other limits. */
 static void collect_output(struct child *child)
 {
-    const struct job *job = child->job;
+    const struct job *job = &child->job;
     struct buffer *kept = &child->outcome.output;
     size_t most = job->kept_bytes ? job->kept_bytes : KEPT_BYTES;
     char chunk[1 << 16];
@@ -115,7 +116,7 @@ bool child_poll(struct child *child, double wait_ms)
     if (has_exited(child)) {
         end(child, ENDING_EXITED);
     } else if (now_ms >= child->next_watch_ms) {
-        end(child, watch_limits(child->pid, child->job));
+        end(child, watch_limits(child->pid, &child->job));
         child->next_watch_ms = now_ms + fmax(WATCH_EVERY_MS, 5 * (clock_ms() - now_ms));
     }
     return child->outcome.ending == ENDING_NONE;
@@ -139,7 +140,7 @@ int child_finish(struct child *child, enum ending reason, struct error *err)
     end(child, exited ? ENDING_EXITED : reason);
     /* A jailed program is the init of its namespace: its death takes all others with it, and bwrap
      * returns only after that. */
-    if (!child->job->jail || child->pid == child->outer)
+    if (!child->job.jail || child->pid == child->outer)
         kill(-child->outer, SIGKILL);
     else if (!exited)
         kill(child->pid, SIGKILL);
@@ -155,7 +156,7 @@ int child_finish(struct child *child, enum ending reason, struct error *err)
     read_status(child, true, &report);
     descriptor_release(&child->output_fd);
     descriptor_release(&child->status_fd);
-    if (child->job->jail && exited && !strstr(buffer_text(&report), "\"exit-code\""))
+    if (child->job.jail && exited && !strstr(buffer_text(&report), "\"exit-code\""))
         return fail_start(child, WIFEXITED(status) ? buffer_text(&child->outcome.output) : "", err);
     return 0;
 }

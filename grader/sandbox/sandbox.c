@@ -7,7 +7,7 @@
 
 static int await(struct child *child, struct outcome *outcome, struct error *err)
 {
-    double wall_ms = child->job->wall_ms;
+    double wall_ms = child->job.wall_ms;
     while (child_poll(child, 100) && (!wall_ms || clock_ms() - child->started_ms < wall_ms)) {
     }
     int status = child_finish(child, ENDING_TIME_LIMIT, err);
@@ -33,9 +33,9 @@ static int await_tool(struct child *child, struct buffer *output, struct error *
         return 0;
     while (text_ends(buffer_text(&outcome.output), "\n"))
         outcome.output.data[--outcome.output.length] = '\0';
-    SCOPED_FREE char *how = outcome_describe(&outcome, child->job);
+    SCOPED_FREE char *how = outcome_describe(&outcome, &child->job);
     SCOPED_FREE char *said = text_from_bytes(outcome.output.data, outcome.output.length);
-    return error_set(err, "%s %s%s%s", child->job->argv[0], how, *said ? ":\n" : "", said);
+    return error_set(err, "%s %s%s%s", child->job.argv[0], how, *said ? ":\n" : "", said);
 }
 
 int sandbox_run_tool(const struct job *job, struct buffer *output, struct error *err)

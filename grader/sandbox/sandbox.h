@@ -22,6 +22,7 @@ struct jail {
     struct buffer threads_only; /* a stricter one, which allows no child process */
 };
 
+/* Describes a child process. */
 struct job {
     char *const *argv;
     const struct jail *jail;
@@ -85,10 +86,10 @@ char *outcome_describe(const struct outcome *outcome, const struct job *job);
 
 void outcome_free(struct outcome *outcome);
 
-/* A job that runs while its parent does something else. The job must outlive it. Its wall_ms is
- * the parent's to enforce. */
+/* A job that runs while its parent does something else. The job's argv, folder and jail must
+ * outlive it. Its wall_ms is the parent's to enforce. */
 struct child {
-    const struct job *job;
+    struct job job;
     pid_t pid;   /* the program */
     pid_t outer; /* our own child, until it is reaped: bwrap if there is a jail */
     int output_fd, status_fd;

@@ -22,22 +22,28 @@ static void tell_what_is_personal(const struct assignment *assignment, const cha
     }
 }
 
+struct judging checkup_judging(const struct checkup *checkup)
+{
+    return (struct judging){&checkup->machine, &checkup->slot, checkup->student,
+                            .oracles = checkup->oracles};
+}
+
 int checkup_open(struct checkup *checkup, const struct course *course,
                  const struct assignment *assignment, const char *backend,
                  const struct solution *solution, bool verbose, struct error *err)
 {
-    struct station *station = &checkup->station;
-    struct result *result = &checkup->result;
-    *checkup = (struct checkup){.oracles = path_join(course->cache, "oracles")};
-    result_init(result, assignment);
+    struct machine *machine = &checkup->machine;
+    struct run_result *result = &checkup->result;
+    *checkup = (struct checkup){.student = solution->student,
+                                .oracles = path_join(course->cache, "oracles")};
+    run_result_init(result, assignment);
     scratch_sweep();
-    if (station_open(station, course, assignment, backend, err))
+    if (machine_open(machine, course, assignment, backend, NULL, err))
         return -1;
-    station->oracles = checkup->oracles;
-    station->student = solution->student;
-    tell_what_is_personal(assignment, station->student);
+    slot_open(&checkup->slot, machine, 0);
+    tell_what_is_personal(assignment, checkup->student);
     if (solution->rejection) {
-        result_refuse(result, "rejected", solution->rejection);
+        run_result_refuse(result, "rejected", solution->rejection);
         printf("This would be rejected: %s\n", result->detail);
         return 0;
     }
@@ -45,13 +51,15 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     const char *source = solution->source;
     if (solution->unpacked.path)
         source += strlen(solution->unpacked.path) + 1;
-    printf("Checking %s (%s, %s)\n", source, station_device(station), station->toolkit.version);
+    printf("Checking %s (%s, %s)\n", source, machine_testbed(machine).gpu,
+           machine->toolkit.version);
+    struct judging judging = checkup_judging(checkup);
     struct origin origin = {.tree = solution->tree, .source = solution->source};
-    if (station_prepare(station, NULL, err) ||
-        entry_build(&checkup->entry, station, &origin, result, err))
+    if (machine_prepare(machine, err) ||
+        binaries_build(&checkup->binaries, &judging, &origin, result, err))
         return -1;
     if (verbose)
-        printf("%s\n", checkup->entry.build.command);
+        printf("%s\n", checkup->binaries.build.command);
     fputs(buffer_text(&result->build_log), stdout);
     if (result->detail)
         printf("The build failed: %s\n", result->detail);
@@ -60,9 +68,10 @@ int checkup_open(struct checkup *checkup, const struct course *course,
 
 void checkup_close(struct checkup *checkup)
 {
-    entry_free(&checkup->entry);
-    result_free(&checkup->result);
-    station_close(&checkup->station);
+    binaries_free(&checkup->binaries);
+    run_result_free(&checkup->result);
+    slot_close(&checkup->slot);
+    machine_close(&checkup->machine);
     free(checkup->oracles);
     checkup->oracles = NULL;
 }
@@ -74,8 +83,9 @@ int checkup_judge(struct checkup *checkup, bool verbose, struct error *err)
         return 0;
     }
     struct judge_options options = {.rounds = 1, .time_public = true};
-    if (judge_entry(&checkup->station, &checkup->entry, &options, &checkup->result, err) ||
-        baseline_measure(&checkup->station, &checkup->result, err))
+    struct judging judging = checkup_judging(checkup);
+    if (judge_cases(&judging, &checkup->binaries, &options, &checkup->result, err) ||
+        baseline_measure(&judging, &checkup->result, err))
         return -1;
     show_result(&checkup->result, verbose);
     return 0;
@@ -83,19 +93,20 @@ int checkup_judge(struct checkup *checkup, bool verbose, struct error *err)
 
 bool checkup_is_starter(const struct checkup *checkup)
 {
-    const struct result *result = &checkup->result;
+    const struct run_result *result = &checkup->result;
     for (size_t i = 0; i < result->case_count; i++)
         if (result->cases[i].judgement.verdict == VERDICT_PASSED && !result->cases[i].test->trivial)
             return false;
-    return !result->detail && !evidence_of_gpu_code(&checkup->entry.build.imports);
+    return !result->detail && !evidence_of_gpu_code(&checkup->binaries.build.imports);
 }
 
 bool checkup_conclude(const struct checkup *checkup)
 {
-    const struct result *result = &checkup->result;
-    size_t failed = result_count_failures(result);
+    const struct run_result *result = &checkup->result;
+    size_t failed = run_result_count_failures(result);
     printf("\n%zu passed, %zu failed, %zu could not be checked%s\n",
-           result_count(result, VERDICT_PASSED), failed, result_count(result, VERDICT_NEEDS_GPU),
-           checkup->station.gpu ? "" : " (provisional: emulated)");
+           run_result_count(result, VERDICT_PASSED), failed,
+           run_result_count(result, VERDICT_NEEDS_GPU),
+           checkup->slot.gpu ? "" : " (provisional: emulated)");
     return failed == 0;
 }

@@ -2,7 +2,7 @@
 #ifndef CUGRADE_SELFCHECK_H
 #define CUGRADE_SELFCHECK_H
 
-#include "judge/entry.h"
+#include "judge/binaries.h"
 
 /* A solution on the student's own disk. */
 struct solution {
@@ -22,21 +22,26 @@ int solution_open(struct solution *solution, const struct course *course,
                   const struct assignment *assignment, const char *path, struct error *err);
 void solution_close(struct solution *solution);
 
-/* A solution that is built, on a station without a sandbox. It must stay where it was opened. */
+/* A solution that is built, on a machine without a sandbox. */
 struct checkup {
-    struct station station;
+    struct machine machine;
+    struct gpu_slot slot;
+    const char *student;
     char *oracles;
-    struct entry entry;
-    struct result result;
+    struct binaries binaries;
+    struct run_result result;
 };
 
 #define SCOPED_CHECKUP SCOPED(checkup_close)
 
-/* Opens the station and builds the solution, printing what the compiler says. */
+/* Opens the machine and builds the solution, printing what the compiler says. */
 int checkup_open(struct checkup *checkup, const struct course *course,
                  const struct assignment *assignment, const char *backend,
                  const struct solution *solution, bool verbose, struct error *err);
 void checkup_close(struct checkup *checkup);
+
+/* Borrows from the checkup. */
+struct judging checkup_judging(const struct checkup *checkup);
 
 /* Judges it and prints all but the last line. */
 int checkup_judge(struct checkup *checkup, bool verbose, struct error *err);

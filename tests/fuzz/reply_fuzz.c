@@ -34,8 +34,7 @@ static void scribble(struct reply *reply, const uint8_t *data, size_t size)
 static void check_verdict(const struct reply *reply, enum ending ending, bool is_wrong,
                           bool emulated)
 {
-    struct observation seen = {ending, "ended", is_wrong ? "wrong" : NULL, reply,
-                               .emulated = emulated};
+    struct observation seen = {ending, "ended", is_wrong ? "wrong" : NULL, reply, emulated, ""};
     struct judgement judgement = {0};
     verdict_decide(&seen, &judgement);
     require(judgement.verdict != VERDICT_PASSED || (ending == ENDING_NONE && !is_wrong));
@@ -50,8 +49,8 @@ static void check_evidence(const struct trace *trace, bool links_library)
     SCOPED_BUFFER struct buffer object = {0};
     list_add(&names, links_library ? "cublasCreate_v2" : "cudaMalloc");
     buffer_add_text(&object, "_Z6kernelPi");
-    SCOPED_RESULT struct result result = {0};
-    evidence_weigh(&(struct exhibit){"problem", &names, &names, &object, "case", trace}, &result);
+    SCOPED_RUN_RESULT struct run_result result = {0};
+    evidence_weigh(&(struct evidence){"problem", &names, &names, &object, "case", trace}, &result);
     for (size_t i = 0; i < result.finding_count; i++)
         require_text(result.findings[i].detail);
 }
@@ -60,9 +59,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size)
         return 0;
-    struct control control = {0};
-    struct runner runner = {.memory = (char *)&control};
-    scribble(&control.reply, data + 1, size - 1);
+    struct mailbox mailbox = {0};
+    struct runner runner = {.memory = (char *)&mailbox};
+    scribble(&mailbox.reply, data + 1, size - 1);
     take_reply(&runner);
     check_verdict(&runner.reply, data[0] >> 3 & 7, data[0] & 1, data[0] & 2);
     check_evidence(&runner.reply.trace, data[0] & 4);

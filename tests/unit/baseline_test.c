@@ -18,8 +18,8 @@ static void generate(const void *shape, uint64_t seed, struct instance *made)
 }
 
 /* An item takes at least a millisecond. */
-static void dawdle(const void *shape, void *const inputs[], void *const outputs[], size_t begin,
-                   size_t end)
+static void sleep_per_item(const void *shape, void *const inputs[], void *const outputs[],
+                           size_t begin, size_t end)
 {
     (void)shape, (void)inputs, (void)outputs;
     items_done += end - begin;
@@ -28,17 +28,19 @@ static void dawdle(const void *shape, void *const inputs[], void *const outputs[
 
 static struct baseline measure(size_t items, size_t sample_count)
 {
-    static const struct problem problem = {.generate = generate, .baseline = dawdle};
+    static const struct problem problem = {.generate = generate, .baseline = sleep_per_item};
     struct exercise exercise = {.name = "lab", .problem = &problem};
     struct testcase test = {
         .exercise = &exercise, .name = "case", .shape = "", .plan.items = items};
     struct case_result outcome = {.test = &test, .sample_count = sample_count};
-    struct station station = {0};
+    struct gpu_slot slot = {0};
+    struct judging judging = {.slot = &slot};
     struct error err;
-    cores_plan(&station.cores, 0, 0);
+    cores_plan(&slot.cores, 0, 0);
     items_done = 0;
     assert_int_equal(
-        baseline_measure(&station, &(struct result){.cases = &outcome, .case_count = 1}, &err), 0);
+        baseline_measure(&judging, &(struct run_result){.cases = &outcome, .case_count = 1}, &err),
+        0);
     return outcome.baseline;
 }
 

@@ -29,8 +29,8 @@ static void expect(const char *other, uint64_t other_cost, const char *import, u
     trace.kernels[0].cost = 100 - other_cost;
     trace.kernels[1].cost = other_cost;
 
-    SCOPED_RESULT struct result result = {0};
-    evidence_weigh(&(struct exhibit){"p", &symbols, &imports, &object, "c", &trace}, &result);
+    SCOPED_RUN_RESULT struct run_result result = {0};
+    evidence_weigh(&(struct evidence){"p", &symbols, &imports, &object, "c", &trace}, &result);
     for (size_t i = 0; i < result.finding_count; i++)
         buffer_printf(&found, "%s %s", result.findings[i].rule, result.findings[i].severity);
     assert_string_equal(buffer_text(&found), findings);

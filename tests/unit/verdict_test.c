@@ -11,7 +11,7 @@ static enum verdict decide(enum ending ending, const char *mistake, struct reply
                            bool emulated)
 {
     struct judgement judgement;
-    verdict_decide(&(struct observation){ending, "ended", mistake, &reply, emulated, false},
+    verdict_decide(&(struct observation){ending, "ended", mistake, &reply, emulated, ""},
                    &judgement);
     return judgement.verdict;
 }

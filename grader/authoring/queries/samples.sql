@@ -2,7 +2,7 @@
 
 -- name: sample_grade
 SELECT max(status) AS status, max(detail) AS detail, max(backend) = 'emulator' AS emulated
-FROM grades WHERE student_id = ?1;
+FROM grades WHERE student_id = :student_id;
 
 -- name: sample_findings
 SELECT group_concat(DISTINCT iif(?2 = 'violation', problem, rule)) AS names, max(detail) AS detail
@@ -22,4 +22,4 @@ ORDER BY own.position;
 
 -- name: sample_scoring_passes
 SELECT problem || '/' || case_name AS name FROM case_results
-WHERE student_id = ?1 AND verdict = 'passed' AND NOT trivial ORDER BY position;
+WHERE student_id = :student_id AND verdict = 'passed' AND NOT trivial ORDER BY position;

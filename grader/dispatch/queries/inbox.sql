@@ -1,55 +1,53 @@
 -- A worker's result has the full schema and one run, number 1, whose submission is not there.
 
--- name: post_begin
-PRAGMA foreign_keys = OFF;
-PRAGMA synchronous = OFF;
-
--- name: post_run
+-- name: inbox_add_run
 INSERT INTO runs (id, token, submission_id, state, archive_sha256, cases_version, flags, toolkit,
                   backend, gpu, host, status, detail, build_log, finished_at)
-VALUES (1, ?1, nullif(?2, 0), iif(?3, 'proposed', 'accepted'), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11,
-        ?12, ?13, strftime('%s', 'now'));
+VALUES (1, :token, nullif(:submission_id, 0), iif(:proposed, 'proposed', 'accepted'), :sha256,
+        :cases_version, :flags, :toolkit, :backend, :gpu, :host, :status, :detail, :build_log,
+        strftime('%s', 'now'));
 
--- name: post_verdict
+-- name: inbox_add_verdict
 INSERT INTO verdicts (run_id, problem, case_name, verdict, detail, warning, output, unranked)
-VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7);
+VALUES (1, :problem, :case_name, :verdict, :detail, :warning, :output, :unranked);
 
--- name: post_sample
+-- name: inbox_add_sample
 INSERT INTO samples (run_id, problem, case_name, round, call, ms, steady)
-VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6);
+VALUES (1, :problem, :case_name, :round, :call, :ms, :steady);
 
--- name: post_profile
-INSERT INTO profiles VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7);
+-- name: inbox_add_profile
+INSERT INTO profiles
+VALUES (1, :problem, :case_name, :kernel_ms, :copy_ms, :allocation_ms, :host_ms, :launches);
 
--- name: post_remark
-INSERT INTO remarks VALUES (1, ?1, ?2, ?3);
+-- name: inbox_add_remark
+INSERT INTO remarks VALUES (1, :problem, :case_name, :text);
 
--- name: post_measure
-INSERT INTO measures VALUES (1, ?1, ?2, ?3, ?4);
+-- name: inbox_add_measure
+INSERT INTO measures VALUES (1, :problem, :case_name, :name, :per_ms);
 
--- name: post_baseline
-INSERT INTO baselines VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6);
+-- name: inbox_add_baseline
+INSERT INTO baselines VALUES (1, :problem, :case_name, :one_ms, :all_ms, :threads, :estimated);
 
--- name: post_evidence
-INSERT OR IGNORE INTO evidence VALUES (1, ?1, ?2, ?3, ?4);
+-- name: inbox_add_evidence
+INSERT OR IGNORE INTO evidence VALUES (1, :problem, :rule, :severity, :detail);
 
--- name: post_source
-INSERT OR IGNORE INTO sources VALUES (1, ?1, ?2);
+-- name: inbox_add_source
+INSERT OR IGNORE INTO sources VALUES (1, :path, :content);
 
--- name: post_control
-INSERT INTO controls SELECT finished_at, host, gpu, ?1 FROM runs;
+-- name: inbox_add_drift
+INSERT INTO controls SELECT finished_at, host, gpu, :drift FROM runs;
 
--- name: post_control_case
-INSERT INTO control_cases VALUES (1, ?1, ?2, ?3);
+-- name: inbox_add_control_case
+INSERT INTO control_cases VALUES (1, :problem, :case_name, :usual_ms);
 
--- name: post_cost
-INSERT INTO costs VALUES (1, ?1, ?2, ?3);
+-- name: inbox_add_cost
+INSERT INTO costs VALUES (1, :first_round, :phase, :ms);
 
 -- name: result_is_whole
 SELECT (SELECT count(*) FROM runs) = 1 AND (SELECT * FROM pragma_quick_check LIMIT 1) = 'ok';
 
 -- name: attach_result
-ATTACH ?1 AS arrival;
+ATTACH :path AS arrival;
 
 -- name: detach_result
 DETACH arrival;
@@ -107,11 +105,12 @@ SELECT id FROM merging;
 -- name: cases_with_samples
 SELECT problem, case_name, max(steady) AS steady
 FROM main.samples JOIN main.verdicts USING (run_id, problem, case_name)
-WHERE run_id = ?1 AND unranked = '' GROUP BY problem, case_name;
+WHERE run_id = :run_id AND unranked = '' GROUP BY problem, case_name;
 
 -- name: samples_of_case
-SELECT round, ms, steady FROM main.samples WHERE run_id = ?1 AND problem = ?2 AND case_name = ?3
-ORDER BY round, call;
+SELECT round, ms, steady FROM main.samples
+WHERE run_id = :run_id AND problem = :problem AND case_name = :case_name ORDER BY round, call;
 
 -- name: set_timing
-INSERT INTO main.timings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7);
+INSERT INTO main.timings
+VALUES (:run_id, :problem, :case_name, :median_ms, :low_ms, :high_ms, :rounds);

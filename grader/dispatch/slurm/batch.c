@@ -1,60 +1,105 @@
 #include "dispatch/slurm/batch.h"
 
 #include "base/files.h"
-#include "dispatch/slurm/wire.h"
+#include "dispatch/parcel.h"
 
-static void transfer_order(struct wire *wire, struct task *task)
+static const char *keep_text(struct list *texts, struct query *row, const char *column)
 {
-    wire_text(wire, &task->token);
-    WIRE_NUMBER(wire, task->submission_id);
-    wire_text(wire, &task->student_id);
-    wire_text(wire, &task->label);
-    wire_text(wire, &task->file_name);
-    wire_text(wire, &task->sha256);
-    WIRE_NUMBER(wire, task->proposed);
-    WIRE_NUMBER(wire, task->first_round);
-    WIRE_NUMBER(wire, task->rounds);
-    wire_list(wire, &task->cases);
+    list_add(texts, query_text(row, column));
+    return texts->items[texts->count - 1];
 }
 
-static void transfer_nodes(struct wire *wire, void *item)
+static void write_nodes(struct store *store, const struct nodes *nodes)
 {
-    struct nodes *nodes = item;
-    wire_text(wire, &nodes->request);
-    wire_text(wire, &nodes->gpu);
-    wire_text(wire, &nodes->toolkit);
-    wire_text(wire, &nodes->flags);
+    const struct testbed *testbed = &nodes->testbed;
+    store_exec(store, "slurm_save_nodes", BIND("version", CUGRADE_VERSION),
+               BIND("request", nodes->request), BIND("gpu", testbed->gpu),
+               BIND("toolkit", testbed->toolkit), BIND("flags", testbed->flags));
 }
 
-static void transfer_batch(struct wire *wire, void *item)
+/* Finds none in a file of another version. */
+static bool read_nodes(struct store *store, struct nodes *nodes)
 {
-    struct batch *batch = item;
-    wire_text(wire, &batch->name);
-    wire_text(wire, &batch->errand);
-    WIRE_NUMBER(wire, batch->stage);
-    wire_text(wire, &batch->cases_version);
-    transfer_nodes(wire, &batch->nodes);
-    wire_text(wire, &batch->backend);
-    WIRE_NUMBER(wire, batch->sandbox);
-    wire_list(wire, &batch->secret);
-    WIRE_NUMBER(wire, batch->jobs);
-    wire_text(wire, &batch->control_problem);
-    wire_text(wire, &batch->control_case);
-    WIRE_NUMBER(wire, batch->usual_ms);
-    WIRE_NUMBER(wire, batch->drift);
-    WIRE_NUMBER(wire, batch->orders_per_task);
-    struct tasks *tasks = &batch->tasks;
-    for (size_t i = 0; wire_more(wire, i < tasks->count); i++)
-        transfer_order(wire,
-                       wire->reading ? ARRAY_ADD(tasks->items, tasks->count) : &tasks->items[i]);
+    SCOPED_QUERY struct query *row =
+        store_query(store, "slurm_load_nodes", BIND("version", CUGRADE_VERSION));
+    if (!query_next(row))
+        return false;
+    nodes->request = keep_text(&nodes->texts, row, "request");
+    nodes->testbed.gpu = keep_text(&nodes->texts, row, "gpu");
+    nodes->testbed.toolkit = keep_text(&nodes->texts, row, "toolkit");
+    nodes->testbed.flags = keep_text(&nodes->texts, row, "flags");
+    return true;
 }
 
-static void transfer_note(struct wire *wire, void *item)
+static void write_task(struct store *store, size_t position, const struct task *task)
 {
-    struct note *note = item;
-    wire_text(wire, &note->node);
-    wire_text(wire, &note->words);
-    WIRE_NUMBER(wire, note->node_is_unfit);
+    store_exec(store, "slurm_save_task", BIND("position", position), BIND("token", task->token),
+               BIND("submission_id", task->submission_id), BIND("student_id", task->student_id),
+               BIND("label", task->label), BIND("file_name", task->file_name),
+               BIND("sha256", task->sha256), BIND("proposed", task->proposed),
+               BIND("first_round", task->first_round), BIND("rounds", task->rounds));
+    for (size_t i = 0; i < task->cases.count; i++)
+        store_exec(store, "slurm_save_case", BIND("position", position),
+                   BIND("name", task->cases.items[i]));
+}
+
+static void read_task(struct store *store, struct query *row, struct tasks *tasks)
+{
+    struct task *task = tasks_add(tasks, query_text(row, "token"), query_text(row, "label"),
+                                  query_text(row, "file_name"), query_text(row, "sha256"));
+    task->submission_id = query_int(row, "submission_id");
+    if (!query_is_null(row, "student_id"))
+        task->student_id = xstrdup(query_text(row, "student_id"));
+    task->proposed = query_int(row, "proposed");
+    task->first_round = (int)query_int(row, "first_round");
+    task->rounds = (int)query_int(row, "rounds");
+    SCOPED_QUERY struct query *cases =
+        store_query(store, "slurm_load_cases", BIND("position", query_int(row, "position")));
+    while (query_next(cases))
+        list_add(&task->cases, query_text(cases, "name"));
+}
+
+static void write_batch(struct store *store, const struct batch *batch)
+{
+    write_nodes(store, &batch->nodes);
+    store_exec(store, "slurm_save_batch", BIND("name", batch->name),
+               BIND("command", batch->command), BIND("stage", (int)batch->stage),
+               BIND("cases_version", batch->cases_version), BIND("backend", batch->backend),
+               BIND("sandbox", batch->sandbox), BIND("workers", batch->workers),
+               BIND("control_problem", batch->control_problem),
+               BIND("control_case", batch->control_case), BIND("usual_ms", batch->usual_ms),
+               BIND("tolerance", batch->tolerance), BIND("tasks_per_job", batch->tasks_per_job));
+    for (size_t i = 0; i < batch->secret.count; i++)
+        store_exec(store, "slurm_save_secret", BIND("path", batch->secret.items[i]));
+    for (size_t i = 0; i < batch->tasks.count; i++)
+        write_task(store, i, &batch->tasks.items[i]);
+}
+
+static bool read_batch(struct store *store, struct batch *batch)
+{
+    SCOPED_QUERY struct query *row = store_query(store, "slurm_load_batch");
+    if (!read_nodes(store, &batch->nodes) || !query_next(row))
+        return false;
+    batch->name = keep_text(&batch->texts, row, "name");
+    batch->command = keep_text(&batch->texts, row, "command");
+    batch->stage = (enum stage)query_int(row, "stage");
+    batch->cases_version = keep_text(&batch->texts, row, "cases_version");
+    batch->backend = keep_text(&batch->texts, row, "backend");
+    batch->sandbox = query_int(row, "sandbox");
+    batch->workers = (int)query_int(row, "workers");
+    batch->control_problem = keep_text(&batch->texts, row, "control_problem");
+    batch->control_case = keep_text(&batch->texts, row, "control_case");
+    batch->usual_ms = query_real(row, "usual_ms");
+    batch->tolerance = query_real(row, "tolerance");
+    batch->tasks_per_job = query_int(row, "tasks_per_job");
+
+    SCOPED_QUERY struct query *secrets = store_query(store, "slurm_load_secrets");
+    while (query_next(secrets))
+        list_add(&batch->secret, query_text(secrets, "path"));
+    SCOPED_QUERY struct query *tasks = store_query(store, "slurm_load_tasks");
+    while (query_next(tasks))
+        read_task(store, tasks, &batch->tasks);
+    return true;
 }
 
 char *batch_path(const char *results_path, const char *name)
@@ -62,29 +107,41 @@ char *batch_path(const char *results_path, const char *name)
     return xasprintf("%s/slurm/%s", results_path, name);
 }
 
-int batch_save(struct batch *batch, const char *results_path, struct error *err)
+bool batch_exists(const char *results_path)
 {
     SCOPED_FREE char *path = batch_path(results_path, "batch");
-    return wire_save(path, transfer_batch, batch, err);
+    return file_exists(path);
+}
+
+int batch_save(const struct batch *batch, const char *results_path, struct error *err)
+{
+    SCOPED_FREE char *path = batch_path(results_path, "batch");
+    SCOPED_PARCEL struct parcel parcel = {0};
+    if (parcel_create(&parcel, err))
+        return -1;
+    write_batch(parcel.store, batch);
+    return parcel_send(&parcel, path, err);
 }
 
 int batch_load(struct batch *batch, const char *results_path, struct error *err)
 {
     SCOPED_FREE char *path = batch_path(results_path, "batch");
-    return wire_load(path, transfer_batch, batch, err);
+    SCOPED_PARCEL struct parcel parcel = {0};
+    if (parcel_fetch(&parcel, path, err))
+        return -1;
+    if (!parcel_open(&parcel, err) && read_batch(parcel.store, batch) &&
+        !store_check(parcel.store, err))
+        return 0;
+    (void)error_set(err, "'%s' is damaged, or from another version of cugrade", path);
+    return BATCH_FOREIGN;
 }
 
 void batch_free(struct batch *batch)
 {
-    free(batch->name);
-    free(batch->errand);
-    free(batch->cases_version);
     nodes_free(&batch->nodes);
-    free(batch->backend);
     list_free(&batch->secret);
-    free(batch->control_problem);
-    free(batch->control_case);
     tasks_free(&batch->tasks);
+    list_free(&batch->texts);
     *batch = (struct batch){0};
 }
 
@@ -98,16 +155,42 @@ void batch_remove(const char *results_path)
         folder_remove(paths.items[i]);
 }
 
-int nodes_save(struct nodes *nodes, const char *results_path, struct error *err)
+int batch_check_none(const char *results_path, struct error *err)
+{
+    if (!batch_exists(results_path))
+        return 0;
+    SCOPED_BATCH struct batch batch = {0};
+    SCOPED_FREE char *path = batch_path(results_path, "batch");
+    if (batch_load(&batch, results_path, err))
+        return error_set(err,
+                         "%s\nSlurm's jobs may be grading this class. To grade here, cancel those "
+                         "named cugrade-* and remove that file.",
+                         err->text);
+    return error_set(err,
+                     "Slurm's jobs are grading this class, and SLURM=1 picks them up; to grade "
+                     "here instead, `scancel --name=%s` and remove '%s'",
+                     batch.name, path);
+}
+
+int nodes_save(const struct nodes *nodes, const char *results_path, struct error *err)
 {
     SCOPED_FREE char *path = batch_path(results_path, "nodes");
-    return wire_save(path, transfer_nodes, nodes, err);
+    SCOPED_PARCEL struct parcel parcel = {0};
+    if (parcel_create(&parcel, err))
+        return -1;
+    write_nodes(parcel.store, nodes);
+    return parcel_send(&parcel, path, err);
 }
 
 int nodes_load(struct nodes *nodes, const char *results_path, struct error *err)
 {
     SCOPED_FREE char *path = batch_path(results_path, "nodes");
-    return wire_load(path, transfer_nodes, nodes, err);
+    SCOPED_PARCEL struct parcel parcel = {0};
+    if (parcel_fetch(&parcel, path, err) || parcel_open(&parcel, err))
+        return -1;
+    if (!read_nodes(parcel.store, nodes))
+        return error_set(err, "'%s' is damaged, or from another version of cugrade", path);
+    return 0;
 }
 
 void nodes_forget(const char *results_path)
@@ -118,31 +201,6 @@ void nodes_forget(const char *results_path)
 
 void nodes_free(struct nodes *nodes)
 {
-    free(nodes->request);
-    free(nodes->gpu);
-    free(nodes->toolkit);
-    free(nodes->flags);
+    list_free(&nodes->texts);
     *nodes = (struct nodes){0};
-}
-
-char *note_path(const struct batch *batch, const char *results_path, size_t task, bool done)
-{
-    SCOPED_FREE char *name = xasprintf("%s/%zu.%s", batch->name, task, done ? "done" : "trouble");
-    return batch_path(results_path, name);
-}
-
-int note_save(struct note *note, const char *path, struct error *err)
-{
-    return wire_save(path, transfer_note, note, err);
-}
-
-int note_load(struct note *note, const char *path, struct error *err)
-{
-    return wire_load(path, transfer_note, note, err);
-}
-
-void note_free(struct note *note)
-{
-    free(note->node);
-    free(note->words);
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "dispatch/interrupt.h"
 #include "dispatch/progress.h"
+#include "dispatch/slurm/notes.h"
 #include "dispatch/slurm/queue.h"
 
 enum { FRUITLESS_ARRAYS = 3, PAUSE_US = 500000, LONGEST_SILENCE_MS = 600000 };
@@ -18,7 +19,8 @@ enum { FRUITLESS_ARRAYS = 3, PAUSE_US = 500000, LONGEST_SILENCE_MS = 600000 };
 enum { FIRST_GAP_MS = 1000, LONGEST_GAP_MS = 30000 };
 
 struct follower {
-    const struct cluster *cluster;
+    const struct executor_settings *settings;
+    const struct slurm_request *request;
     const struct batch *batch;
     const char *results_path;
     bool *done;      /* for each task */
@@ -31,7 +33,7 @@ struct follower {
     struct list said;
 };
 
-/* Unless the same has been said about this array already. */
+/* Prints the line, unless it has been printed for this array already. */
 static void say(struct follower *follower, const char *line)
 {
     if (list_has(&follower->said, line))
@@ -40,67 +42,90 @@ static void say(struct follower *follower, const char *line)
     puts(line);
 }
 
-static int hear_done(struct follower *follower, size_t index, const struct note *note,
+static int tell_listener(const struct follower *follower, size_t index, bool done,
+                         const char *message, struct error *err)
+{
+    const struct task_listener *listener = &follower->settings->listener;
+    return listener->task_ended(listener->context, &follower->batch->tasks.items[index], done,
+                                message, err);
+}
+
+static int take_done(struct follower *follower, size_t index, const char *message,
                      struct error *err)
 {
-    const struct cluster *cluster = follower->cluster;
-    const struct task *task = &follower->batch->tasks.items[index];
-    SCOPED_FREE char *words = xasprintf("%s, on %s", note->words, note->node);
     follower->done[index] = true;
     follower->left--;
     follower->fruitless = 0;
     if (follower->progress.total)
-        progress_done(&follower->progress, task, words);
-    return cluster->listener(cluster->context, task, true, words, err);
+        progress_done(&follower->progress, &follower->batch->tasks.items[index], message);
+    return tell_listener(follower, index, true, message, err);
 }
 
-static void hear_trouble(struct follower *follower, size_t index, const struct note *note)
+static void take_trouble(struct follower *follower, size_t index, const char *message)
 {
     free(follower->troubles[index]);
-    follower->troubles[index] = xasprintf("on %s: %s", note->node, note->words);
-    SCOPED_FREE char *line = xasprintf("Trouble %s", follower->troubles[index]);
+    follower->troubles[index] = xstrdup(message);
+    SCOPED_FREE char *line = xasprintf("Trouble %s", message);
     say(follower, line);
-    if (note->node_is_unfit && *note->node && !list_has(&follower->unfit_nodes, note->node))
-        list_add(&follower->unfit_nodes, note->node);
+}
+
+static int read_task_note(struct follower *follower, const char *path, struct error *err)
+{
+    size_t index = strtoul(path_name(path), NULL, 10);
+    if (index >= follower->batch->tasks.count || follower->done[index])
+        return 0;
+    SCOPED_FREE char *message = note_read(path);
+    if (message && text_ends(path, NOTE_DONE))
+        return take_done(follower, index, message, err);
+    if (message)
+        take_trouble(follower, index, message);
+    unlink(path);
+    return 0;
+}
+
+/* A job that could not read the batch names no task, so its message stands for all without one. */
+static void read_node_note(struct follower *follower, const char *path)
+{
+    const char *name = path_name(path);
+    SCOPED_FREE char *node = xasprintf("%.*s", (int)(strlen(name) - strlen(NOTE_UNFIT)), name);
+    SCOPED_FREE char *message = note_read(path);
+    if (!list_has(&follower->unfit_nodes, node))
+        list_add(&follower->unfit_nodes, node);
+    for (size_t i = 0; message && i < follower->batch->tasks.count; i++)
+        if (!follower->done[i] && !follower->troubles[i])
+            take_trouble(follower, i, message);
+    unlink(path);
 }
 
 static int read_notes(struct follower *follower, struct error *err)
 {
     SCOPED_FREE char *folder = batch_path(follower->results_path, follower->batch->name);
     SCOPED_LIST struct list paths = {0};
-    folder_match(folder, "[0-9]*", &paths);
+    folder_match(folder, "*", &paths);
     for (size_t i = 0; i < paths.count; i++) {
-        const char *path = paths.items[i];
-        size_t index = strtoul(path_name(path), NULL, 10);
-        if (index >= follower->batch->tasks.count || follower->done[index])
-            continue;
-        SCOPED_NOTE struct note note = {0};
-        bool legible = note_load(&note, path, err) == 0, done = text_ends(path, ".done");
-        if (legible && done && hear_done(follower, index, &note, err))
+        if (text_ends(paths.items[i], NOTE_UNFIT))
+            read_node_note(follower, paths.items[i]);
+        else if (read_task_note(follower, paths.items[i], err))
             return -1;
-        if (legible && !done)
-            hear_trouble(follower, index, &note);
-        if (!legible || !done)
-            unlink(path);
     }
     return 0;
 }
 
-/* Adds the option that names the tasks with tasks left, and returns how many those are. */
+/* Adds the option that names the jobs with tasks left, and returns how many those are. */
 static size_t add_array(const struct follower *follower, struct list *options)
 {
     const struct batch *batch = follower->batch;
-    SCOPED_LIST struct list tasks = {0};
-    for (size_t i = 0, next_task = 0; i < batch->tasks.count; i++) {
-        size_t task = i / batch->orders_per_task;
-        if (follower->done[i] || task < next_task)
+    SCOPED_LIST struct list jobs = {0};
+    for (size_t i = 0, next_job = 0; i < batch->tasks.count; i++) {
+        size_t job = i / batch->tasks_per_job;
+        if (follower->done[i] || job < next_job)
             continue;
-        list_addf(&tasks, "%zu", task);
-        next_task = task + 1;
+        list_addf(&jobs, "%zu", job);
+        next_job = job + 1;
     }
-    SCOPED_FREE char *numbers = list_join(&tasks, ",");
-    list_addf(options, "--array=%s%%%d", numbers, (int)follower->cluster->request.jobs_at_once);
-    return tasks.count;
+    SCOPED_FREE char *numbers = list_join(&jobs, ",");
+    list_addf(options, "--array=%s%%%d", numbers, (int)follower->request->jobs_at_once);
+    return jobs.count;
 }
 
 /* Slurm heeds only the last such option, so this one repeats the user's. */
@@ -119,14 +144,14 @@ static void add_exclusion(const struct follower *follower, struct list *options)
 
 static int submit(struct follower *follower, struct error *err)
 {
-    const struct grading *grading = follower->cluster->grading;
+    const struct executor_settings *settings = follower->settings;
     const char *name = follower->batch->name;
     SCOPED_LIST struct list options = {0}, command = {0};
-    list_extend(&options, &follower->cluster->request.options);
+    list_extend(&options, &follower->request->options);
     size_t count = add_array(follower, &options);
     add_exclusion(follower, &options);
-    list_add(&command, grading->course->program, "slurm-task", "--course", grading->course->root,
-             "--cache", grading->course->cache, "--assignment", grading->assignment->name,
+    list_add(&command, settings->course->program, "slurm-task", "--course", settings->course->root,
+             "--cache", settings->course->cache, "--assignment", settings->assignment->name,
              follower->results_path, name);
     SCOPED_FREE char *logs = batch_path(follower->results_path, "logs");
     if (queue_submit(name, &options, &command, logs, err))
@@ -155,7 +180,7 @@ static int submit_rest(struct follower *follower, struct error *err)
     if (follower->left == follower->batch->tasks.count)
         batch_remove(follower->results_path);
     return error_set(err, "%s\nThe section [slurm] of '%s' says what to ask for.", err->text,
-                     follower->cluster->grading->assignment->config.path);
+                     follower->settings->assignment->config.path);
 }
 
 /* Returns as submit_rest does. */
@@ -202,7 +227,6 @@ static int follow(struct follower *follower, struct error *err)
 
 static int give_up_rest(struct follower *follower, struct error *err)
 {
-    const struct cluster *cluster = follower->cluster;
     SCOPED_FREE char *logs = batch_path(follower->results_path, "logs");
     SCOPED_FREE char *lost = xasprintf(
         "its job ended without a result; see '%s', which the nodes must be able to write", logs);
@@ -212,7 +236,7 @@ static int give_up_rest(struct follower *follower, struct error *err)
         if (follower->done[i])
             continue;
         progress_trouble(&follower->progress, task, trouble, false);
-        if (cluster->listener(cluster->context, task, false, trouble, err))
+        if (tell_listener(follower, i, false, trouble, err))
             return -1;
         (void)error_set(err, "%s", trouble);
     }
@@ -220,13 +244,14 @@ static int give_up_rest(struct follower *follower, struct error *err)
     return (int)follower->left;
 }
 
-int follow_batch(const struct cluster *cluster, const struct batch *batch, struct error *err)
+int follow_batch(const struct executor_settings *settings, const struct slurm_request *request,
+                 const struct batch *batch, struct error *err)
 {
     size_t count = batch->tasks.count;
     SCOPED_FREE bool *done = xcalloc(count, sizeof *done);
     SCOPED_FREE char **troubles = xcalloc(count, sizeof *troubles);
-    struct follower follower = {cluster,  batch, cluster->grading->results->path, done,
-                                troubles, count, .gap_ms = FIRST_GAP_MS};
+    struct follower follower = {settings, request,  batch, settings->results_path,
+                                done,     troubles, count, .gap_ms = FIRST_GAP_MS};
     interrupt_catch();
     int status = follow(&follower, err) ? -1 : give_up_rest(&follower, err);
     interrupt_release();

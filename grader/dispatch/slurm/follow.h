@@ -1,12 +1,14 @@
-/* Inside the cluster: sees one batch through. */
+/* Inside the Slurm executor: submits a batch's jobs, and waits for their notes. */
 #ifndef CUGRADE_FOLLOW_H
 #define CUGRADE_FOLLOW_H
 
-#include "dispatch/slurm/cluster.h"
+#include "dispatch/slurm/batch.h"
+#include "dispatch/slurm/request.h"
 
-/* Submits the tasks that have tasks left whenever Slurm has none of the batch's, until all are
- * done or that has stopped helping, and then removes the batch. Returns how many tasks are left
- * undone, with the cause of one in *err. With -1, as after Ctrl-C, jobs and batch are left be. */
-int follow_batch(const struct cluster *cluster, const struct batch *batch, struct error *err);
+/* Whenever Slurm has none of the batch's jobs, submits those that have tasks left, until all tasks
+ * are done or that has stopped helping. Then it removes the batch. Returns how many tasks are left
+ * undone, with the cause of one in *err. With -1, as after Ctrl-C, the jobs and the batch stay. */
+int follow_batch(const struct executor_settings *settings, const struct slurm_request *request,
+                 const struct batch *batch, struct error *err);
 
 #endif

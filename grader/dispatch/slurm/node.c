@@ -2,65 +2,56 @@
 
 #include <stdio.h>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "dispatch/crew.h"
 #include "dispatch/interrupt.h"
+#include "dispatch/pool.h"
 #include "dispatch/slurm/batch.h"
+#include "dispatch/slurm/notes.h"
 #include "dispatch/staff.h"
 #include "sandbox/jail.h"
 
-struct node_job {
+/* One job's part of the batch. */
+struct share {
     const struct course *course;
     const struct assignment *assignment;
-    const char *results_path;
+    const char *results_path, *notes;
     const struct batch *batch;
-    struct tasks share; /* borrows the batch's strings */
-    size_t *places;     /* of those tasks in the batch */
+    struct tasks tasks; /* borrows the batch's strings */
+    size_t *positions;  /* of those tasks in the batch */
 };
 
-static void find_share(struct node_job *job, size_t number)
+static void find_tasks(struct share *share, size_t number)
 {
-    const struct batch *batch = job->batch;
-    size_t first = number * batch->orders_per_task;
-    job->places = xcalloc(batch->orders_per_task, sizeof *job->places);
-    for (size_t i = first; i < first + batch->orders_per_task && i < batch->tasks.count; i++) {
-        SCOPED_FREE char *done = note_path(batch, job->results_path, i, true);
-        if (file_exists(done))
+    const struct batch *batch = share->batch;
+    size_t first = number * batch->tasks_per_job;
+    share->positions = xcalloc(batch->tasks_per_job, sizeof *share->positions);
+    for (size_t i = first; i < first + batch->tasks_per_job && i < batch->tasks.count; i++) {
+        if (note_says_done(share->notes, i))
             continue;
-        job->places[job->share.count] = i;
-        *ARRAY_ADD(job->share.items, job->share.count) = batch->tasks.items[i];
+        share->positions[share->tasks.count] = i;
+        *ARRAY_ADD(share->tasks.items, share->tasks.count) = batch->tasks.items[i];
     }
 }
 
-static int leave_note(const struct node_job *job, size_t index, bool done, bool node_is_unfit,
-                      const char *words, struct error *err)
+static int task_ended(void *context, const struct task *task, bool done, const char *message,
+                      struct error *err)
 {
-    SCOPED_FREE char *path = note_path(job->batch, job->results_path, job->places[index], done);
-    struct note note = {getenv("SLURMD_NODENAME"), (char *)words, node_is_unfit};
-    return note_save(&note, path, err);
+    const struct share *share = context;
+    return note_task(share->notes, share->positions[task - share->tasks.items], done, message, err);
 }
 
-static int hear(void *context, const struct task *task, bool done, const char *words,
-                struct error *err)
+static int survey(const struct share *share, const struct testbed *here, struct error *err)
 {
-    const struct node_job *job = context;
-    return leave_note(job, task - job->share.items, done, false, words, err);
-}
-
-static int survey(const struct node_job *job, const struct nodes *here, struct error *err)
-{
-    SCOPED_FREE char *words = xasprintf("%s, %s", here->gpu, here->toolkit);
-    struct nodes nodes = *here;
-    if (nodes_save(&nodes, job->results_path, err))
+    SCOPED_FREE char *message = xasprintf("%s, %s", here->gpu, here->toolkit);
+    struct nodes nodes = {.request = share->batch->nodes.request, .testbed = *here};
+    if (nodes_save(&nodes, share->results_path, err))
         return -1;
-    return leave_note(job, 0, true, false, words, err);
+    return note_task(share->notes, 0, true, message, err);
 }
 
-static int check_node(const struct nodes *here, const struct nodes *wanted, struct error *err)
+static int check_node(const struct testbed *here, const struct testbed *wanted, struct error *err)
 {
-    if (text_equal(here->gpu, wanted->gpu) && text_equal(here->toolkit, wanted->toolkit) &&
-        text_equal(here->flags, wanted->flags))
+    if (testbed_equal(here, wanted))
         return 0;
     return error_set(err,
                      "the node has %s and %s, but the class is graded with %s and %s; if the nodes "
@@ -68,54 +59,61 @@ static int check_node(const struct nodes *here, const struct nodes *wanted, stru
                      here->gpu, here->toolkit, wanted->gpu, wanted->toolkit);
 }
 
-static int work(struct node_job *job, struct error *err)
+static int run_share(struct share *share, struct error *err)
 {
-    const struct batch *batch = job->batch;
-    if (!text_equal(batch->cases_version, job->assignment->version))
+    const struct batch *batch = share->batch;
+    if (!text_equal(batch->cases_version, share->assignment->version))
         return error_set(err, "the cases have changed since the job was submitted");
     SCOPED_JAIL struct jail jail = {0};
-    SCOPED_WORKSHOP struct workshop workshop = {0};
+    SCOPED_WORKER_ENV struct worker_env env = {0};
     const char *const *secret = (const char *const *)batch->secret.items;
     if ((batch->sandbox &&
-         workshop_open_jail(&jail, job->course, job->results_path, secret, err)) ||
-        workshop_open(&workshop, job->course, job->assignment, job->results_path, batch->backend,
-                      batch->sandbox ? &jail : NULL, err))
+         worker_env_open_jail(&jail, share->course, share->results_path, secret, err)) ||
+        worker_env_open(&env, share->course, share->assignment, share->results_path, batch->backend,
+                        batch->sandbox ? &jail : NULL, err))
         return -1;
-    const struct station *station = &workshop.station;
-    struct nodes here = {batch->nodes.request, (char *)station_device(station),
-                         station->toolkit.version, workshop.flags};
+    struct testbed here = machine_testbed(&env.machine);
     if (batch->stage == STAGE_SURVEY)
-        return survey(job, &here, err);
+        return survey(share, &here, err);
 
-    const struct testcase *control =
-        assignment_case(job->assignment, batch->control_problem, batch->control_case);
-    if (check_node(&here, &batch->nodes, err) || workshop_prepare(&workshop, err) ||
-        (control && staff_use_as_control(&workshop, control, batch->usual_ms, batch->drift, err)))
+    struct control_case chosen = {
+        assignment_case(share->assignment, batch->control_problem, batch->control_case),
+        batch->usual_ms, batch->tolerance};
+    SCOPED_CONTROL struct control control = {0};
+    if (check_node(&here, &batch->nodes.testbed, err) || worker_env_prepare(&env, err) ||
+        staff_build_control(&control, &env, &chosen, err))
         return -1;
-    return crew_run(&workshop, &job->share, batch->jobs, hear, job, err);
+    return pool_run(&env, &control.plan, &share->tasks, batch->workers,
+                    (struct task_listener){task_ended, share}, err);
+}
+
+static void report_trouble(const struct share *share, const char *message)
+{
+    struct error ignored;
+    for (size_t i = 0; i < share->tasks.count; i++)
+        note_task(share->notes, share->positions[i], false, message, &ignored);
+    note_unfit_node(share->notes, message, &ignored);
 }
 
 int node_run(const struct course *course, const struct assignment *assignment,
              const char *results_path, const char *batch_name, size_t number, struct error *err)
 {
     SCOPED_BATCH struct batch batch = {0};
-    if (batch_load(&batch, results_path, err))
-        return -1;
-    struct node_job job = {course, assignment, results_path, .batch = &batch};
-    if (text_equal(batch.name, batch_name))
-        find_share(&job, number);
+    SCOPED_FREE char *notes = batch_path(results_path, batch_name);
+    struct share share = {course, assignment, results_path, notes, .batch = &batch};
     scratch_sweep();
-    int status = 0;
-    if (job.share.count)
-        status = work(&job, err);
-    else
+    int status = batch_load(&batch, results_path, err);
+    if (!status && text_equal(batch.name, batch_name))
+        find_tasks(&share, number);
+    if (share.tasks.count)
+        status = run_share(&share, err);
+    else if (!status)
         printf("Nothing is left for this job to do.\n");
 
-    /* To be cancelled or to run out of time says nothing against the node. */
-    struct error later;
-    for (size_t i = 0; status && !interrupt_came() && i < job.share.count; i++)
-        leave_note(&job, i, false, true, err->text, &later);
-    free(job.share.items);
-    free(job.places);
-    return status;
+    /* To be cancelled, to run out of time or to outlast the batch says nothing against the node. */
+    if (status && !interrupt_came() && batch_exists(results_path))
+        report_trouble(&share, err->text);
+    free(share.tasks.items);
+    free(share.positions);
+    return status ? -1 : 0;
 }

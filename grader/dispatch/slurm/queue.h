@@ -10,8 +10,8 @@ struct queue_state {
     char reason[128]; /* for which the first of them waits */
 };
 
-/* Submits `command`, to which each task adds its number. They start in `folder`, and write their
- * logs there. */
+/* Submits `command`, to which each job of the array adds its number. They start in `folder`, and
+ * write their logs there. */
 int queue_submit(const char *name, const struct list *options, const struct list *command,
                  const char *folder, struct error *err);
 

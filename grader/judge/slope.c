@@ -1,4 +1,4 @@
-#include "judge/batch.h"
+#include "judge/slope.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -13,11 +13,11 @@ enum { CALIBRATION_US = 20000 };
  * more than once, so that one disturbed call cannot leave it too short to time well. */
 static const double PROBE_SHARE = 1.0 / 256;
 
-/* A slope can be bought by dawdling over the small steps, and behind a large fixed cost it is mere
- * noise. So it counts as no less than this share of the largest step's time over its work. */
+/* Slowing the small steps would flatten the fitted slope, and behind a large fixed cost the slope
+ * is mere noise. So it has a floor: this share of the largest step's time over its work. */
 static const double LEAST_SLOPE = 0.8;
 
-double batch_fit(const double *work, const double *ms, int count)
+double slope_fit(const double *work, const double *ms, int count)
 {
     double mean_work = 0, covariance = 0, variance = 0;
     for (int i = 0; i < count; i++)
@@ -49,65 +49,65 @@ static double cycles_per_ms(void)
 #endif
 }
 
-double batch_cycles_per_ms(struct fixture *fixture)
+double slope_cycles_per_ms(struct fixture *fixture)
 {
     return cycles_per_ms() / whole_work(fixture);
 }
 
-struct batcher {
+struct sampler {
     struct session *session;
     struct call call;
     struct judgement *judgement;
     double share, spent_ms;
 };
 
-static bool goes_well(const struct batcher *batcher)
+static bool goes_well(const struct sampler *sampler)
 {
-    return batcher->judgement->verdict == VERDICT_PASSED;
+    return sampler->judgement->verdict == VERDICT_PASSED;
 }
 
-static int run_step(struct batcher *batcher, int step, double *work, struct error *err)
+static int run_step(struct sampler *sampler, int step, double *work, struct error *err)
 {
-    *work = fixture_shrink(batcher->call.fixture, step, batcher->share);
-    if (session_call(batcher->session, &batcher->call, batcher->judgement, err))
+    *work = fixture_shrink(sampler->call.fixture, step, sampler->share);
+    if (session_call(sampler->session, &sampler->call, sampler->judgement, err))
         return -1;
-    batcher->call.input++;
-    batcher->spent_ms += batcher->judgement->ms;
+    sampler->call.input++;
+    sampler->spent_ms += sampler->judgement->ms;
     return 0;
 }
 
-static int take_sample(struct batcher *batcher, double *sample_ms, struct error *err)
+static int take_sample(struct sampler *sampler, double *sample_ms, struct error *err)
 {
-    int steps = batcher->call.fixture->test->plan.steps;
+    int steps = sampler->call.fixture->test->plan.steps;
     double work[PROBLEM_MAX_STEPS], ms[PROBLEM_MAX_STEPS];
     for (int step = 0; step < steps; step++) {
-        if (run_step(batcher, step, &work[step], err))
+        if (run_step(sampler, step, &work[step], err))
             return -1;
-        if (!goes_well(batcher))
+        if (!goes_well(sampler))
             return 0;
-        ms[step] = batcher->judgement->ms;
+        ms[step] = sampler->judgement->ms;
     }
-    *sample_ms = batch_fit(work, ms, steps) * whole_work(batcher->call.fixture);
+    *sample_ms = slope_fit(work, ms, steps) * whole_work(sampler->call.fixture);
     return 0;
 }
 
-int batch_run(struct session *session, const struct series_plan *plan, struct series *series,
+int slope_run(struct session *session, const struct series_plan *plan, struct series *series,
               struct error *err)
 {
-    struct batcher batcher = {session, plan->call, &series->judgement, PROBE_SHARE, 0};
+    struct sampler sampler = {session, plan->call, &series->judgement, PROBE_SHARE, 0};
     double work;
     series->count = 0;
     for (int i = 0; i < PROBES; i++) {
-        if (run_step(&batcher, plan->call.fixture->test->plan.steps - 1, &work, err))
+        if (run_step(&sampler, plan->call.fixture->test->plan.steps - 1, &work, err))
             return -1;
-        if (!goes_well(&batcher))
+        if (!goes_well(&sampler))
             return 0;
-        batcher.share = fmin(1, batcher.share * fmax(1, LONGEST_BATCH_MS / series->judgement.ms));
+        sampler.share = fmin(1, sampler.share * fmax(1, LONGEST_BATCH_MS / series->judgement.ms));
     }
-    batcher.spent_ms = 0;
-    while (goes_well(&batcher) && series->count < plan->most &&
-           (series->count < FEWEST_SAMPLES || batcher.spent_ms < ENOUGH_MS))
-        if (take_sample(&batcher, &series->ms[series->count++], err))
+    sampler.spent_ms = 0;
+    while (goes_well(&sampler) && series->count < plan->most &&
+           (series->count < FEWEST_SAMPLES || sampler.spent_ms < ENOUGH_MS))
+        if (take_sample(&sampler, &series->ms[series->count++], err))
             return -1;
     return 0;
 }

@@ -1,4 +1,4 @@
-#include "judge/result.h"
+#include "judge/run_result.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 
-void result_init(struct result *result, const struct assignment *assignment)
+void run_result_init(struct run_result *result, const struct assignment *assignment)
 {
-    *result = (struct result){.status = "graded"};
+    *result = (struct run_result){.status = "graded"};
     for (size_t i = 0; i < assignment->exercise_count; i++)
         for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
             struct case_result *outcome = ARRAY_ADD(result->cases, result->case_count);
@@ -17,7 +17,7 @@ void result_init(struct result *result, const struct assignment *assignment)
         }
 }
 
-void result_free(struct result *result)
+void run_result_free(struct run_result *result)
 {
     for (size_t i = 0; i < result->case_count; i++) {
         free(result->cases[i].samples);
@@ -35,10 +35,10 @@ void result_free(struct result *result)
     free(result->drifts);
     free(result->detail);
     buffer_free(&result->build_log);
-    *result = (struct result){0};
+    *result = (struct run_result){0};
 }
 
-void result_want_only(struct result *result, const struct list *names)
+void run_result_want_only(struct run_result *result, const struct list *names)
 {
     for (size_t i = 0; i < result->case_count; i++) {
         const struct testcase *test = result->cases[i].test;
@@ -47,13 +47,14 @@ void result_want_only(struct result *result, const struct list *names)
     }
 }
 
-void result_want_exercise(struct result *result, const struct exercise *exercise)
+void run_result_want_exercise(struct run_result *result, const struct exercise *exercise)
 {
     for (size_t i = 0; i < result->case_count; i++)
         result->cases[i].wanted = result->cases[i].test->exercise == exercise;
 }
 
-struct case_result *result_cases_of(const struct result *result, const struct exercise *exercise)
+struct case_result *run_result_cases_of(const struct run_result *result,
+                                        const struct exercise *exercise)
 {
     size_t first = 0;
     while (first < result->case_count && result->cases[first].test->exercise != exercise)
@@ -61,8 +62,8 @@ struct case_result *result_cases_of(const struct result *result, const struct ex
     return result->cases + first;
 }
 
-void result_decide_rest(struct result *result, const struct exercise *exercise,
-                        enum verdict verdict, const char *detail)
+void run_result_decide_rest(struct run_result *result, const struct exercise *exercise,
+                            enum verdict verdict, const char *detail)
 {
     for (size_t i = 0; i < result->case_count; i++) {
         struct case_result *outcome = &result->cases[i];
@@ -74,16 +75,16 @@ void result_decide_rest(struct result *result, const struct exercise *exercise,
     }
 }
 
-void result_refuse(struct result *result, const char *status, const char *why)
+void run_result_refuse(struct run_result *result, const char *status, const char *why)
 {
     result->status = status;
     free(result->detail);
     result->detail = xstrdup(why);
-    result_decide_rest(result, NULL, VERDICT_NOT_BUILT, why);
+    run_result_decide_rest(result, NULL, VERDICT_NOT_BUILT, why);
 }
 
-void result_add_finding(struct result *result, const char *problem, const char *rule,
-                        const char *severity, char *detail)
+void run_result_add_finding(struct run_result *result, const char *problem, const char *rule,
+                            const char *severity, char *detail)
 {
     /* It may quote a name of the student's that was cut in the middle of a character. */
     *ARRAY_ADD(result->findings, result->finding_count) =
@@ -91,7 +92,7 @@ void result_add_finding(struct result *result, const char *problem, const char *
     free(detail);
 }
 
-size_t result_count(const struct result *result, enum verdict verdict)
+size_t run_result_count(const struct run_result *result, enum verdict verdict)
 {
     size_t count = 0;
     for (size_t i = 0; i < result->case_count; i++)
@@ -99,7 +100,7 @@ size_t result_count(const struct result *result, enum verdict verdict)
     return count;
 }
 
-size_t result_count_failures(const struct result *result)
+size_t run_result_count_failures(const struct run_result *result)
 {
     size_t count = 0;
     for (size_t i = 0; i < result->case_count; i++)

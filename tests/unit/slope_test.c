@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "base/memory.h"
-#include "judge/batch.h"
+#include "judge/slope.h"
 #include "kit/random.h"
 
 static const double WORK[] = {1000, 2000, 3000, 4000};
@@ -15,20 +15,20 @@ static void a_slope_leaves_a_small_fixed_cost_out(void **state)
 {
     (void)state;
     const double ms[] = {2.5, 4.5, 6.5, 8.5};
-    assert_float_equal(batch_fit(WORK, ms, COUNT(ms)), 0.002, 1e-9);
+    assert_float_equal(slope_fit(WORK, ms, COUNT(ms)), 0.002, 1e-9);
 }
 
 static void one_step_gives_time_over_work(void **state)
 {
     (void)state;
-    assert_float_equal(batch_fit(WORK, (double[]){2.5}, 1), 0.0025, 1e-9);
+    assert_float_equal(slope_fit(WORK, (double[]){2.5}, 1), 0.0025, 1e-9);
 }
 
 static void a_large_fixed_cost_cannot_hide_behind_a_flat_slope(void **state)
 {
     (void)state;
     const double ms[] = {50.1, 50, 50.1, 50};
-    assert_float_equal(batch_fit(WORK, ms, COUNT(ms)), 0.01, 1e-9);
+    assert_float_equal(slope_fit(WORK, ms, COUNT(ms)), 0.01, 1e-9);
 }
 
 static void no_delay_gains_more_than_a_fifth(void **state)
@@ -38,7 +38,7 @@ static void no_delay_gains_more_than_a_fifth(void **state)
         double ms[COUNT(WORK)];
         for (size_t i = 0; i < COUNT(WORK); i++)
             ms[i] = 0.002 * WORK[i] + 20 * random_unit(seed, i);
-        assert_true(batch_fit(WORK, ms, COUNT(ms)) >= 0.8 * 0.002);
+        assert_true(slope_fit(WORK, ms, COUNT(ms)) >= 0.8 * 0.002);
     }
 }
 

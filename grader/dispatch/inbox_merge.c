@@ -1,4 +1,4 @@
-/* inbox_collect: the database's side. */
+/* inbox_merge: the database's side. */
 #include "dispatch/inbox.h"
 
 #include <stdio.h>
@@ -10,8 +10,8 @@ static void sum_up_case(struct store *store, int64_t run_id, const char *problem
                         bool steady)
 {
     struct case_result outcome = {0};
-    SCOPED_QUERY struct query *row =
-        store_query_positional(store, "samples_of_case", "ltt", run_id, problem, name);
+    SCOPED_QUERY struct query *row = store_query(store, "samples_of_case", BIND("run_id", run_id),
+                                                 BIND("problem", problem), BIND("case_name", name));
     while (query_next(row))
         *ARRAY_ADD(outcome.samples, outcome.sample_count) =
             (struct sample){.round = (int)query_int(row, "round"),
@@ -19,21 +19,23 @@ static void sum_up_case(struct store *store, int64_t run_id, const char *problem
                             .steady = query_int(row, "steady")};
     struct timing timing = case_timing(&outcome, steady);
     free(outcome.samples);
-    store_exec_positional(store, "set_timing", "lttdddi", run_id, problem, name, timing.median_ms,
-                          timing.low_ms, timing.high_ms, steady ? timing.rounds : 0);
+    store_exec(store, "set_timing", BIND("run_id", run_id), BIND("problem", problem),
+               BIND("case_name", name), BIND("median_ms", timing.median_ms),
+               BIND("low_ms", timing.low_ms), BIND("high_ms", timing.high_ms),
+               BIND("rounds", steady ? timing.rounds : 0));
 }
 
 static void merge(struct store *store)
 {
     int64_t run_id = store_exec(store, "merge_result");
     SCOPED_QUERY struct query *timed =
-        store_query_positional(store, "cases_with_samples", "l", run_id);
+        store_query(store, "cases_with_samples", BIND("run_id", run_id));
     while (query_next(timed))
         sum_up_case(store, run_id, query_text(timed, "problem"), query_text(timed, "case_name"),
                     query_int(timed, "steady"));
 }
 
-static int collect_file(struct store *store, const char *path, struct error *err)
+static int merge_file(struct store *store, const char *path, struct error *err)
 {
     /* Opening it also migrates what an older cugrade left here. One that a power cut has emptied or
      * torn is dropped, and its submission judged again. */
@@ -45,7 +47,7 @@ static int collect_file(struct store *store, const char *path, struct error *err
         unlink(path);
         return 0;
     }
-    store_exec_positional(store, "attach_result", "t", path);
+    store_exec(store, "attach_result", BIND("path", path));
     store_begin(store);
     merge(store);
     int status = store_commit(store, err);
@@ -55,13 +57,13 @@ static int collect_file(struct store *store, const char *path, struct error *err
     return unlink(path) ? error_errno(err, "cannot remove '%s'", path) : 0;
 }
 
-int inbox_collect(struct results *results, struct error *err)
+int inbox_merge(struct results *results, struct error *err)
 {
     SCOPED_FREE char *inbox = path_join(results->path, "inbox");
     SCOPED_LIST struct list paths = {0};
     folder_match(inbox, "*.db", &paths);
     for (size_t i = 0; i < paths.count; i++)
-        if (collect_file(results->store, paths.items[i], err))
+        if (merge_file(results->store, paths.items[i], err))
             return -1;
     return 0;
 }

@@ -1,6 +1,6 @@
 /* Everything that judging one submission finds out. */
-#ifndef CUGRADE_RESULT_H
-#define CUGRADE_RESULT_H
+#ifndef CUGRADE_RUN_RESULT_H
+#define CUGRADE_RUN_RESULT_H
 
 #include "course/assignment.h"
 #include "judge/verdict.h"
@@ -53,7 +53,7 @@ enum phase {
     PHASE_COUNT,
 };
 
-struct result {
+struct run_result {
     const char *status; /* graded, build_failed or rejected */
     char *detail;       /* why, if it is not graded */
     struct buffer build_log;
@@ -70,35 +70,36 @@ struct result {
     double phase_ms[PHASE_COUNT];
 };
 
-#define SCOPED_RESULT SCOPED(result_free)
+#define SCOPED_RUN_RESULT SCOPED(run_result_free)
 
 /* Starts with every case wanted and undecided. */
-void result_init(struct result *result, const struct assignment *assignment);
-void result_free(struct result *result);
+void run_result_init(struct run_result *result, const struct assignment *assignment);
+void run_result_free(struct run_result *result);
 
 /* From now on wants only the cases whose PROBLEM/NAME is in the list. */
-void result_want_only(struct result *result, const struct list *names);
+void run_result_want_only(struct run_result *result, const struct list *names);
 
 /* From now on wants only the exercise's cases. */
-void result_want_exercise(struct result *result, const struct exercise *exercise);
+void run_result_want_exercise(struct run_result *result, const struct exercise *exercise);
 
 /* The first of an exercise's cases; the others follow it. */
-struct case_result *result_cases_of(const struct result *result, const struct exercise *exercise);
+struct case_result *run_result_cases_of(const struct run_result *result,
+                                        const struct exercise *exercise);
 
 /* Gives every wanted and undecided case of the exercise, or of all if NULL, this verdict. */
-void result_decide_rest(struct result *result, const struct exercise *exercise,
-                        enum verdict verdict, const char *detail);
+void run_result_decide_rest(struct run_result *result, const struct exercise *exercise,
+                            enum verdict verdict, const char *detail);
 
 /* Ends a submission that cannot be run at all. */
-void result_refuse(struct result *result, const char *status, const char *why);
+void run_result_refuse(struct run_result *result, const char *status, const char *why);
 
 /* Takes over `detail`. */
-void result_add_finding(struct result *result, const char *problem, const char *rule,
-                        const char *severity, char *detail);
+void run_result_add_finding(struct run_result *result, const char *problem, const char *rule,
+                            const char *severity, char *detail);
 
 /* How many cases have the verdict. */
-size_t result_count(const struct result *result, enum verdict verdict);
-size_t result_count_failures(const struct result *result);
+size_t run_result_count(const struct run_result *result, enum verdict verdict);
+size_t run_result_count_failures(const struct run_result *result);
 
 /* Sums up a case's samples, or only its steady ones. With none, the time is NAN. */
 struct timing case_timing(const struct case_result *outcome, bool steady_only);

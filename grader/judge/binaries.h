@@ -1,18 +1,18 @@
-/* A solution that has been built, and so can be judged. */
-#ifndef CUGRADE_ENTRY_H
-#define CUGRADE_ENTRY_H
+/* What building a solution yields: a runner for each exercise. */
+#ifndef CUGRADE_BINARIES_H
+#define CUGRADE_BINARIES_H
 
 #include "compile/build.h"
-#include "judge/result.h"
-#include "judge/station.h"
+#include "judge/judging.h"
+#include "judge/run_result.h"
 
-struct entry {
+struct binaries {
     struct build build;
     char **runners; /* for each exercise its program, or NULL */
     size_t runner_count;
 };
 
-#define SCOPED_ENTRY SCOPED(entry_free)
+#define SCOPED_BINARIES SCOPED(binaries_free)
 
 struct origin {
     const char *tree;         /* the submission's folder, absolute */
@@ -24,8 +24,8 @@ struct origin {
 
 /* Builds runners for the exercises that have wanted cases. The log, the sources and the verdicts
  * of whatever does not build go into the result. */
-int entry_build(struct entry *entry, const struct station *station, const struct origin *origin,
-                struct result *result, struct error *err);
-void entry_free(struct entry *entry);
+int binaries_build(struct binaries *binaries, const struct judging *judging,
+                   const struct origin *origin, struct run_result *result, struct error *err);
+void binaries_free(struct binaries *binaries);
 
 #endif

@@ -1,0 +1,54 @@
+#include "dispatch/submission.h"
+
+#include "base/clock.h"
+#include "intake/intake.h"
+#include "intake/unpack.h"
+
+static int build_upload(const struct worker_env *env, const struct judging *judging,
+                        const struct task *task, struct binaries *binaries,
+                        struct run_result *result, struct error *err)
+{
+    const struct machine *machine = &env->machine;
+    double start_ms = clock_ms();
+    SCOPED_FREE char *upload =
+        intake_upload_path(&(struct results){.path = (char *)env->results_path}, task->sha256);
+    SCOPED_SCRATCH struct scratch tree = {0};
+    SCOPED_UNPACKED struct unpacked unpacked = {0};
+    if (scratch_make(&tree, err) ||
+        unpack_upload(machine->course, machine->jail, &machine->assignment->limits, upload,
+                      task->file_name, tree.path, &unpacked, err))
+        return -1;
+    result->phase_ms[PHASE_BUILD] += clock_ms() - start_ms;
+    if (unpacked.rejection) {
+        run_result_refuse(result, "rejected", unpacked.rejection);
+        return 0;
+    }
+    if (unpacked.wrong_format)
+        run_result_add_finding(result, "", "archive_format", "deduction",
+                               xstrdup("It was not handed in as a gzipped tar named .tar.gz."));
+    SCOPED_FREE char *kept = worker_env_kept_object(env, task->sha256);
+    struct origin origin = {.tree = tree.path, .kept = kept, .links = &unpacked.links};
+    return binaries_build(binaries, judging, &origin, result, err);
+}
+
+int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
+                     const struct task *task, const struct control_plan *control,
+                     struct run_result *result, struct error *err)
+{
+    struct judging judging = worker_env_judging(env, slot, task->student_id);
+    if (task->cases.count)
+        run_result_want_only(result, &task->cases);
+    SCOPED_BINARIES struct binaries binaries = {0};
+    if (build_upload(env, &judging, task, &binaries, result, err))
+        return -1;
+    if (result->detail)
+        return task->first_round ? error_set(err, "it built before, but now %s", result->detail)
+                                 : 0;
+    struct judge_options options = {
+        .rounds = task->rounds,
+        .first_round = task->first_round,
+        .wait_for_quiet = true,
+        .control = control && control->test && task->rounds ? control : NULL,
+    };
+    return judge_cases(&judging, &binaries, &options, result, err);
+}

@@ -1,0 +1,79 @@
+#include "judge/binaries.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "compile/source.h"
+#include "judge/requirements.h"
+#include "judge/style.h"
+
+static int keep_sources(const struct build *build, struct run_result *result, struct error *err)
+{
+    for (size_t i = 0; i < build->files.count; i++) {
+        struct source_file *file = ARRAY_ADD(result->sources, result->source_count);
+        SCOPED_FREE char *path = path_join(build->scratch.path, build->files.items[i]);
+        file->path = xstrdup(build->files.items[i]);
+        if (file_read(path, SIZE_MAX, &file->content, err))
+            return -1;
+    }
+    return 0;
+}
+
+static void deduct_for_targets(const struct build *build, struct run_result *result)
+{
+    SCOPED_FREE char *names = list_join(&build->lacked_targets, " and no target ");
+    if (build->lacked_targets.count)
+        run_result_add_finding(result, "", "make_target", "deduction",
+                               xasprintf("The Makefile has no target %s.", names));
+}
+
+static int build_located(struct binaries *binaries, const struct machine *machine,
+                         const struct origin *origin, struct run_result *result, struct error *err)
+{
+    const struct build *build = &binaries->build;
+    struct compiler compiler = machine_compiler(machine);
+    if (machine->style->build(binaries, &compiler, origin, result, err) ||
+        keep_sources(build, result, err) ||
+        (!origin->is_staff && requirements_check(machine->assignment, origin, result, err)))
+        return -1;
+    deduct_for_targets(build, result);
+    if (build->failure)
+        run_result_refuse(result, "build_failed", build->failure);
+    SCOPED_FREE char *log = text_from_bytes(build->log.data, build->log.length);
+    buffer_add_text(&result->build_log, log);
+    return 0;
+}
+
+int binaries_build(struct binaries *binaries, const struct judging *judging,
+                   const struct origin *origin, struct run_result *result, struct error *err)
+{
+    size_t count = judging->machine->assignment->exercise_count;
+    *binaries = (struct binaries){.runners = xcalloc(count, sizeof(char *)), .runner_count = count};
+    SCOPED_FREE char *found = NULL;
+    SCOPED_FREE char *rejection = NULL;
+    if (!origin->source &&
+        source_locate(origin->tree, judging->machine->assignment->source, &found, &rejection, err))
+        return -1;
+    if (rejection) {
+        run_result_refuse(result, "rejected", rejection);
+        return 0;
+    }
+    SCOPED_TURN struct turn turn = {0};
+    if (judging->slot->cores.crowded && turn_take(&turn, judging->slot->gpu, false, err))
+        return -1;
+    struct origin located = *origin;
+    located.source = found ? found : origin->source;
+    double start_ms = clock_ms();
+    int status = build_located(binaries, judging->machine, &located, result, err);
+    result->phase_ms[PHASE_BUILD] += clock_ms() - start_ms;
+    return status;
+}
+
+void binaries_free(struct binaries *binaries)
+{
+    for (size_t i = 0; i < binaries->runner_count; i++)
+        free(binaries->runners[i]);
+    free(binaries->runners);
+    build_free(&binaries->build);
+    *binaries = (struct binaries){0};
+}
