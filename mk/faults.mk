@@ -2,7 +2,7 @@
 
 .PHONY: test-slurm test-kills
 
-test-slurm: all mock-gpu ## grade through a Slurm cluster that is started on loopback (needs root)
+test-slurm: all mock-gpu ## grade through a Slurm cluster that is started on loopback (needs root or sudo)
 	@$(TEST_ENVIRONMENT) tests/slurm/with-cluster.sh tests/run tests/slurm/slurm.bats
 
 #: KILLS=N SEED=N     how often test-kills kills (100), and the seed of its choices (1)
