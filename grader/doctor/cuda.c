@@ -12,91 +12,91 @@ enum { PATIENCE_S = 120 };
 static const struct assignment NO_ASSIGNMENT = {.limits.startup_s = PATIENCE_S};
 
 /* Runs nvcc in the scratch folder. */
-static int compile(const struct visit *visit, const struct list *arguments, struct error *err)
+static int compile(const struct checks *checks, const struct list *arguments, struct error *err)
 {
     SCOPED_LIST struct list argv = {0};
-    list_add(&argv, visit->machine.toolkit.nvcc);
+    list_add(&argv, checks->machine.toolkit.nvcc);
     list_extend(&argv, arguments);
     struct job job = {
-        .argv = argv.items, .folder = visit->scratch.path, .wall_ms = PATIENCE_S * 1000};
+        .argv = argv.items, .folder = checks->scratch.path, .wall_ms = PATIENCE_S * 1000};
     return sandbox_run_tool(&job, NULL, err);
 }
 
-static int compile_canary(struct visit *visit, struct error *err)
+static int compile_canary(struct checks *checks, struct error *err)
 {
-    SCOPED_FREE char *from = path_join(visit->course->share, "grader/harness/canary.cu");
-    SCOPED_FREE char *to = path_join(visit->scratch.path, "src/canary.cu");
+    SCOPED_FREE char *from = path_join(checks->course->share, "grader/harness/canary.cu");
+    SCOPED_FREE char *to = path_join(checks->scratch.path, "src/canary.cu");
     SCOPED_LIST struct list arguments = {0};
-    list_extend(&arguments, &visit->machine.toolkit.flags);
+    list_extend(&arguments, &checks->machine.toolkit.flags);
     list_add(&arguments, "src/canary.cu", "-o", "canary");
-    struct compiler compiler = machine_compiler(&visit->machine);
-    if (file_copy(from, to, err) || compiler_supply_header(&compiler, visit->scratch.path, err))
+    struct compiler compiler = machine_compiler(&checks->machine);
+    if (file_copy(from, to, err) || compiler_supply_header(&compiler, checks->scratch.path, err))
         return -1;
-    return compile(visit, &arguments, err);
+    return compile(checks, &arguments, err);
 }
 
-int doctor_run_canary(struct visit *visit, const struct jail *jail, struct error *err)
+int doctor_run_canary(struct checks *checks, const struct jail *jail, struct error *err)
 {
     SCOPED_LIST struct list argv = {0};
     list_add(&argv, "./canary");
-    struct job job = slot_job(&visit->slot, &visit->machine, visit->scratch.path, &argv, NULL);
+    struct job job = slot_job(&checks->slot, &checks->machine, checks->scratch.path, &argv, NULL);
     job.jail = jail;
     return sandbox_run_tool(&job, NULL, err);
 }
 
-static void check_compilers(struct visit *visit)
+static void check_compilers(struct checks *checks)
 {
-    const struct toolkit *toolkit = &visit->machine.toolkit;
+    const struct toolkit *toolkit = &checks->machine.toolkit;
     SCOPED_FREE char *finding = xasprintf("%s, %s", toolkit->nvcc, toolkit->version);
-    doctor_report(visit, "nvcc", HEALTH_OK, finding, NULL);
+    doctor_report(checks, "nvcc", HEALTH_OK, finding, NULL);
     struct error err;
-    visit->compiles = compile_canary(visit, &err) == 0;
-    if (visit->compiles)
-        doctor_report(visit, "host compiler", HEALTH_OK, "nvcc compiles and links with it", NULL);
+    checks->compiles = compile_canary(checks, &err) == 0;
+    if (checks->compiles)
+        doctor_report(checks, "host compiler", HEALTH_OK, "nvcc compiles and links with it", NULL);
     else
-        doctor_report(visit, "host compiler", HEALTH_BROKEN, err.text,
+        doctor_report(checks, "host compiler", HEALTH_BROKEN, err.text,
                       "Install a g++ that this version of CUDA supports, and put it first on PATH\n"
                       "under the names gcc and g++.");
 }
 
 /* `why_not` is why the machine has no GPU, if it has none. */
-static void check_gpu(struct visit *visit, const char *why_not)
+static void check_gpu(struct checks *checks, const char *why_not)
 {
-    struct gpu_slot *slot = &visit->slot;
+    struct gpu_slot *slot = &checks->slot;
     struct error err;
     if (!slot->gpu) {
-        doctor_report(visit, "GPU", HEALTH_LACKING, why_not,
+        doctor_report(checks, "GPU", HEALTH_LACKING, why_not,
                       "If there is a card, nvidia-smi must list it and show a CUDA version no\n"
                       "older than nvcc's. On a cluster, ask for a GPU; give a container --gpus.");
-    } else if (visit->compiles && doctor_run_canary(visit, NULL, &err)) {
-        doctor_report(visit, "GPU", HEALTH_BROKEN, err.text,
+    } else if (checks->compiles && doctor_run_canary(checks, NULL, &err)) {
+        doctor_report(checks, "GPU", HEALTH_BROKEN, err.text,
                       "See in nvidia-smi whether another program has filled the card.\n"
                       "BACKEND=emulator works meanwhile.");
         slot->gpu = NULL;
     } else {
         SCOPED_FREE char *finding =
-            xasprintf("%zu x %s, compute capability %d.%d", visit->machine.gpus.count,
+            xasprintf("%zu x %s, compute capability %d.%d", checks->machine.gpus.count,
                       slot->gpu->model, slot->gpu->capability / 10, slot->gpu->capability % 10);
-        doctor_report(visit, "GPU", HEALTH_OK, finding, NULL);
+        doctor_report(checks, "GPU", HEALTH_OK, finding, NULL);
     }
 }
 
-static void check_cupti(struct visit *visit)
+static void check_cupti(struct checks *checks)
 {
     static const char PROGRAM[] = "#include <cupti.h>\nint main(void) { return 0; }\n";
-    const struct toolkit *toolkit = &visit->machine.toolkit;
-    SCOPED_FREE char *path = path_join(visit->scratch.path, "traced.c");
+    const struct toolkit *toolkit = &checks->machine.toolkit;
+    SCOPED_FREE char *path = path_join(checks->scratch.path, "traced.c");
     SCOPED_LIST struct list arguments = {0};
     list_add(&arguments, "-I", toolkit->cupti_include, "traced.c", "--no-device-link", "-lcupti");
     for (size_t i = 0; i < toolkit->library_path.count; i++)
         list_add(&arguments, "-L", toolkit->library_path.items[i]);
     struct error err;
-    if (file_write(path, PROGRAM, strlen(PROGRAM), &err) || compile(visit, &arguments, &err))
-        doctor_report(visit, "CUPTI", HEALTH_LACKING,
+    if (file_write(path, PROGRAM, strlen(PROGRAM), &err) || compile(checks, &arguments, &err))
+        doctor_report(checks, "CUPTI", HEALTH_LACKING,
                       "without it a call's time is not split into kernels, copies and host",
                       "Install the toolkit's package cuda-cupti-dev, or Debian's libcupti-dev.");
     else
-        doctor_report(visit, "CUPTI", HEALTH_OK, "its header and library are there", NULL);
+        doctor_report(checks, "CUPTI", HEALTH_OK, "its header and library are there", NULL);
 }
 
 static bool counters_are_restricted(void)
@@ -107,45 +107,46 @@ static bool counters_are_restricted(void)
     return geteuid() != 0 && strstr(buffer_text(&settings), "RmProfilingAdminOnly: 1");
 }
 
-static void check_tool(struct visit *visit, const char *name, const char *loss, const char *remedy)
+static void check_tool(struct checks *checks, const char *name, const char *loss,
+                       const char *remedy)
 {
-    SCOPED_FREE char *path = toolkit_tool(&visit->machine.toolkit, name);
+    SCOPED_FREE char *path = toolkit_tool(&checks->machine.toolkit, name);
     if (path)
-        doctor_report(visit, name, HEALTH_OK, path, NULL);
+        doctor_report(checks, name, HEALTH_OK, path, NULL);
     else
-        doctor_report(visit, name, HEALTH_LACKING, loss, remedy);
+        doctor_report(checks, name, HEALTH_LACKING, loss, remedy);
 }
 
-static void check_tools(struct visit *visit)
+static void check_tools(struct checks *checks)
 {
-    check_tool(visit, "compute-sanitizer", "without it SANITIZE=1 is skipped",
+    check_tool(checks, "compute-sanitizer", "without it SANITIZE=1 is skipped",
                "Install the toolkit's package cuda-sanitizer.");
-    check_tool(visit, "ncu", "without it `make profile` cannot run",
+    check_tool(checks, "ncu", "without it `make profile` cannot run",
                "Install Nsight Compute, and put ncu on PATH.");
     if (counters_are_restricted())
-        doctor_report(visit, "GPU counters", HEALTH_LACKING,
+        doctor_report(checks, "GPU counters", HEALTH_LACKING,
                       "the driver keeps them for root, so `make profile` cannot read them",
                       "Have root load the module nvidia with "
                       "NVreg_RestrictProfilingToAdminUsers=0.");
 }
 
-void doctor_check_cuda(struct visit *visit)
+void doctor_check_cuda(struct checks *checks)
 {
-    struct machine *machine = &visit->machine;
+    struct machine *machine = &checks->machine;
     struct error why_no_gpu, err;
-    if (machine_open(machine, visit->course, &NO_ASSIGNMENT, "gpu", NULL, &why_no_gpu)) {
+    if (machine_open(machine, checks->course, &NO_ASSIGNMENT, "gpu", NULL, &why_no_gpu)) {
         machine_close(machine);
-        if (machine_open(machine, visit->course, &NO_ASSIGNMENT, "emulator", NULL, &err)) {
-            doctor_report(visit, "nvcc", HEALTH_BROKEN, err.text,
+        if (machine_open(machine, checks->course, &NO_ASSIGNMENT, "emulator", NULL, &err)) {
+            doctor_report(checks, "nvcc", HEALTH_BROKEN, err.text,
                           "CUGRADE_NVCC names one that is not on PATH. On a cluster, try\n"
                           "`module load cuda`. Debian and Ubuntu call it nvidia-cuda-toolkit.");
             return;
         }
     }
-    slot_open(&visit->slot, machine, 0);
-    check_compilers(visit);
-    check_gpu(visit, why_no_gpu.text);
-    if (visit->compiles)
-        check_cupti(visit);
-    check_tools(visit);
+    slot_open(&checks->slot, machine, 0);
+    check_compilers(checks);
+    check_gpu(checks, why_no_gpu.text);
+    if (checks->compiles)
+        check_cupti(checks);
+    check_tools(checks);
 }

@@ -15,7 +15,7 @@ static void print_indented(const char *first, const char *text)
         printf("%-28s%s\n", i ? "" : first, lines.items[i]);
 }
 
-void doctor_report(struct visit *visit, const char *subject, enum health health,
+void doctor_report(struct checks *checks, const char *subject, enum health health,
                    const char *finding, const char *remedy)
 {
     static const char *const WORDS[] = {"ok", "no", "BROKEN"};
@@ -23,10 +23,10 @@ void doctor_report(struct visit *visit, const char *subject, enum health health,
     print_indented(head, finding);
     if (remedy)
         print_indented("          to mend it:", remedy);
-    visit->faults += health == HEALTH_BROKEN;
+    checks->faults += health == HEALTH_BROKEN;
 }
 
-static void check_programs(struct visit *visit)
+static void check_programs(struct checks *checks)
 {
     static const char *const NEEDED[] = {"cc", "ld", "make", "tar", "gzip"};
     SCOPED_LIST struct list found = {0}, missing = {0};
@@ -36,12 +36,12 @@ static void check_programs(struct visit *visit)
     }
     SCOPED_FREE char *names = list_join(missing.count ? &missing : &found, ", ");
     SCOPED_FREE char *finding = xasprintf("%s%s", missing.count ? "not on PATH: " : "", names);
-    doctor_report(visit, "programs", missing.count ? HEALTH_BROKEN : HEALTH_OK, finding,
+    doctor_report(checks, "programs", missing.count ? HEALTH_BROKEN : HEALTH_OK, finding,
                   missing.count ? "Install them; cc and ld come with gcc." : NULL);
 }
 
 /* Programs are run, or loaded, from both of the folders that this checks. */
-static void check_folder(struct visit *visit, const char *subject, const char *path,
+static void check_folder(struct checks *checks, const char *subject, const char *path,
                          const char *remedy)
 {
     struct statvfs disk = {0};
@@ -52,41 +52,41 @@ static void check_folder(struct visit *visit, const char *subject, const char *p
                                                   : "";
     SCOPED_FREE char *finding =
         xasprintf("%s has %.1f GiB free%s", path, (double)free_mib / 1024, trouble);
-    doctor_report(visit, subject, *trouble ? HEALTH_BROKEN : HEALTH_OK, finding,
+    doctor_report(checks, subject, *trouble ? HEALTH_BROKEN : HEALTH_OK, finding,
                   *trouble ? remedy : NULL);
 }
 
-static bool check_disk(struct visit *visit)
+static bool check_disk(struct checks *checks)
 {
     static const char REMEDY[] = "Set TMPDIR to another folder of yours.";
-    check_folder(visit, "cache", visit->course->cache, "Work in a folder on another disk.");
+    check_folder(checks, "cache", checks->course->cache, "Work in a folder on another disk.");
     struct error err;
-    if (scratch_make(&visit->scratch, &err)) {
-        doctor_report(visit, "temporary files", HEALTH_BROKEN, err.text, REMEDY);
+    if (scratch_make(&checks->scratch, &err)) {
+        doctor_report(checks, "temporary files", HEALTH_BROKEN, err.text, REMEDY);
         return false;
     }
     SCOPED_FREE char *parent = scratch_parent();
-    check_folder(visit, "temporary files", parent, REMEDY);
+    check_folder(checks, "temporary files", parent, REMEDY);
     return true;
 }
 
 bool doctor_examine(const struct course *course)
 {
-    struct visit visit = {.course = course};
-    check_programs(&visit);
-    if (check_disk(&visit)) {
-        doctor_check_cuda(&visit);
-        doctor_check_grading(&visit);
+    struct checks checks = {.course = course};
+    check_programs(&checks);
+    if (check_disk(&checks)) {
+        doctor_check_cuda(&checks);
+        doctor_check_grading(&checks);
     }
-    if (visit.faults)
+    if (checks.faults)
         puts("\nMend what is BROKEN, and ask again.");
-    else if (visit.slot.gpu)
+    else if (checks.slot.gpu)
         puts("\nThis machine can run and time every case.");
     else
         puts("\nThis machine can run the small cases in the emulator. The large ones, and all "
              "timing, need a GPU.");
-    slot_close(&visit.slot);
-    machine_close(&visit.machine);
-    scratch_remove(&visit.scratch);
-    return !visit.faults;
+    slot_close(&checks.slot);
+    machine_close(&checks.machine);
+    scratch_remove(&checks.scratch);
+    return !checks.faults;
 }

@@ -11,7 +11,8 @@ bool doctor_examine(const struct course *course);
 
 /* The rest is for the checks. */
 
-struct visit {
+/* What the checks have set up and found so far. */
+struct checks {
     const struct course *course;
     struct scratch scratch;
     struct machine machine;
@@ -27,16 +28,16 @@ enum health {
 };
 
 /* `remedy` may be NULL. Both texts may have several lines. */
-void doctor_report(struct visit *visit, const char *subject, enum health health,
+void doctor_report(struct checks *checks, const char *subject, enum health health,
                    const char *finding, const char *remedy);
 
 /* Runs the canary in the scratch folder on the slot's GPU. `jail` may be NULL. */
-int doctor_run_canary(struct visit *visit, const struct jail *jail, struct error *err);
+int doctor_run_canary(struct checks *checks, const struct jail *jail, struct error *err);
 
 /* nvcc, the host compiler, the GPU and NVIDIA's tools. */
-void doctor_check_cuda(struct visit *visit);
+void doctor_check_cuda(struct checks *checks);
 
 /* What only staff need: the sandbox, and access to the hidden cases. */
-void doctor_check_grading(struct visit *visit);
+void doctor_check_grading(struct checks *checks);
 
 #endif

@@ -34,35 +34,35 @@ static const char *sandbox_remedy(void)
            "in the way. Grade outside it, or start it with the right to make namespaces.";
 }
 
-static void check_sandbox(struct visit *visit)
+static void check_sandbox(struct checks *checks)
 {
-    struct compiler compiler = machine_compiler(&visit->machine);
+    struct compiler compiler = machine_compiler(&checks->machine);
     SCOPED_FREE char *bwrap = path_search("bwrap");
     SCOPED_JAIL struct jail jail = {0};
     struct error err;
-    if (jail_open(&jail, &visit->machine.toolkit.folders, NULL, &err)) {
-        doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text, bwrap ? sandbox_remedy() : NULL);
+    if (jail_open(&jail, &checks->machine.toolkit.folders, NULL, &err)) {
+        doctor_report(checks, "sandbox", HEALTH_BROKEN, err.text, bwrap ? sandbox_remedy() : NULL);
         return;
     }
     compiler.jail = &jail;
-    if (visit->compiles && (compiler_check_health(&compiler, &err) ||
-                            (visit->slot.gpu && doctor_run_canary(visit, &jail, &err))))
-        doctor_report(visit, "sandbox", HEALTH_BROKEN, err.text,
+    if (checks->compiles && (compiler_check_health(&compiler, &err) ||
+                             (checks->slot.gpu && doctor_run_canary(checks, &jail, &err))))
+        doctor_report(checks, "sandbox", HEALTH_BROKEN, err.text,
                       "It shows only /usr and the toolkit's own folder: the host compiler and the\n"
                       "driver's libraries must lie there.");
     else
-        doctor_report(visit, "sandbox", HEALTH_OK, bwrap, NULL);
+        doctor_report(checks, "sandbox", HEALTH_OK, bwrap, NULL);
 }
 
-static void check_hidden_cases(struct visit *visit)
+static void check_hidden_cases(struct checks *checks)
 {
-    SCOPED_FREE char *cases = path_join(visit->course->share, "cases");
+    SCOPED_FREE char *cases = path_join(checks->course->share, "cases");
     SCOPED_LIST struct list assignments = {0};
     folder_match(cases, "*", &assignments);
     for (size_t i = 0; i < assignments.count; i++) {
         SCOPED_FREE char *path = path_join(assignments.items[i], "hidden.ini");
         if (file_exists(path) && access(path, R_OK)) {
-            doctor_report(visit, "hidden cases", HEALTH_LACKING,
+            doctor_report(checks, "hidden cases", HEALTH_LACKING,
                           "you may not read those that come with cugrade, so you cannot grade them",
                           "Have it installed with STAFF_GROUP= set to a group of yours.");
             return;
@@ -70,8 +70,8 @@ static void check_hidden_cases(struct visit *visit)
     }
 }
 
-void doctor_check_grading(struct visit *visit)
+void doctor_check_grading(struct checks *checks)
 {
-    check_sandbox(visit);
-    check_hidden_cases(visit);
+    check_sandbox(checks);
+    check_hidden_cases(checks);
 }
