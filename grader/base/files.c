@@ -18,22 +18,51 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-int file_read(const char *path, size_t max_bytes, struct buffer *content, struct error *err)
+int file_stream(const char *path, bool (*take)(void *context, const char *bytes, size_t count),
+                void *context, struct error *err)
 {
     SCOPED_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return error_errno(err, "cannot open '%s'", path);
     char chunk[1 << 16];
-    for (size_t total = 0;;) {
+    for (;;) {
         ssize_t got = read(fd, chunk, sizeof chunk);
         if (got < 0)
             return error_errno(err, "cannot read '%s'", path);
-        if ((total += got) > max_bytes)
-            return error_set(err, "cannot read '%s': it is larger than %zu bytes", path, max_bytes);
-        buffer_add(content, chunk, got);
-        if (got == 0)
+        if (!take(context, chunk, got) || got == 0)
             return 0;
     }
+}
+
+struct reading {
+    struct buffer *content;
+    size_t room;
+    bool overflows;
+};
+
+static bool add_what_fits(void *context, const char *bytes, size_t count)
+{
+    struct reading *reading = context;
+    reading->overflows = count > reading->room;
+    size_t taken = reading->overflows ? reading->room : count;
+    buffer_add(reading->content, bytes, taken);
+    reading->room -= taken;
+    return !reading->overflows;
+}
+
+int file_read(const char *path, size_t max_bytes, struct buffer *content, struct error *err)
+{
+    struct reading reading = {content, max_bytes, false};
+    if (file_stream(path, add_what_fits, &reading, err))
+        return -1;
+    if (reading.overflows)
+        return error_set(err, "cannot read '%s': it is larger than %zu bytes", path, max_bytes);
+    return 0;
+}
+
+int file_read_start(const char *path, size_t max_bytes, struct buffer *content, struct error *err)
+{
+    return file_stream(path, add_what_fits, &(struct reading){content, max_bytes, false}, err);
 }
 
 int file_sync(const char *path, struct error *err)

@@ -14,6 +14,13 @@ bool file_exists(const char *path);
 /* Appends the file to *content. One that holds more than max_bytes is an error. */
 int file_read(const char *path, size_t max_bytes, struct buffer *content, struct error *err);
 
+/* Appends only the file's first max_bytes. */
+int file_read_start(const char *path, size_t max_bytes, struct buffer *content, struct error *err);
+
+/* Hands the file to `take` in pieces, so that it is never held whole, until that returns false. */
+int file_stream(const char *path, bool (*take)(void *context, const char *bytes, size_t count),
+                void *context, struct error *err);
+
 /* Replaces the file whole, making its folder if need be: a reader sees the old or the new. */
 int file_write(const char *path, const void *bytes, size_t count, struct error *err);
 

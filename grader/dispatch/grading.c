@@ -21,20 +21,39 @@ struct grading_state {
     bool is_ready;
     size_t done;
     struct error trouble; /* the latest */
+    struct list unmerged; /* files in the inbox that have been named as such */
 };
+
+static void grading_state_free(struct grading_state *state)
+{
+    list_free(&state->unmerged);
+}
+
+static int leave_undone(struct grading_state *state, const struct task *task, const char *trouble,
+                        struct error *err)
+{
+    struct store *store = state->grading->results->store;
+    (void)error_set(&state->trouble, "%s", trouble);
+    store_exec_positional(store, "set_trouble", "lt", task->submission_id, trouble);
+    return store_check(store, err);
+}
 
 static int task_ended(void *context, const struct task *task, bool done, const char *message,
                       struct error *err)
 {
     struct grading_state *state = context;
     struct results *results = state->grading->results;
-    if (done) {
-        state->done++;
-        return inbox_merge(results, err);
+    if (!done)
+        return leave_undone(state, task, message, err);
+    if (inbox_merge(results, &state->unmerged, err))
+        return -1;
+    SCOPED_FREE char *path = inbox_path(results->path, task);
+    if (file_exists(path)) {
+        SCOPED_FREE char *trouble = xasprintf("its result '%s' cannot be merged", path);
+        return leave_undone(state, task, trouble, err);
     }
-    (void)error_set(&state->trouble, "%s", message);
-    store_exec_positional(results->store, "set_trouble", "lt", task->submission_id, message);
-    return store_check(results->store, err);
+    state->done++;
+    return 0;
 }
 
 /* Returns how many tasks are left undone, or -1. */
@@ -198,14 +217,15 @@ int grading_run(const struct grading *grading, struct error *err)
     scratch_sweep();
     draft_sweep(results->path);
     draft_sweep(grading->course->cache);
-    if (inbox_merge(results, err) || score_update(results, grading->assignment, err))
+    SCOPED(grading_state_free) struct grading_state state = {.grading = grading};
+    if (inbox_merge(results, &state.unmerged, err) ||
+        score_update(results, grading->assignment, err))
         return -1;
-    struct grading_state state = {.grading = grading};
     if (run_with_executor(&state, err) == 0)
         return 0;
     mention_full_disk(err);
     struct error later;
-    if (inbox_merge(results, &later) == 0)
+    if (inbox_merge(results, &state.unmerged, &later) == 0)
         store_exec_positional(results->store, "set_trouble_of_pending", "t", err->text);
     score_update(results, grading->assignment, &later);
     return -1;

@@ -14,8 +14,10 @@
 int inbox_write(const char *results_path, const char *cases_version, const struct testbed *testbed,
                 const struct task *task, const struct run_result *result, struct error *err);
 
-/* Merges whatever has arrived. */
-int inbox_merge(struct results *results, struct error *err);
+/* Merges whatever has arrived. A file that is provably empty or torn is dropped. Any other that
+ * cannot be read stays where it is, and is named unless its path is in `kept`, to which it is then
+ * added. Only a failure of the results' own database is an error. */
+int inbox_merge(struct results *results, struct list *kept, struct error *err);
 
 /* Where the task's result lies until it is merged. Free it. */
 char *inbox_path(const char *results_path, const struct task *task);

@@ -1,10 +1,17 @@
 /* inbox_merge: the database's side. */
 #include "dispatch/inbox.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "dispatch/parcel.h"
+
+/* Of SQLite's file format. */
+enum { HEADER_BYTES = 100, PAGE_SIZE_AT = 16, PAGE_COUNT_AT = 28 };
 
 static void sum_up_case(struct store *store, int64_t run_id, const char *problem, const char *name,
                         bool steady)
@@ -35,35 +42,87 @@ static void merge(struct store *store)
                     query_int(timed, "steady"));
 }
 
-static int merge_file(struct store *store, const char *path, struct error *err)
+static size_t big_endian(const char *bytes, size_t count)
 {
-    /* Opening it also migrates what an older cugrade left here. One that a power cut has emptied or
-     * torn is dropped, and its submission judged again. */
-    SCOPED_STORE struct store *arrival = store_open(path, err);
-    bool whole = arrival && store_exec(arrival, "result_is_whole");
-    store_close(&arrival);
-    if (!whole) {
-        printf("Dropping the damaged result '%s'.\n", path);
-        unlink(path);
-        return 0;
-    }
+    size_t number = 0;
+    for (size_t i = 0; i < count; i++)
+        number = number << 8 | (unsigned char)bytes[i];
+    return number;
+}
+
+/* Whether the file begins as an SQLite database does, and ends before its header says it should. */
+static bool is_cut_short(const char *path)
+{
+    static const char MAGIC[] = "SQLite format 3";
+    SCOPED_BUFFER struct buffer header = {0};
+    struct stat status;
+    struct error ignored;
+    if (stat(path, &status) || file_read_start(path, HEADER_BYTES, &header, &ignored) ||
+        memcmp(buffer_text(&header), MAGIC,
+               header.length < sizeof MAGIC ? header.length : sizeof MAGIC) != 0)
+        return false;
+    return header.length < HEADER_BYTES ||
+           (size_t)status.st_size < big_endian(header.data + PAGE_SIZE_AT, 2) *
+                                        big_endian(header.data + PAGE_COUNT_AT, 4);
+}
+
+enum arrival { ARRIVAL_WHOLE, ARRIVAL_TORN, ARRIVAL_UNREADABLE };
+
+/* Works on a copy, so that migrating an older format cannot harm the file. */
+static enum arrival examine(struct parcel *copy, const char *path, struct error *why)
+{
+    if (parcel_fetch(copy, path, why))
+        return ARRIVAL_UNREADABLE;
+    if (is_cut_short(copy->path))
+        return ARRIVAL_TORN;
+    if (parcel_open(copy, why))
+        return ARRIVAL_UNREADABLE;
+    bool whole = store_exec(copy->store, "result_is_whole");
+    if (store_check(copy->store, why))
+        return ARRIVAL_UNREADABLE;
+    store_close(&copy->store);
+    return whole ? ARRIVAL_WHOLE : ARRIVAL_TORN;
+}
+
+static int merge_copy(struct store *store, const char *path, struct error *err)
+{
     store_exec(store, "attach_result", BIND("path", path));
     store_begin(store);
     merge(store);
     int status = store_commit(store, err);
     store_exec(store, "detach_result");
-    if (status || store_check(store, err))
-        return -1;
-    return unlink(path) ? error_errno(err, "cannot remove '%s'", path) : 0;
+    return status ? -1 : store_check(store, err);
 }
 
-int inbox_merge(struct results *results, struct error *err)
+static int merge_file(struct store *store, const char *path, struct list *kept, struct error *err)
+{
+    SCOPED_PARCEL struct parcel copy = {0};
+    struct error why;
+    struct stat status;
+    enum arrival arrival = examine(&copy, path, &why);
+    if (arrival == ARRIVAL_UNREADABLE) {
+        /* If it is gone, another process has merged it. */
+        bool gone = lstat(path, &status) && errno == ENOENT;
+        if (!gone && !list_has(kept, path)) {
+            printf("Keeping the result '%s', which cannot be merged: %s\n", path, why.text);
+            list_add(kept, path);
+        }
+        return 0;
+    }
+    if (arrival == ARRIVAL_TORN)
+        printf("Dropping the damaged result '%s'.\n", path);
+    else if (merge_copy(store, copy.path, err))
+        return -1;
+    return unlink(path) && errno != ENOENT ? error_errno(err, "cannot remove '%s'", path) : 0;
+}
+
+int inbox_merge(struct results *results, struct list *kept, struct error *err)
 {
     SCOPED_FREE char *inbox = path_join(results->path, "inbox");
     SCOPED_LIST struct list paths = {0};
     folder_match(inbox, "*.db", &paths);
     for (size_t i = 0; i < paths.count; i++)
-        if (merge_file(results->store, paths.items[i], err))
+        if (merge_file(results->store, paths.items[i], kept, err))
             return -1;
     return 0;
 }

@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# What judging and dispatch must get right around the cases themselves.
+
+load helpers
+# shellcheck source=tests/mock-gpu/class.bash
+source "$ROOT/tests/mock-gpu/class.bash"
+
+setup_file() {
+    class_prepare "$BATS_FILE_TMPDIR/class" Good Slow Slow
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    class_copy
+    mock_machine machine 1
+}
+
+teardown() {
+    mock_machine_remove
+}
+
+# Records the uploads, and judges none.
+take_in() {
+    CUGRADE_NVCC=/nowhere run grade
+    contains "$output" 'cannot find nvcc'
+}
+
+# old_result FILE: student 101's result as format 1 has it, made from the undisturbed grading's.
+old_result() {
+    local id
+    id=$(sql results "SELECT id FROM submissions WHERE file_name LIKE '101-%'")
+    mkdir -p results/inbox
+    cat "$ROOT"/grader/store/schema/1-{runs,class,scores,views}.sql - <<END | sqlite3 -bail "$1"
+PRAGMA application_id = 0x43754772;
+PRAGMA user_version = 1;
+ATTACH '$CLASS/results/grades.db' AS class;
+INSERT INTO main.runs
+SELECT 1, 'old', $id, 'accepted', archive_sha256, cases_version, flags, toolkit, backend, gpu, host,
+       status, detail, build_log, finished_at
+FROM class.runs ORDER BY id LIMIT 1;
+INSERT INTO main.verdicts
+SELECT 1, problem, case_name, verdict, detail, warning, output, unranked FROM class.verdicts
+WHERE run_id = (SELECT min(id) FROM class.runs);
+INSERT INTO main.costs VALUES (1, 0, 'build', 1);
+END
+}
+
+@test "a result that format 1 left in the inbox is merged, and its work is not done again" {
+    take_in
+    old_result results/inbox/old-0.db
+    run grade
+    same "$status" 0
+    contains "$output" 'Judging 2 submissions'
+    same "$(sql results "SELECT count(*) FROM runs WHERE token = 'old'")" 1
+    all_is_well
+}
+
+@test "a result that cannot be opened, or is of a newer format, is kept and named once" {
+    take_in
+    old_result results/inbox/newer-0.db
+    sqlite3 results/inbox/newer-0.db 'PRAGMA user_version = 999'
+    cp results/inbox/newer-0.db before
+    ln -s "$PWD/unmounted/result.db" results/inbox/away-0.db
+    echo 'a format that is yet to come' >results/inbox/other-0.db
+    run grade
+    same "$status" 0
+    same "$(grep -c '^Keeping the result' <<<"$output")" 3
+    contains "$(grep newer-0.db <<<"$output")" 'upgrade cugrade'
+    lacks "$output" Dropping
+    same "$(cd results/inbox && echo *)" 'away-0.db newer-0.db other-0.db'
+    cmp before results/inbox/newer-0.db
+    same "$(pending)" 0
+}
+
+@test "a result that may not be read is merged once it may" {
+    take_in
+    old_result results/inbox/old-0.db
+    chmod 000 results/inbox/old-0.db
+    plain_user=()
+    ((EUID != 0)) || plain_user=(setpriv --bounding-set '-dac_override,-dac_read_search')
+    CUGRADE_NVCC=/nowhere run "${plain_user[@]}" "${GRADE[@]}" --no-sandbox
+    contains "$(grep old-0.db <<<"$output")" 'Permission denied'
+    chmod 600 results/inbox/old-0.db
+    take_in
+    same "$(sql results 'SELECT token FROM runs')" old
+}
