@@ -84,3 +84,38 @@ END
     take_in
     same "$(sql results 'SELECT token FROM runs')" old
 }
+
+# Takes student 101's upload out of the drop folder, and damages its kept copy, $KEPT.
+damage_upload() {
+    KEPT=results/uploads/$(sha256sum <drop/101-*.cu | cut -d ' ' -f 1)
+    mv drop/101-*.cu .
+    printf '\37\213 not what was handed in' >"$KEPT"
+}
+
+@test "a damaged copy of an upload leaves it pending with the cause, until it is copied again" {
+    take_in
+    damage_upload
+    run grade
+    same "$status" 2
+    lacks "$output" 'to be tried again'
+    contains "$(sql results "SELECT status, detail FROM grades WHERE student_id = '101'")" \
+        "pending|the kept upload '$PWD/$KEPT' no longer matches its SHA-256"
+    same "$(pending)" 1
+
+    rm "$KEPT"
+    mv 101-*.cu drop/
+    grade
+    all_is_well
+}
+
+@test "when one submission is left undone in a timing pass, the later passes go on for the others" {
+    grade
+    damage_upload
+    TIMING=(--rounds 1 --drift 1000)
+    run grade
+    same "$status" 2
+    same "$(grep -o '^Timing . submissions' <<<"$output" | head -n 2 | paste -sd ,)" \
+        'Timing 3 submissions,Timing 2 submissions'
+    contains "$output" '1 left without a new result (101 Sample Good)'
+    same "$(sql results 'SELECT student_id FROM case_results WHERE rank ORDER BY 1' | xargs)" '102 103'
+}

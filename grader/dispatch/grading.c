@@ -11,7 +11,7 @@
 #include "dispatch/staff.h"
 #include "score/score.h"
 
-enum { STAFF_ROUNDS = 3, TIMING_PASSES = 7 };
+enum { STAFF_ROUNDS = 3, TIMING_PASSES = 7, MOST_NAMED = 5 };
 
 struct grading_state {
     const struct grading *grading;
@@ -19,13 +19,15 @@ struct grading_state {
     struct executor_status status;
     struct control_case control;
     bool is_ready;
-    size_t done;
-    struct error trouble; /* the latest */
+    bool has_merged;
+    struct tasks undone;  /* of each, only its label and its submission */
+    struct error trouble; /* of the last of them */
     struct list unmerged; /* files in the inbox that have been named as such */
 };
 
 static void grading_state_free(struct grading_state *state)
 {
+    tasks_free(&state->undone);
     list_free(&state->unmerged);
 }
 
@@ -33,6 +35,7 @@ static int leave_undone(struct grading_state *state, const struct task *task, co
                         struct error *err)
 {
     struct store *store = state->grading->results->store;
+    tasks_add(&state->undone, "", task->label, "", "")->submission_id = task->submission_id;
     (void)error_set(&state->trouble, "%s", trouble);
     store_exec_positional(store, "set_trouble", "lt", task->submission_id, trouble);
     return store_check(store, err);
@@ -52,18 +55,14 @@ static int task_ended(void *context, const struct task *task, bool done, const c
         SCOPED_FREE char *trouble = xasprintf("its result '%s' cannot be merged", path);
         return leave_undone(state, task, trouble, err);
     }
-    state->done++;
+    state->has_merged = true;
     return 0;
 }
 
-/* Returns how many tasks are left undone, or -1. */
 static int run_tasks(struct grading_state *state, enum stage stage, const struct tasks *tasks,
                      struct error *err)
 {
-    state->done = 0;
-    if (state->grading->executor->run(state->executor, stage, tasks, &state->control, err))
-        return -1;
-    return (int)(tasks->count - state->done);
+    return state->grading->executor->run(state->executor, stage, tasks, &state->control, err);
 }
 
 static struct query *find_staff_run(const struct grading_state *state, const char *hash)
@@ -86,8 +85,9 @@ static int judge_staff(struct grading_state *state, const char *hash, struct err
     SCOPED_TASKS struct tasks tasks = {0};
     tasks_add(&tasks, NULL, "the staff solution", "", hash)->rounds = STAFF_ROUNDS;
     printf("Judging the staff solution first, to prove the machine and to time the control.\n");
-    int undone = run_tasks(state, STAGE_STAFF, &tasks, err);
-    return undone > 0 ? error_set(err, "%s", state->trouble.text) : undone;
+    if (run_tasks(state, STAGE_STAFF, &tasks, err))
+        return -1;
+    return state->undone.count ? error_set(err, "%s", state->trouble.text) : 0;
 }
 
 static int choose_control(struct grading_state *state, struct error *err)
@@ -136,21 +136,30 @@ static int judge_new(struct grading_state *state, const struct planner *planner,
     return run_tasks(state, STAGE_JUDGING, &tasks, err);
 }
 
+/* A submission that was left undone would meet with the same trouble in every pass. */
+static void leave_out_undone(const struct grading_state *state, struct tasks *tasks)
+{
+    for (size_t i = 0; i < state->undone.count; i++)
+        for (size_t j = tasks->count; j-- > 0;)
+            if (tasks->items[j].submission_id == state->undone.items[i].submission_id)
+                tasks_remove(tasks, j);
+}
+
 static int settle_ranks(struct grading_state *state, const struct planner *planner,
                         struct error *err)
 {
     for (int pass = 0; pass < TIMING_PASSES; pass++) {
         SCOPED_TASKS struct tasks tasks = {0};
         planner_timing(planner, &tasks);
+        leave_out_undone(state, &tasks);
         if (store_check(planner->store, err) || (tasks.count && get_ready(state, err)))
             return -1;
         if (!tasks.count)
             break;
         printf("Timing %zu submission%s further, where a rank is not yet certain.\n", tasks.count,
                text_plural(tasks.count));
-        int undone = run_tasks(state, STAGE_TIMING, &tasks, err);
-        if (undone)
-            return undone < 0 ? -1 : error_set(err, "%s", state->trouble.text);
+        if (run_tasks(state, STAGE_TIMING, &tasks, err))
+            return -1;
     }
     int64_t unsteady = store_exec(planner->store, "count_unsteady_times");
     if (unsteady)
@@ -162,7 +171,7 @@ static int settle_ranks(struct grading_state *state, const struct planner *plann
 
 static int rescore(const struct grading_state *state, struct error *err)
 {
-    bool has_news = state->is_ready || state->status.resumed || state->done;
+    bool has_news = state->is_ready || state->status.resumed || state->has_merged;
     return has_news ? score_update(state->grading->results, state->grading->assignment, err) : 0;
 }
 
@@ -171,13 +180,13 @@ static int run_stages(struct grading_state *state, struct error *err)
     const struct grading *grading = state->grading;
     struct planner planner = {grading->results->store, grading->assignment, state->status.testbed,
                               grading->rounds, grading->regraded};
-    int undone = judge_new(state, &planner, err);
+    /* What an interrupted grading left undone is planned again. */
+    tasks_free(&state->undone);
     /* Which of a student's attempts counts, and so is worth timing, can depend on the scores. */
-    if (undone < 0 || rescore(state, err) || settle_ranks(state, &planner, err) ||
-        rescore(state, err))
+    if (judge_new(state, &planner, err) || rescore(state, err) ||
+        settle_ranks(state, &planner, err))
         return -1;
-    return undone ? error_set(err, "%d left without a new result: %s", undone, state->trouble.text)
-                  : 0;
+    return rescore(state, err);
 }
 
 static int run_with_executor(struct grading_state *state, struct error *err)
@@ -211,6 +220,18 @@ static void mention_full_disk(struct error *err)
         (void)error_set(err, "%.700s\n%s", err->text, full.text);
 }
 
+static int report_undone(const struct grading_state *state, struct error *err)
+{
+    SCOPED_LIST struct list labels = {0};
+    for (size_t i = 0; i < state->undone.count && i < MOST_NAMED; i++)
+        list_add(&labels, state->undone.items[i].label);
+    SCOPED_FREE char *names = list_join(&labels, ", ");
+    (void)error_set(err, "%zu left without a new result (%s%s): %s", state->undone.count, names,
+                    state->undone.count > MOST_NAMED ? " and others" : "", state->trouble.text);
+    mention_full_disk(err);
+    return -1;
+}
+
 int grading_run(const struct grading *grading, struct error *err)
 {
     struct results *results = grading->results;
@@ -222,7 +243,7 @@ int grading_run(const struct grading *grading, struct error *err)
         score_update(results, grading->assignment, err))
         return -1;
     if (run_with_executor(&state, err) == 0)
-        return 0;
+        return state.undone.count ? report_undone(&state, err) : 0;
     mention_full_disk(err);
     struct error later;
     if (inbox_merge(results, &state.unmerged, &later) == 0)

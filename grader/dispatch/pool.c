@@ -101,13 +101,20 @@ static int handle_trouble(struct pool *pool, const struct worker *worker, struct
 
 static int handle_ending(struct pool *pool, struct worker *worker, struct error *err)
 {
-    if (worker_finish(worker) != WORKER_DONE)
+    enum worker_ending ending = worker_finish(worker);
+    if (ending == WORKER_TROUBLE)
         return interrupt_came() ? 0 : handle_trouble(pool, worker, err);
     const struct task *task = &pool->tasks->items[worker->task];
-    const char *summary = buffer_text(&worker->message);
-    pool->troubles_in_a_row = 0;
-    progress_done(&pool->progress, task, summary);
-    return pool->listener.task_ended(pool->listener.context, task, true, summary, err);
+    const char *message = buffer_text(&worker->message);
+    if (ending == WORKER_DONE) {
+        pool->troubles_in_a_row = 0;
+        progress_done(&pool->progress, task, message);
+    } else {
+        /* A second try would find the same bytes, and other uploads are not affected. */
+        progress_trouble(&pool->progress, task, message, false);
+    }
+    return pool->listener.task_ended(pool->listener.context, task, ending == WORKER_DONE, message,
+                                     err);
 }
 
 /* Returns how many workers are at work, or -1. */

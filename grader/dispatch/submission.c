@@ -1,17 +1,31 @@
 #include "dispatch/submission.h"
 
 #include "base/clock.h"
+#include "dispatch/checksum.h"
 #include "intake/intake.h"
 #include "intake/unpack.h"
 
+/* The unpacker would blame the student for damage to our copy. */
+static int check_upload(const char *upload, const struct task *task, struct error *err)
+{
+    struct checksum found;
+    if (checksum_file(upload, &found, err))
+        return -1;
+    if (!text_equal(found.hex, task->sha256))
+        return error_set(
+            err,
+            "the kept upload '%s' no longer matches its SHA-256; restore it, or remove it and "
+            "grade with the original among the submissions",
+            upload);
+    return 0;
+}
+
 static int build_upload(const struct worker_env *env, const struct judging *judging,
-                        const struct task *task, struct binaries *binaries,
+                        const struct task *task, const char *upload, struct binaries *binaries,
                         struct run_result *result, struct error *err)
 {
     const struct machine *machine = &env->machine;
     double start_ms = clock_ms();
-    SCOPED_FREE char *upload =
-        intake_upload_path(&(struct results){.path = (char *)env->results_path}, task->sha256);
     SCOPED_SCRATCH struct scratch tree = {0};
     SCOPED_UNPACKED struct unpacked unpacked = {0};
     if (scratch_make(&tree, err) ||
@@ -35,11 +49,15 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
                      const struct task *task, const struct control_plan *control,
                      struct run_result *result, struct error *err)
 {
+    SCOPED_FREE char *upload =
+        intake_upload_path(&(struct results){.path = (char *)env->results_path}, task->sha256);
+    if (check_upload(upload, task, err))
+        return SUBMISSION_UNREADABLE;
     struct judging judging = worker_env_judging(env, slot, task->student_id);
     if (task->cases.count)
         run_result_want_only(result, &task->cases);
     SCOPED_BINARIES struct binaries binaries = {0};
-    if (build_upload(env, &judging, task, &binaries, result, err))
+    if (build_upload(env, &judging, task, upload, &binaries, result, err))
         return -1;
     if (result->detail)
         return task->first_round ? error_set(err, "it built before, but now %s", result->detail)

@@ -1,6 +1,7 @@
 #include "dispatch/task.h"
 
 #include <sodium.h>
+#include <string.h>
 
 struct task *tasks_add(struct tasks *tasks, const char *token, const char *label,
                        const char *file_name, const char *sha256)
@@ -17,17 +18,27 @@ struct task *tasks_add(struct tasks *tasks, const char *token, const char *label
     return task;
 }
 
+static void task_free(struct task *task)
+{
+    free(task->token);
+    free(task->student_id);
+    free(task->label);
+    free(task->file_name);
+    free(task->sha256);
+    list_free(&task->cases);
+}
+
+void tasks_remove(struct tasks *tasks, size_t index)
+{
+    struct task *task = &tasks->items[index];
+    task_free(task);
+    memmove(task, task + 1, (--tasks->count - index) * sizeof *task);
+}
+
 void tasks_free(struct tasks *tasks)
 {
-    for (size_t i = 0; i < tasks->count; i++) {
-        struct task *task = &tasks->items[i];
-        free(task->token);
-        free(task->student_id);
-        free(task->label);
-        free(task->file_name);
-        free(task->sha256);
-        list_free(&task->cases);
-    }
+    for (size_t i = 0; i < tasks->count; i++)
+        task_free(&tasks->items[i]);
     free(tasks->items);
     *tasks = (struct tasks){0};
 }

@@ -36,6 +36,7 @@ struct task_listener {
 /* Adds a task for the run with that token, or for a new run if it is NULL. */
 struct task *tasks_add(struct tasks *tasks, const char *token, const char *label,
                        const char *file_name, const char *sha256);
+void tasks_remove(struct tasks *tasks, size_t index);
 void tasks_free(struct tasks *tasks);
 
 #endif

@@ -60,12 +60,12 @@ static enum worker_ending run_task(const struct worker_env *env, const struct gp
     SCOPED_RUN_RESULT struct run_result result = {0};
     struct error err;
     run_result_init(&result, assignment);
-    if ((task->submission_id ? submission_judge(env, slot, task, control, &result, &err)
-                             : staff_judge(env, slot, task->rounds, &result, &err)) ||
-        check_suspension(&result, &err) ||
+    int status = task->submission_id ? submission_judge(env, slot, task, control, &result, &err)
+                                     : staff_judge(env, slot, task->rounds, &result, &err);
+    if (status || check_suspension(&result, &err) ||
         inbox_write(env->results_path, assignment->version, &testbed, task, &result, &err)) {
         dprintf(fd, "%s", err.text);
-        return WORKER_TROUBLE;
+        return status == SUBMISSION_UNREADABLE ? WORKER_BAD_UPLOAD : WORKER_TROUBLE;
     }
     summarise(control, task, &result, fd);
     return WORKER_DONE;
@@ -112,6 +112,8 @@ enum worker_ending worker_finish(struct worker *worker)
     if (WIFSIGNALED(status))
         buffer_printf(&worker->message, "the worker was ended by a signal: %s",
                       strsignal(WTERMSIG(status)));
+    if (WIFEXITED(status) && WEXITSTATUS(status) == WORKER_BAD_UPLOAD)
+        return WORKER_BAD_UPLOAD;
     return status == 0 ? WORKER_DONE : WORKER_TROUBLE;
 }
 
