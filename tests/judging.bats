@@ -119,3 +119,16 @@ damage_upload() {
     contains "$output" '1 left without a new result (101 Sample Good)'
     same "$(sql results 'SELECT student_id FROM case_results WHERE rank ORDER BY 1' | xargs)" '102 103'
 }
+
+@test "a public timed case is never ranked, and saying so does not change the cases' version" {
+    rm drop/10[23]-*
+    printf '%s\n' '[twice/practice]' 'n = 64' 'timed = yes' 'ranked = yes' >>cases/twice/public.ini
+    TIMING=(--rounds 1 --drift 1000)
+    grade
+    same "$(sql results 'SELECT case_name, verdict, ranked, rank FROM case_results WHERE timed
+                         ORDER BY 1' | xargs)" 'practice|passed|0| timed|passed|1|1'
+    for setting in 'ranked = no' ''; do
+        sed -i "s/^ranked.*/$setting/" cases/twice/public.ini
+        contains "$(grade)" 'Nothing has changed'
+    done
+}

@@ -37,7 +37,7 @@ struct testcase {
     bool hidden;
 
     bool timed;    /* runs with pinned vectors and pooled allocation, under the clock */
-    bool ranked;   /* and its time earns bonus */
+    bool ranked;   /* and its time earns bonus; never a public case */
     bool gpu_only; /* too large for the emulator */
     bool audit;    /* random data that no honest solution would handle on the host */
     bool trivial;  /* scores only beside a passed case that is not */

@@ -38,7 +38,8 @@ static int read_case(struct testcase *test, const struct section *section, struc
         complaint = "a plan with steps needs shrink, a measure, no vary, and 8 steps at most";
     if (complaint)
         return section_error(section, section->line, err, "[%s]: %s", section->name, complaint);
-    test->ranked &= test->timed;
+    /* A public case's inputs are known beforehand, so its answers could be too. */
+    test->ranked &= test->timed && test->hidden;
     if (!section_setting(section, "gpu_only"))
         test->gpu_only = test->timed;
     struct buffer text = {0};
