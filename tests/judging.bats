@@ -132,3 +132,30 @@ damage_upload() {
         contains "$(grade)" 'Nothing has changed'
     done
 }
+
+# with_headers ID: hands in the good solution beside one header of 64 MiB and five of 1 MB.
+with_headers() {
+    local name
+    mkdir -p "$1/src"
+    cp drop/101-*.cu "$1/src/kernels.cu"
+    truncate -s 64M "$1/src/huge$1.h"
+    for name in a b c d e; do
+        truncate -s 1000000 "$1/src/$name.h"
+    done
+    tar czf "drop/$1-Sample.tar.gz" "$1"
+}
+
+@test "huge headers are kept as notes, and still show identical work" {
+    with_headers 104
+    with_headers 105
+    rm drop/10[123]-*
+    grade
+    same "$(sql results 'SELECT DISTINCT status, base FROM grades')" 'graded|100.0'
+    same "$(sql results "SELECT DISTINCT path, length(content) > 200 FROM sources
+                         WHERE path NOT LIKE '%huge%' ORDER BY path" | xargs)" \
+        'src/a.h|1 src/b.h|1 src/c.h|1 src/d.h|1 src/e.h|0 src/kernels.cu|1'
+    same "$(sql results "SELECT content FROM sources WHERE path = 'src/huge104.h'")" \
+        "// Too large to keep here: 67108864 bytes, SHA-256 $(sha256sum <104/src/huge104.h | cut -c -64)"
+    same "$(sql results "SELECT student_id FROM findings WHERE rule = 'identical' ORDER BY 1" | xargs)" \
+        '104 105'
+}

@@ -65,6 +65,35 @@ int file_read_start(const char *path, size_t max_bytes, struct buffer *content, 
     return file_stream(path, add_what_fits, &(struct reading){content, max_bytes, false}, err);
 }
 
+struct search {
+    const char *text;
+    struct buffer window; /* the last piece, after enough of the one before to hold the text */
+    bool found;
+};
+
+static bool search_piece(void *context, const char *bytes, size_t count)
+{
+    struct search *search = context;
+    struct buffer *window = &search->window;
+    size_t length = strlen(search->text);
+    if (window->length > length) {
+        memmove(window->data, window->data + window->length - length, length);
+        window->length = length;
+    }
+    buffer_add(window, bytes, count);
+    search->found = memmem(window->data, window->length, search->text, length);
+    return !search->found;
+}
+
+int file_search(const char *path, const char *text, bool *found, struct error *err)
+{
+    struct search search = {.text = text};
+    int status = file_stream(path, search_piece, &search, err);
+    buffer_free(&search.window);
+    *found = search.found;
+    return status;
+}
+
 int file_sync(const char *path, struct error *err)
 {
     /* Some file systems cannot do it for a folder. */
@@ -74,11 +103,11 @@ int file_sync(const char *path, struct error *err)
     return 0;
 }
 
-static int replace(const char *path, const char *bytes, size_t count, mode_t mode, bool durably,
+static int replace(const char *path, const char *bytes, size_t count, bool durably,
                    struct error *err)
 {
     SCOPED_DRAFT struct draft draft = {0};
-    if (draft_open(&draft, path, mode, err))
+    if (draft_open(&draft, path, 0666, err))
         return -1;
     draft_add(&draft, bytes, count);
     return draft_commit(&draft, durably, err);
@@ -86,21 +115,30 @@ static int replace(const char *path, const char *bytes, size_t count, mode_t mod
 
 int file_write(const char *path, const void *bytes, size_t count, struct error *err)
 {
-    return replace(path, bytes, count, 0666, false, err);
+    return replace(path, bytes, count, false, err);
 }
 
 int file_write_durably(const char *path, const void *bytes, size_t count, struct error *err)
 {
-    return replace(path, bytes, count, 0666, true, err);
+    return replace(path, bytes, count, true, err);
+}
+
+static bool add_to_draft(void *draft, const char *bytes, size_t count)
+{
+    draft_add(draft, bytes, count);
+    return true;
 }
 
 static int copy(const char *from, const char *to, bool durably, struct error *err)
 {
-    SCOPED_BUFFER struct buffer content = {0};
-    if (file_read(from, SIZE_MAX, &content, err))
+    /* Asked first, so that no folder is made for a file that is not there. */
+    if (!file_exists(from))
+        return error_errno(err, "cannot open '%s'", from);
+    SCOPED_DRAFT struct draft draft = {0};
+    if (draft_open(&draft, to, access(from, X_OK) ? 0666 : 0777, err) ||
+        file_stream(from, add_to_draft, &draft, err))
         return -1;
-    return replace(to, content.data, content.length, access(from, X_OK) ? 0666 : 0777, durably,
-                   err);
+    return draft_commit(&draft, durably, err);
 }
 
 int file_copy(const char *from, const char *to, struct error *err)

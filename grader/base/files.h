@@ -21,6 +21,9 @@ int file_read_start(const char *path, size_t max_bytes, struct buffer *content, 
 int file_stream(const char *path, bool (*take)(void *context, const char *bytes, size_t count),
                 void *context, struct error *err);
 
+/* Says whether the text is anywhere in the file, which may be of any size. */
+int file_search(const char *path, const char *text, bool *found, struct error *err);
+
 /* Replaces the file whole, making its folder if need be: a reader sees the old or the new. */
 int file_write(const char *path, const void *bytes, size_t count, struct error *err);
 

@@ -73,9 +73,9 @@ static int refuse_binary(struct build *build, struct error *err)
 {
     SCOPED_FREE char *path = path_join(build->scratch.path, build->files.items[0]);
     SCOPED_BUFFER struct buffer content = {0};
-    if (file_read(path, SIZE_MAX, &content, err))
+    if (file_read_start(path, 64, &content, err))
         return -1;
-    if (memchr(content.data, 0, content.length < 64 ? content.length : 64))
+    if (memchr(content.data, 0, content.length))
         build->failure = xasprintf("%s is not plain text, perhaps UTF-16; save it as UTF-8",
                                    build->files.items[0]);
     return 0;

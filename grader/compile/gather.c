@@ -1,5 +1,6 @@
 #include "compile/gather.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/files.h"
@@ -45,6 +46,19 @@ static void want_includes(struct gathering *gathering, size_t includer, const ch
     }
 }
 
+/* Reads a line at a time, since the file may be huge. */
+static int scan_file(struct gathering *gathering, size_t index, const char *path, struct error *err)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return error_errno(err, "cannot open '%s'", path);
+    for (char line[1 << 16]; fgets(line, sizeof line, file);)
+        want_includes(gathering, index, line);
+    int status = ferror(file) ? error_errno(err, "cannot read '%s'", path) : 0;
+    fclose(file);
+    return status;
+}
+
 /* These may be included through a macro. */
 static void want_headers_beside(struct gathering *gathering)
 {
@@ -66,11 +80,9 @@ int gather_sources(const char *tree, const char *source, const char *folder, con
     want_headers_beside(&gathering);
     int status = 0;
     for (size_t i = 0; !status && i < files->count; i++) {
-        SCOPED_BUFFER struct buffer content = {0};
         SCOPED_FREE char *target = path_join(folder, files->items[i]);
-        status = file_read(gathering.origins.items[i], SIZE_MAX, &content, err) ||
-                 file_write(target, content.data, content.length, err);
-        want_includes(&gathering, i, buffer_text(&content));
+        status = file_copy(gathering.origins.items[i], target, err) ||
+                 scan_file(&gathering, i, target, err);
     }
     list_free(&gathering.origins);
     return -status;

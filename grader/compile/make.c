@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "compile/gather.h"
@@ -66,17 +67,25 @@ static const char *find_makefile(const char *folder)
     return NULL;
 }
 
+static bool add_without_carriage_returns(void *draft, const char *bytes, size_t count)
+{
+    SCOPED_FREE char *piece = xcalloc(count + 1, 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (bytes[i] != '\r')
+            piece[kept++] = bytes[i];
+    draft_add(draft, piece, kept);
+    return true;
+}
+
 /* make would take the carriage returns of a file from Windows for parts of its words. */
 static int drop_carriage_returns(const char *path, struct error *err)
 {
-    SCOPED_BUFFER struct buffer content = {0};
-    if (file_read(path, SIZE_MAX, &content, err))
+    SCOPED_DRAFT struct draft draft = {0};
+    if (draft_open(&draft, path, 0666, err) ||
+        file_stream(path, add_without_carriage_returns, &draft, err))
         return -1;
-    size_t kept = 0;
-    for (size_t i = 0; i < content.length; i++)
-        if (content.data[i] != '\r')
-            content.data[kept++] = content.data[i];
-    return file_write(path, content.data, kept, err);
+    return draft_commit(&draft, false, err);
 }
 
 static int copy_project(struct making *making, const char *tree, const char *source,
@@ -211,11 +220,11 @@ static int keep_products(struct making *making, struct error *err)
         build->failure = xasprintf("make left no program named %s beside the Makefile", name);
         return 0;
     }
-    if (file_read(made, SIZE_MAX, &content, err))
+    bool has_harness;
+    if (file_read_start(made, strlen("\177ELF"), &content, err) ||
+        file_search(made, PROTOCOL_PROGRAM_MARK, &has_harness, err))
         return -1;
-    if (!text_starts(buffer_text(&content), "\177ELF") ||
-        !memmem(content.data, content.length, PROTOCOL_PROGRAM_MARK,
-                sizeof PROTOCOL_PROGRAM_MARK)) {
+    if (!text_starts(buffer_text(&content), "\177ELF") || !has_harness) {
         build->failure = xasprintf("%s is not a program that this build linked, with nvcc or the "
                                    "host's compiler and its usual linker",
                                    name);

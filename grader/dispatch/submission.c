@@ -1,9 +1,47 @@
 #include "dispatch/submission.h"
 
+#include <sys/stat.h>
+
 #include "base/clock.h"
+#include "base/files.h"
 #include "dispatch/checksum.h"
 #include "intake/intake.h"
 #include "intake/unpack.h"
+
+/* Reports and the check for copies load a run's sources whole. */
+enum { MOST_FILE_BYTES = 1 << 20, MOST_SOURCE_BYTES = 4 << 20 };
+
+/* The note leaves the file's name out, so that a renamed copy is still identical. */
+static int keep_note(const char *path, size_t bytes, struct buffer *content, struct error *err)
+{
+    struct checksum checksum;
+    if (checksum_file(path, &checksum, err))
+        return -1;
+    buffer_printf(content, "// Too large to keep here: %zu bytes, SHA-256 %s\n", bytes,
+                  checksum.hex);
+    return 0;
+}
+
+/* The build lists the main source first, so no header can crowd it out. */
+static int keep_sources(const struct build *build, struct run_result *result, struct error *err)
+{
+    size_t room = MOST_SOURCE_BYTES;
+    for (size_t i = 0; i < build->files.count; i++) {
+        struct source_file *file = ARRAY_ADD(result->sources, result->source_count);
+        SCOPED_FREE char *path = path_join(build->scratch.path, build->files.items[i]);
+        file->path = xstrdup(build->files.items[i]);
+        struct stat status;
+        if (stat(path, &status))
+            return error_errno(err, "cannot look at '%s'", path);
+        size_t bytes = status.st_size;
+        bool fits = bytes <= MOST_FILE_BYTES && bytes <= room;
+        if (fits ? file_read(path, bytes, &file->content, err)
+                 : keep_note(path, bytes, &file->content, err))
+            return -1;
+        room -= fits ? bytes : 0;
+    }
+    return 0;
+}
 
 /* The unpacker would blame the student for damage to our copy. */
 static int check_upload(const char *upload, const struct task *task, struct error *err)
@@ -42,7 +80,9 @@ static int build_upload(const struct worker_env *env, const struct judging *judg
                                xstrdup("It was not handed in as a gzipped tar named .tar.gz."));
     SCOPED_FREE char *kept = worker_env_kept_object(env, task->sha256);
     struct origin origin = {.tree = tree.path, .kept = kept, .links = &unpacked.links};
-    return binaries_build(binaries, judging, &origin, result, err);
+    if (binaries_build(binaries, judging, &origin, result, err))
+        return -1;
+    return task->first_round ? 0 : keep_sources(&binaries->build, result, err);
 }
 
 int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,

@@ -151,12 +151,12 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         untimed.has_times = false;
         trace = &untimed;
     }
-    SCOPED_BUFFER struct buffer object = {0};
-    if (file_read(build->object, SIZE_MAX, &object, err))
-        return -1;
-    struct evidence evidence = {
-        exercise->name, &build->symbols, &build->imports, &object, trace ? traced->test->name : "",
-        trace};
+    struct evidence evidence = {exercise->name, &build->symbols, &build->imports,
+                                .case_name = trace ? traced->test->name : "", .trace = trace};
+    /* An object registers each of its own kernels by name. */
+    for (uint32_t i = 0; trace && i < trace->kernel_count; i++)
+        if (file_search(build->object, trace->kernels[i].name, &evidence.is_own[i], err))
+            return -1;
     evidence_weigh(&evidence, trial->result);
     return 0;
 }

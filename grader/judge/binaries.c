@@ -1,23 +1,10 @@
 #include "judge/binaries.h"
 
 #include "base/clock.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "compile/source.h"
 #include "judge/requirements.h"
 #include "judge/style.h"
-
-static int keep_sources(const struct build *build, struct run_result *result, struct error *err)
-{
-    for (size_t i = 0; i < build->files.count; i++) {
-        struct source_file *file = ARRAY_ADD(result->sources, result->source_count);
-        SCOPED_FREE char *path = path_join(build->scratch.path, build->files.items[i]);
-        file->path = xstrdup(build->files.items[i]);
-        if (file_read(path, SIZE_MAX, &file->content, err))
-            return -1;
-    }
-    return 0;
-}
 
 static void deduct_for_targets(const struct build *build, struct run_result *result)
 {
@@ -33,8 +20,8 @@ static int build_located(struct binaries *binaries, const struct machine *machin
     const struct build *build = &binaries->build;
     struct compiler compiler = machine_compiler(machine);
     if (machine->style->build(binaries, &compiler, origin, result, err) ||
-        keep_sources(build, result, err) ||
-        (!origin->is_staff && requirements_check(machine->assignment, origin, result, err)))
+
+        (!origin->is_staff && requirements_check(machine->assignment, origin, build, result, err)))
         return -1;
     deduct_for_targets(build, result);
     if (build->failure)

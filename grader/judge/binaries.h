@@ -22,7 +22,7 @@ struct origin {
     bool is_staff;            /* [requirements] are for students */
 };
 
-/* Builds runners for the exercises that have wanted cases. The log, the sources and the verdicts
+/* Builds runners for the exercises that have wanted cases. The log, the deductions and the verdicts
  * of whatever does not build go into the result. */
 int binaries_build(struct binaries *binaries, const struct judging *judging,
                    const struct origin *origin, struct run_result *result, struct error *err);

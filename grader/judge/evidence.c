@@ -97,9 +97,7 @@ static bool weigh_kernels(const struct evidence *evidence, struct run_result *re
     for (uint32_t i = 0; i < evidence->trace->kernel_count; i++) {
         const struct traced_kernel *kernel = &evidence->trace->kernels[i];
         total += (double)kernel->cost;
-        /* An object registers each of its own kernels by name. */
-        bool foreign = links_library && !memmem(evidence->object->data, evidence->object->length,
-                                                kernel->name, strlen(kernel->name));
+        bool foreign = links_library && !evidence->is_own[i];
         bool templated = starts_with_any(kernel->name, TEMPLATE_LIBRARIES);
         if (foreign)
             add_to(&binary, kernel);

@@ -8,7 +8,7 @@
 struct evidence {
     const char *problem;
     const struct list *symbols, *imports; /* of the student's object */
-    const struct buffer *object;          /* its bytes */
+    bool is_own[PROTOCOL_MAX_KERNELS]; /* for each kernel of the trace: the object has its name */
     const char *case_name;
     const struct trace *trace; /* of a passed call of that case; NULL if there is none */
 };

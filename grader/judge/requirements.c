@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "compile/gather.h"
 
-enum { PDF_HEADER_WITHIN = 1024, AUTHOR_WITHIN_LINES = 40 };
+enum { PDF_HEADER_WITHIN = 1024, AUTHOR_WITHIN_LINES = 40, MOST_SEARCHED_BYTES = 16 << 20 };
 
 static void deduct(struct run_result *result, const char *rule, char *detail)
 {
@@ -37,17 +37,23 @@ static void check_files(const char *wanted, const struct origin *origin, const c
         deduct(result, "missing_file", xasprintf("It lacks %s.", names));
 }
 
-/* What the file is, if it is no PDF. */
-static const char *instead_of_pdf(const struct buffer *content)
+/* Sets *instead to what the file is, or to NULL if it is a whole PDF. */
+static int examine_pdf(const char *path, const char **instead, struct error *err)
 {
-    const char *bytes = buffer_text(content);
-    size_t head = content->length < PDF_HEADER_WITHIN ? content->length : PDF_HEADER_WITHIN;
+    SCOPED_BUFFER struct buffer head = {0};
+    bool has_end = false;
+    if (!folder_exists(path) && (file_read_start(path, PDF_HEADER_WITHIN, &head, err) ||
+                                 file_search(path, "%%EOF", &has_end, err)))
+        return -1;
+    const char *bytes = buffer_text(&head);
     if (text_starts(bytes, "PK\3\4") || text_starts(bytes, "\xD0\xCF\x11\xE0") ||
         text_starts(bytes, "{\\rtf"))
-        return "a Word file or the like under another name; export it as PDF";
-    if (!memmem(bytes, head, "%PDF-", strlen("%PDF-")))
-        return content->length ? "not a PDF; export it as one" : "empty";
-    return memmem(bytes, content->length, "%%EOF", strlen("%%EOF")) ? NULL : "a PDF cut short";
+        *instead = "a Word file or the like under another name; export it as PDF";
+    else if (!memmem(bytes, head.length, "%PDF-", strlen("%PDF-")))
+        *instead = head.length ? "not a PDF; export it as one" : "empty";
+    else
+        *instead = has_end ? NULL : "a PDF cut short";
+    return 0;
 }
 
 static int check_report(const char *pattern, const struct origin *origin, const char *project,
@@ -62,10 +68,9 @@ static int check_report(const char *pattern, const struct origin *origin, const 
 
     const char *instead = NULL;
     for (size_t i = 0; i < paths.count; i++) {
-        SCOPED_BUFFER struct buffer content = {0};
-        if (!folder_exists(paths.items[i]) && file_read(paths.items[i], SIZE_MAX, &content, err))
+        if (examine_pdf(paths.items[i], &instead, err))
             return -1;
-        if (!(instead = instead_of_pdf(&content)))
+        if (!instead)
             return 0;
     }
     deduct(result, "report",
@@ -116,13 +121,26 @@ static bool has_kernel(const char *text, const char *name)
     return false;
 }
 
-static void check_kernel(const char *name, struct run_result *result)
+static int read_source(const struct build *build, size_t index, struct buffer *text,
+                       struct error *err)
 {
-    for (size_t i = 0; i < result->source_count; i++)
-        if (has_kernel(buffer_text(&result->sources[i].content), name))
-            return;
+    SCOPED_FREE char *path = path_join(build->scratch.path, build->files.items[index]);
+    return file_read_start(path, MOST_SEARCHED_BYTES, text, err);
+}
+
+static int check_kernel(const char *name, const struct build *build, struct run_result *result,
+                        struct error *err)
+{
+    for (size_t i = 0; i < build->files.count; i++) {
+        SCOPED_BUFFER struct buffer text = {0};
+        if (read_source(build, i, &text, err))
+            return -1;
+        if (has_kernel(buffer_text(&text), name))
+            return 0;
+    }
     deduct(result, "kernel_name",
-           xasprintf("%s has no __global__ function named %s.", result->sources[0].path, name));
+           xasprintf("%s has no __global__ function named %s.", build->files.items[0], name));
+    return 0;
 }
 
 /* Chinese editors save in UTF-8 or in GBK, so each Chinese word is here in both. */
@@ -150,10 +168,12 @@ static bool is_filled_in(const char *comments, const char *const *labels)
     return false;
 }
 
-static void check_author(struct run_result *result)
+static int check_author(const struct build *build, struct run_result *result, struct error *err)
 {
-    const char *text = buffer_text(&result->sources[0].content);
-    SCOPED_BUFFER struct buffer comments = {0};
+    SCOPED_BUFFER struct buffer source = {0}, comments = {0};
+    if (read_source(build, 0, &source, err))
+        return -1;
+    const char *text = buffer_text(&source);
     for (size_t lines = 0, length; *text && lines < AUTHOR_WITHIN_LINES; text += length) {
         length = piece_length(text);
         lines += *text == '\n';
@@ -165,20 +185,20 @@ static void check_author(struct run_result *result)
         deduct(result, "author",
                xasprintf("No comment near the top of %s gives both ID: and Name: (or 学号： and "
                          "姓名：).",
-                         result->sources[0].path));
+                         build->files.items[0]));
+    return 0;
 }
 
 int requirements_check(const struct assignment *assignment, const struct origin *origin,
-                       struct run_result *result, struct error *err)
+                       const struct build *build, struct run_result *result, struct error *err)
 {
     const struct requirements *wanted = &assignment->requirements;
     SCOPED_FREE char *project = gather_project(origin->tree, origin->source, assignment->source);
     if (!project)
         project = path_parent(origin->source);
     check_files(wanted->files, origin, project, result);
-    if (*wanted->kernel)
-        check_kernel(wanted->kernel, result);
-    if (wanted->author)
-        check_author(result);
+    if ((*wanted->kernel && check_kernel(wanted->kernel, build, result, err)) ||
+        (wanted->author && check_author(build, result, err)))
+        return -1;
     return *wanted->report ? check_report(wanted->report, origin, project, result, err) : 0;
 }

@@ -5,8 +5,8 @@
 #include "judge/binaries.h"
 
 /* Adds deductions under the rules missing_file, report, kernel_name and author. The origin's
- * source must have been located, and the result's sources kept. */
+ * source must have been located, and the build's files gathered. */
 int requirements_check(const struct assignment *assignment, const struct origin *origin,
-                       struct run_result *result, struct error *err);
+                       const struct build *build, struct run_result *result, struct error *err);
 
 #endif

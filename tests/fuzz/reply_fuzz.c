@@ -46,11 +46,9 @@ static void check_verdict(const struct reply *reply, enum ending ending, bool is
 static void check_evidence(const struct trace *trace, bool links_library)
 {
     SCOPED_LIST struct list names = {0};
-    SCOPED_BUFFER struct buffer object = {0};
     list_add(&names, links_library ? "cublasCreate_v2" : "cudaMalloc");
-    buffer_add_text(&object, "_Z6kernelPi");
     SCOPED_RUN_RESULT struct run_result result = {0};
-    evidence_weigh(&(struct evidence){"problem", &names, &names, &object, "case", trace}, &result);
+    evidence_weigh(&(struct evidence){"problem", &names, &names, {true}, "case", trace}, &result);
     for (size_t i = 0; i < result.finding_count; i++)
         require_text(result.findings[i].detail);
 }

@@ -18,10 +18,9 @@ static void expect(const char *other, uint64_t other_cost, const char *import, u
                    const char *findings)
 {
     SCOPED_LIST struct list symbols = {0}, imports = {0};
-    SCOPED_BUFFER struct buffer object = {0}, found = {0};
+    SCOPED_BUFFER struct buffer found = {0};
     list_add(&symbols, OWN, other == GEMM ? NULL : other);
     list_add(&imports, import);
-    buffer_printf(&object, "%s %s", OWN, other == GEMM ? "" : other);
     struct trace trace = {.has_times = true, .kernel_ns = 1000000, .host_ns = host_ns};
     trace.kernel_count = other_cost ? 2 : 1;
     snprintf(trace.kernels[0].name, PROTOCOL_TEXT_BYTES, "%s", OWN);
@@ -30,7 +29,8 @@ static void expect(const char *other, uint64_t other_cost, const char *import, u
     trace.kernels[1].cost = other_cost;
 
     SCOPED_RUN_RESULT struct run_result result = {0};
-    evidence_weigh(&(struct evidence){"p", &symbols, &imports, &object, "c", &trace}, &result);
+    evidence_weigh(&(struct evidence){"p", &symbols, &imports, {true, other != GEMM}, "c", &trace},
+                   &result);
     for (size_t i = 0; i < result.finding_count; i++)
         buffer_printf(&found, "%s %s", result.findings[i].rule, result.findings[i].severity);
     assert_string_equal(buffer_text(&found), findings);
