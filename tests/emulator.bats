@@ -139,7 +139,7 @@ inlined_atomic $(at 'the atomic'): thread 0"
 @test "the budget starts afresh when it is set, and spending it needs a GPU" {
     mistake emulated_budget
     same "$status" 77
-    contains "$output" "budget of 3000000 thread-instructions is spent"
+    contains "$output" "instruction limit, 3000000 over all threads"
     same "$(grep -c cudaSuccess <<<"$output")" 3
 }
 

@@ -159,3 +159,28 @@ with_headers() {
     same "$(sql results "SELECT student_id FROM findings WHERE rule = 'identical' ORDER BY 1" | xargs)" \
         '104 105'
 }
+
+# selfcheck_with STATEMENT: emulates the good solution, whose kernel begins with that.
+selfcheck_with() {
+    sed "s/^    values\[threadIdx.x\] /    $1; &/" drop/101-*.cu >mine.cu
+    unset CUGRADE_NVCC
+    run cugrade selfcheck --assignment twice --backend emulator --src mine.cu
+}
+
+@test "selfcheck fails on a case that it could not check, unless that is gpu_only, and says why" {
+    printf '%s\n' '[limits]' 'emulator_instructions = 1000000' >>cases/twice/assignment.ini
+    printf '%s\n' '[twice/large]' 'n = 64' 'gpu_only = yes' >>cases/twice/public.ini
+    selfcheck_with ''
+    same "$status" 0
+    contains "${lines[-1]}" '1 passed, 0 failed, 1 could not be checked'
+
+    selfcheck_with 'while (*(volatile int *)values != -12345) {}'
+    same "$status" 1
+    contains "$output" '1 case should have run here and could not'
+    contains "${lines[-2]}" "at the emulator's instruction limit"
+    contains "${lines[-1]}" '0 passed, 0 failed, 2 could not be checked'
+
+    selfcheck_with 'asm volatile("pmevent 1;")'
+    same "$status" 1
+    contains "${lines[-2]}" 'which the emulator lacks'
+}

@@ -115,8 +115,10 @@ static void skip_what_needs_a_gpu(struct run_result *result)
 {
     for (size_t i = 0; i < result->case_count; i++)
         if (case_is_open(&result->cases[i]) && result->cases[i].test->gpu_only)
-            result->cases[i].judgement = (struct judgement){
-                .verdict = VERDICT_NEEDS_GPU, .detail = "the case is too large for the emulator"};
+            result->cases[i].judgement =
+                (struct judgement){.verdict = VERDICT_NEEDS_GPU,
+                                   .detail = "the case is too large for the emulator",
+                                   .too_large = true};
 }
 
 static void skip_personal_cases(const struct assignment *assignment, struct run_result *result)
@@ -136,10 +138,10 @@ static int run_stages(struct trial *trial, struct error *err)
             session_open(&trial->sessions[i], judging, &assignment->exercises[i],
                          trial->binaries->runners[i], NULL, err))
             return -1;
-    if (!judging->student)
-        skip_personal_cases(assignment, trial->result);
     if (!judging->slot->gpu)
         skip_what_needs_a_gpu(trial->result);
+    if (!judging->student)
+        skip_personal_cases(assignment, trial->result);
     if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;
     return conclude(trial, err);

@@ -85,7 +85,7 @@ static bool is_worth_a_line(const struct case_result *outcome)
 {
     const struct judgement *judgement = &outcome->judgement;
     if (judgement->verdict == VERDICT_NEEDS_GPU)
-        return !outcome->test->gpu_only;
+        return !judgement->too_large;
     return judgement->verdict != VERDICT_PASSED || *judgement->warning || *judgement->remark ||
            outcome->sample_count;
 }

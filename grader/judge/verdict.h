@@ -39,6 +39,7 @@ struct judgement {
     char remark[PROBLEM_REMARK_BYTES];
     double ms; /* how long the call took */
     bool never_started;
+    bool too_large; /* it is needs_gpu only because the case is gpu_only */
 };
 
 /* Sets verdict, detail and warning. */

@@ -100,13 +100,32 @@ bool checkup_is_starter(const struct checkup *checkup)
     return !result->detail && !evidence_of_gpu_code(&checkup->binaries.build.imports);
 }
 
+/* A case that could not be checked earns nothing, unless the assignment says it needs a GPU. */
+static size_t warn_of_unchecked(const struct run_result *result)
+{
+    size_t count = 0;
+    const struct case_result *first = NULL;
+    for (size_t i = 0; i < result->case_count; i++) {
+        const struct judgement *judgement = &result->cases[i].judgement;
+        if (judgement->verdict == VERDICT_NEEDS_GPU && !judgement->too_large && !count++)
+            first = &result->cases[i];
+    }
+    if (first)
+        printf(
+            "\n%zu case%s should have run here and could not. Such a case earns nothing until it "
+            "has run on a GPU.\n    %s/%s: %s\n",
+            count, text_plural(count), first->test->exercise->name, first->test->name,
+            first->judgement.detail);
+    return count;
+}
+
 bool checkup_conclude(const struct checkup *checkup)
 {
     const struct run_result *result = &checkup->result;
-    size_t failed = run_result_count_failures(result);
+    size_t failed = run_result_count_failures(result), unchecked = warn_of_unchecked(result);
     printf("\n%zu passed, %zu failed, %zu could not be checked%s\n",
            run_result_count(result, VERDICT_PASSED), failed,
            run_result_count(result, VERDICT_NEEDS_GPU),
            checkup->slot.gpu ? "" : " (provisional: emulated)");
-    return failed == 0;
+    return !failed && !unchecked;
 }

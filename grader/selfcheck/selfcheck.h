@@ -50,7 +50,8 @@ int checkup_judge(struct checkup *checkup, bool verbose, struct error *err);
  * and passes no case that scores. */
 bool checkup_is_starter(const struct checkup *checkup);
 
-/* Prints the last line, with the counts. Returns whether all that ran passed. */
+/* Prints the last line, with the counts. Returns whether every case passed, but for those that the
+ * assignment marks as too large for the emulator. */
 bool checkup_conclude(const struct checkup *checkup);
 
 #endif

@@ -95,8 +95,8 @@ void worker_pay(struct warp *warp, const struct instruction *op, unsigned lane)
         _longjmp(warp->worker->escape, 1);
     if (!settle(warp->worker))
         thread_needs_gpu(warp, op, lane,
-                         "is still running when the emulator's budget of %" PRIu64
-                         " thread-instructions is spent",
+                         "is still running at the emulator's instruction limit, %" PRIu64
+                         " over all threads; look for a loop that never ends",
                          budget_allowed());
     recruit(warp->worker);
 }
