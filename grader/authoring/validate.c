@@ -81,12 +81,12 @@ static char *gather_class(struct validation *validation, struct error *err)
     const char *name = validation->grading.assignment->name;
     const char *results = validation->grading.results->path;
     SCOPED_FREE char *examples = course_find(course, "submissions/examples", name, err);
-    SCOPED_LIST struct list entries = {0};
+    SCOPED_LIST struct list paths = {0};
     if (examples)
-        folder_match(examples, "*", &entries);
-    for (size_t i = 0; i < entries.count; i++)
-        if (folder_exists(entries.items[i]))
-            list_add(&validation->samples, entries.items[i]);
+        folder_match(examples, "*", &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        if (folder_exists(paths.items[i]))
+            list_add(&validation->samples, paths.items[i]);
 
     SCOPED_FREE char *starter = course_find(course, "kernels", name, err);
     if (!starter)

@@ -50,7 +50,7 @@ extern const char BUILD_WRAPPED[];
  */
 char *build_cuda_prefixes(void);
 
-/* Runs the job. If it fails, proves the machine and gives the job a second chance. */
+/* Runs the job. If it fails, checks that the compiler works, and runs the job once more. */
 int build_attempt(const struct compiler *compiler, const struct job *job, struct outcome *outcome,
                   struct error *err);
 

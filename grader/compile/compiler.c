@@ -9,7 +9,7 @@
 #include "base/scratch.h"
 #include "base/text.h"
 
-/* Its presence says that the rest is there, adapters aside. */
+/* It is put in the cache last, so if it is there, all else but the adapters is. */
 static const char LAST_PRODUCT[] = "harness.o";
 
 /* Commands that can run side by side. */

@@ -33,7 +33,7 @@ static void want(struct gathering *gathering, size_t includer, const char *name)
     list_add(gathering->files, file);
 }
 
-/* Wanting too much does no harm, so comments and #if need not be understood. */
+/* Gathering too much does no harm, so comments and #if need not be understood. */
 static void want_includes(struct gathering *gathering, size_t includer, const char *text)
 {
     while ((text = strstr(text, "include"))) {

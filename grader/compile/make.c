@@ -104,7 +104,7 @@ static int copy_project(struct making *making, const char *tree, const char *sou
     return drop_carriage_returns(path, err);
 }
 
-/* A missing Makefile is for [requirements] to price. It need not cost every case. */
+/* [requirements] deducts for a missing Makefile, so it need not also fail every case. */
 static int supply_makefile(struct making *making, struct error *err)
 {
     const char *as = making->compiler->assignment->source;
@@ -170,7 +170,7 @@ static void blame(struct making *making, const char *target, const struct job *j
                   strayed ? ": it tried to write outside the submission's folder" : "");
 }
 
-/* Cleaning what is clean often fails, as `rm` without -f does, and harms nobody. */
+/* `make clean` may fail: `rm` without -f does when there is nothing to remove. */
 static int make_target(struct making *making, const char *target, bool may_fail, struct error *err)
 {
     struct build *build = making->build;

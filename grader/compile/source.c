@@ -28,7 +28,7 @@ bool source_is_clutter(const char *relative_path)
     return false;
 }
 
-static int list_below(const char *tree, const char *below, struct list *entries, struct error *err)
+static int list_below(const char *tree, const char *below, struct list *paths, struct error *err)
 {
     SCOPED_LIST struct list names = {0};
     SCOPED_FREE char *folder = path_join(tree, below);
@@ -40,29 +40,29 @@ static int list_below(const char *tree, const char *below, struct list *entries,
             continue;
         if (lstat(path, &kind))
             return error_errno(err, "cannot look at '%s'", path);
-        SCOPED_FREE char *entry = path_join(below, names.items[i]);
+        SCOPED_FREE char *relative = path_join(below, names.items[i]);
         if (S_ISREG(kind.st_mode) || S_ISDIR(kind.st_mode) || S_ISLNK(kind.st_mode))
-            list_add(entries, entry);
+            list_add(paths, relative);
         if (S_ISDIR(kind.st_mode))
-            status = list_below(tree, entry, entries, err);
+            status = list_below(tree, relative, paths, err);
     }
     return status;
 }
 
-int source_list(const char *tree, struct list *entries, struct error *err)
+int source_list(const char *tree, struct list *paths, struct error *err)
 {
-    return list_below(tree, "", entries, err);
+    return list_below(tree, "", paths, err);
 }
 
 /* A link to a file counts as one, since working folders have them. */
 static int list_files(const char *tree, struct list *files, struct error *err)
 {
-    SCOPED_LIST struct list entries = {0};
-    int status = source_list(tree, &entries, err);
-    for (size_t i = 0; i < entries.count; i++) {
-        SCOPED_FREE char *path = path_join(tree, entries.items[i]);
+    SCOPED_LIST struct list paths = {0};
+    int status = source_list(tree, &paths, err);
+    for (size_t i = 0; i < paths.count; i++) {
+        SCOPED_FREE char *path = path_join(tree, paths.items[i]);
         if (file_exists(path) && !folder_exists(path))
-            list_add(files, entries.items[i]);
+            list_add(files, paths.items[i]);
     }
     return status;
 }
@@ -116,16 +116,17 @@ static int compare_files(const char *tree, const char *const names[2], bool *ali
     return 0;
 }
 
-/* Of twins, the one in a folder like the standard one is likeliest to have its headers by it. */
-static bool is_better_twin(const char *candidate, const char *best, const char *wanted)
+/* Of identical candidates, the one in a folder like the standard one is likeliest to have its
+ * headers by it. */
+static bool is_better_copy(const char *candidate, const char *best, const char *wanted)
 {
     if (text_ends(candidate, wanted) != text_ends(best, wanted))
         return text_ends(candidate, wanted);
     return strlen(candidate) < strlen(best);
 }
 
-static int choose_twin(const char *tree, const char *wanted, const struct list *candidates,
-                       char **found, char **rejection, struct error *err)
+static int choose_among_copies(const char *tree, const char *wanted, const struct list *candidates,
+                               char **found, char **rejection, struct error *err)
 {
     const char *best = candidates->items[0];
     for (size_t i = 1; i < candidates->count; i++) {
@@ -139,7 +140,7 @@ static int choose_twin(const char *tree, const char *wanted, const struct list *
             *rejection = text_from_bytes(words, strlen(words));
             return 0;
         }
-        best = is_better_twin(other, best, wanted) ? other : best;
+        best = is_better_copy(other, best, wanted) ? other : best;
     }
     *found = path_join(tree, best);
     return 0;
@@ -168,5 +169,5 @@ int source_locate(const char *tree, const char *wanted, char **found, char **rej
             *found = path_join(tree, candidates.items[i]);
             return 0;
         }
-    return choose_twin(tree, wanted, &candidates, found, rejection, err);
+    return choose_among_copies(tree, wanted, &candidates, found, rejection, err);
 }

@@ -18,6 +18,6 @@ bool source_is_clutter(const char *relative_path);
 
 /* Adds the files, folders and links below `tree` that are no clutter: relative to it, sorted, and
  * each folder before what it holds. No link is followed. */
-int source_list(const char *tree, struct list *entries, struct error *err);
+int source_list(const char *tree, struct list *paths, struct error *err);
 
 #endif

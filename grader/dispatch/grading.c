@@ -212,7 +212,7 @@ static int run_with_executor(struct grading_state *state, struct error *err)
     return failed ? -1 : 0;
 }
 
-/* Tools that find no room for their files seldom say so. */
+/* A tool that fails on a full disk seldom names that cause. */
 static void mention_full_disk(struct error *err)
 {
     struct error full;

@@ -7,7 +7,7 @@
 #include "judge/control.h"
 
 /* Runs up to `workers` tasks at once, or as many as suit the machine if that is 0, on all of the
- * machine's GPUs, and prints the progress. A task that meets with trouble is tried once more. A
+ * machine's GPUs, and prints the progress. A task that the machine fails is tried once more. A
  * GPU that fails its check is given no more work, and what it had goes to the others. Fails if the
  * listener does, on Ctrl-C, or after several troubles in a row. No worker outlives it.
  *

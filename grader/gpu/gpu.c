@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "sandbox/sandbox.h"
 
-/* The driver is loaded in a process of its own: it does not survive a fork, and hangs with a card
- * that is unwell. */
+/* The driver is loaded in a process of its own: it does not survive a fork, and hangs with a faulty
+ * card. */
 static int probe(const char *program, const char *busy_uuid, struct buffer *answer,
                  struct error *err)
 {
@@ -96,7 +96,8 @@ static int lock(const struct gpu *gpu, const char *name, int operation, struct e
 
 int turn_take(struct turn *turn, const struct gpu *gpu, bool alone, struct error *err)
 {
-    /* All who want to be alone share the queue, and the others must pass through it empty. */
+    /* Those who want to be alone hold the queue's lock shared. The others need it exclusively, so
+     * they wait until nobody wants to be alone. */
     *turn = (struct turn){true, lock(gpu, "queue", alone ? LOCK_SH : LOCK_EX, err), -1};
     if (turn->queue_fd >= 0)
         turn->card_fd = lock(gpu, "lock", alone ? LOCK_EX : LOCK_SH, err);

@@ -12,7 +12,7 @@ enum { LIMIT_FACTOR = 4, LIMIT_EXTRA_MS = 250 };
 
 /* A first call, beside others, spends milliseconds on loading kernels and on waiting for the GPU.
  * Only in a call this long does idleness say anything about the solution. */
-enum { TELLING_CALL_MS = 100 };
+enum { LONG_CALL_MS = 100 };
 
 enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
 
@@ -142,7 +142,7 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         if (call_afresh(trial, traced, call, 0, &judgement, err))
             return -1;
         struct trace *taken = &trial_session(trial, exercise)->runner.reply.trace;
-        taken->has_times &= judgement.ms >= TELLING_CALL_MS;
+        taken->has_times &= judgement.ms >= LONG_CALL_MS;
         trace = judgement.verdict == VERDICT_PASSED && taken->taken ? taken : NULL;
     }
     struct trace untimed;

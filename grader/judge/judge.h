@@ -11,7 +11,7 @@
 #include "judge/control.h"
 
 struct judge_options {
-    /* Steady rounds for each ranked case, unless fewer will do. With 0 it is only checked. */
+    /* The most steady rounds that each ranked case needs. With 0 it is only checked. */
     int rounds;
     int first_round;  /* above 0 to add to an earlier judging, which also skips the audits */
     bool time_public; /* take full samples also of timed cases that are not ranked */

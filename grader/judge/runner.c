@@ -13,7 +13,7 @@
 
 enum { BUFFER_ALIGNMENT = 1 << 16, SPIN_POLL_EVERY_MS = 20 };
 
-/* The instruction budget ends an emulated kernel long before this, unless the machine crawls. */
+/* The instruction limit ends an emulated kernel long before this, unless the machine crawls. */
 enum { LONGEST_EMULATION_MS = 300000 };
 
 static struct mailbox *mailbox_of(const struct runner *runner)
@@ -120,7 +120,7 @@ static void relax(void)
 #endif
 }
 
-/* Time in emulated kernels is excused: they have a budget of instructions instead. */
+/* Time in emulated kernels is excused: they have an instruction limit instead. */
 static bool await_answer(struct runner *runner, const struct waiting *waiting, double start_ms,
                          double *excused_ms)
 {

@@ -124,7 +124,7 @@ int session_call(struct session *session, const struct call *call, struct judgem
     const struct runner *runner = &session->runner;
     if (call_once(session, call, judgement, err))
         return -1;
-    /* A jailed runner cannot send itself that signal: it was the kernel, or somebody's kill. */
+    /* A jailed runner cannot send itself SIGKILL, so the kernel or another process did. */
     bool was_killed = runner->ending == ENDING_SIGNALLED && runner->child.outcome.code == SIGKILL;
     return was_killed ? call_once(session, call, judgement, err) : 0;
 }

@@ -96,7 +96,7 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
     return 0;
 }
 
-/* Tracing slows a process for good, so it comes after the round's samples. */
+/* Tracing slows a process for the rest of its life, so it comes after the round's samples. */
 static int trace_case(struct trial *trial, struct case_result *outcome, struct error *err)
 {
     struct session *session = trial_session(trial, outcome->test->exercise);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Beside others a slow call holds everybody up, and its time-out would prove nothing. */
+/* On a shared GPU a slow call holds others up, and a time-out is tried again alone anyway. */
 enum { SHARED_LIMIT_MS = 2000 };
 
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise)

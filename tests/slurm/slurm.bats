@@ -37,7 +37,7 @@ queue_is_empty() {
     [[ -z $(squeue --noheader) ]]
 }
 
-running_tasks() {
+running_jobs() {
     squeue --noheader --array --states=running --format=%i
 }
 
@@ -74,18 +74,18 @@ finish() {
     lacks "$output" Submitted
 }
 
-@test "a task that is cancelled midway is run again, and counted once" {
+@test "a job that is cancelled midway is run again, and counted once" {
     begin_slowly
-    scancel "$(running_tasks | head -n 1)"
+    scancel "$(running_jobs | head -n 1)"
     finish
     same "$(sed -n '/^Judging 6/,$p' log | grep -o '^Submitted . jobs\?' | paste -sd ,)" \
         'Submitted 2 jobs,Submitted 1 job'
     all_is_well
 }
 
-@test "a task that Slurm requeues is waited for, and counted once" {
+@test "a job that Slurm requeues is waited for, and counted once" {
     begin_slowly
-    scontrol requeue "$(running_tasks | head -n 1)"
+    scontrol requeue "$(running_jobs | head -n 1)"
     finish
     contains "$(cat results/slurm/logs/*.log)" REQUEUE
     same "$(sed -n '/^Judging 6/,$p' log | grep -c ^Submitted)" 1
@@ -157,6 +157,27 @@ finish() {
     contains "$output" 'Cancelling the jobs'
     same "$(sql results 'SELECT count(*), count(DISTINCT cases_version) FROM counting_runs
                          JOIN runs ON runs.id = run_id')" '6|1'
+}
+
+@test "a batch of another version is refused here, and dropped under Slurm" {
+    begin_slowly
+    kill -9 "$GRADER"
+    scancel --me
+    await queue_is_empty
+    every_card slow 0
+    sqlite3 results/slurm/batch "UPDATE slurm_nodes SET version = '0.0.1'"
+    run cugrade grade --assignment twice --submissions drop --results results
+    same "$status" 2
+    contains "$output" "slurm/batch' is damaged, or from another version of cugrade"
+
+    # Version 0.1.0 wrote texts that end with a NUL.
+    printf '%s\0' 0.1.0 cugrade-0123456789 grade | tee results/slurm/nodes >results/slurm/batch
+    run grade
+    same "$status" 0
+    contains "$output" "Dropping an earlier grading's batch"
+    contains "$output" 'Sending a job to see'
+    await queue_is_empty
+    all_is_well
 }
 
 @test "the work of a node whose GPU is lost goes to the other" {
