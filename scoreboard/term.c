@@ -1,37 +1,14 @@
 #include "scoreboard/term.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
-#include "config/config.h"
+#include "course/term.h"
 #include "scoreboard/data_files.h"
 #include "scoreboard/private.h"
 #include "scoreboard/template.h"
 #include "store/results.h"
 
-struct term {
-    const char *title;
-};
-
-/* A section [assignment NAME]. */
-struct part {
-    double weight, out_of;
-    const char *results;
-};
-
-static const struct field term_fields[] = {FIELD_TEXT(struct term, title, "The term"), {0}};
-
-static const struct field part_fields[] = {
-    FIELD_REAL(struct part, weight, NULL, 0, 1e6),
-    FIELD_REAL(struct part, out_of, "0", 0, 1e9),
-    FIELD_TEXT(struct part, results, ""),
-    {0},
-};
-
-static const char PART_PREFIX[] = "assignment ";
-
-static int copy_grades(struct store *term, const char *name, const struct part *part,
+static int copy_grades(struct store *term, const struct term_part *part,
                        const struct results *results, struct error *err)
 {
     SCOPED_QUERY struct query *about = store_query(results->store, "term_about");
@@ -40,8 +17,8 @@ static int copy_grades(struct store *term, const char *name, const struct part *
     if (query_int(about, "samples"))
         return error_set(err, "'%s' holds the sample class", results->path);
     if (!(out_of > 0))
-        return error_set(err, "%s has no base points; say what it is out_of", name);
-    int64_t position = store_exec(term, "term_add_part", BIND("assignment", name),
+        return error_set(err, "%s has no base points; say what it is out_of", part->name);
+    int64_t position = store_exec(term, "term_add_part", BIND("assignment", part->name),
                                   BIND("weight", part->weight), BIND("out_of", out_of));
     SCOPED_QUERY struct query *row = store_query(results->store, "term_grades");
     while (query_next(row))
@@ -50,49 +27,44 @@ static int copy_grades(struct store *term, const char *name, const struct part *
                    BIND("name", query_text(row, "name")),
                    BIND("standing", query_text(row, "standing")),
                    BIND("total", query_real(row, "total")),
+                   BIND("free_late_days", query_int(row, "free_late_days")),
                    BIND("provisional", query_int(row, "provisional")));
     return store_check(results->store, err);
 }
 
-static int add_part(struct store *term, const struct section *section, struct error *err)
+static int add_part(struct store *term, const struct term_part *part, struct error *err)
 {
-    const char *name = section->name + strlen(PART_PREFIX);
-    name += strspn(name, " ");
-    struct part part;
-    if (section_bind(section, part_fields, &part, NULL, err))
-        return -1;
-    SCOPED_FREE char *course = path_parent(section->path);
-    SCOPED_FREE char *given = *part.results ? xstrdup(part.results) : path_join("results", name);
-    SCOPED_FREE char *path = path_join(*given == '/' ? "" : course, given);
     SCOPED_RESULTS struct results results = {0};
-    if (results_open(&results, path, name, RESULTS_READ, err) ||
-        copy_grades(term, name, &part, &results, err))
-        return section_error(section, section->line, err, "%s", err->text);
+    if (results_open(&results, part->results, part->name, RESULTS_READ, err) ||
+        copy_grades(term, part, &results, err))
+        return section_error(part->section, part->section->line, err, "%s", err->text);
     return 0;
 }
 
-static int gather(struct store *store, const struct config *plan, struct error *err)
+/* An assignment that was scored before an earlier one changed may have given too many. */
+static void warn_of_overspending(struct store *store, const struct term *term)
 {
-    struct term term;
-    if (section_bind(config_section(plan, "term"), term_fields, &term, NULL, err))
-        return -1;
-    store_exec(store, "term_begin", BIND("title", term.title));
-    for (size_t i = 0; i < plan->count; i++) {
-        const struct section *section = &plan->sections[i];
-        if (strncasecmp(section->name, PART_PREFIX, strlen(PART_PREFIX)) == 0) {
-            if (add_part(store, section, err))
-                return -1;
-        } else if (strcasecmp(section->name, "term") != 0) {
-            return section_error(section, section->line, err,
-                                 "[%s] is not a section; there are [term] and [assignment NAME]",
-                                 section->name);
-        }
-    }
+    SCOPED_QUERY struct query *row =
+        store_query(store, "term_overspent", BIND("late_days", term->late_days));
+    while (query_next(row))
+        printf("Warning: %s has had %s free late days of %d; run `cugrade score` on each "
+               "assignment, in their order.\n",
+               query_text(row, "student_id"), query_text(row, "days"), (int)term->late_days);
+}
+
+static int gather(struct store *store, const struct term *term, struct error *err)
+{
+    store_exec(store, "term_begin", BIND("title", term->title));
+    for (size_t i = 0; i < term->count; i++)
+        if (add_part(store, &term->parts[i], err))
+            return -1;
+    warn_of_overspending(store, term);
     bool has_weight = store_exec(store, "term_add_up");
     if (store_check(store, err))
         return -1;
-    return has_weight ? 0
-                      : error_set(err, "%s: needs an [assignment NAME] with a weight", plan->path);
+    return has_weight
+               ? 0
+               : error_set(err, "%s: needs an [assignment NAME] with a weight", term->config.path);
 }
 
 static void make_csv(struct store *store, struct buffer *csv)
@@ -125,10 +97,11 @@ static void make_csv(struct store *store, struct buffer *csv)
 
 int term_write(const char *plan_path, const char *output, struct error *err)
 {
-    SCOPED(config_free) struct config plan = {0};
+    SCOPED_TERM struct term term = {0};
     SCOPED_STORE struct store *store = store_open(":memory:", err);
     SCOPED_TEMPLATE struct template *template = template_load("term.html", err);
-    if (!store || !template || config_load(plan_path, &plan, err) || gather(store, &plan, err))
+    if (!store || !template || term_open(&term, plan_path, err) || term_read_parts(&term, err) ||
+        gather(store, &term, err))
         return -1;
 
     SCOPED_BUFFER struct buffer csv = {0}, page = {0};

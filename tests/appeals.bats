@@ -75,6 +75,7 @@ setup() {
 
 @test "adjustments and excuses need a reason, are logged, and outlive a regrade" {
     enrol dan
+    ta score
     refuses 'say why' adjust ann --points 2
     refuses "--points is 'two'" adjust ann --points two --reason x
     refuses "no student in these results has the id 'zed'" excuse zed --reason x
@@ -93,6 +94,7 @@ setup() {
 
 @test "marks and comments come from a spreadsheet, and a second import replaces the first" {
     graded 007 1 '*=crashed'
+    ta score
     cd "$BATS_TEST_TMPDIR"
     printf '\xef\xbb\xbfStudent ID;Name;Style;Comment\r\nANN;Ann;7,5;"tidy; clear"\r\n;;;\r\n7;;3;\r\nbob;;;see me\r\ncat;;;\r\n' >marks.csv
     ta marks marks.csv --column style
@@ -176,11 +178,12 @@ setup() {
         '[deadline]' 'due = 2026-03-01' 'zone = UTC' 'late_day = 7'
     at='2026-03-02 10:00' graded dan 1 '*=not_built'
     evidence '' archive_format deduction
-    echo '// mended' >"$BATS_TEST_TMPDIR/kernels.cu"
+    mkdir "$BATS_TEST_TMPDIR/mended"
+    echo '// mended' >"$BATS_TEST_TMPDIR/mended/kernels.cu"
     ta score
     refuses 'absent.cu' patch dan "$BATS_TEST_TMPDIR/absent.cu" --reason x
-    ta patch dan "$BATS_TEST_TMPDIR/kernels.cu" --reason 'a missing semicolon'
-    gives "SELECT status, file_name FROM grades WHERE student_id = 'dan'" 'pending|kernels.cu'
+    ta patch dan "$BATS_TEST_TMPDIR/mended" --reason 'a missing semicolon'
+    gives "SELECT status, file_name FROM grades WHERE student_id = 'dan'" 'pending|mended/'
     judge dan 1
     ta score
     gives "SELECT total, late_days, attempt FROM grades WHERE student_id = 'dan'" '99.0|1|1'
@@ -189,6 +192,7 @@ setup() {
 
 @test "explain derives each point, and its replay command survives a shell" {
     graded dan 4 small=wrong_answer big=timed_out
+    ta score
     ta adjust dan --points 1 --reason 'found our typo'
     run ta explain dan
     contains "$output" '+3.333    rank 3 of 3 with 4 ms'

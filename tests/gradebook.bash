@@ -14,8 +14,8 @@ make_course() {
         '[attention/wide]' "$attention" >"$CASES/hidden.ini"
     policy ''
     if [[ ! -e $BATS_FILE_TMPDIR/grades.db ]]; then
-        touch "$RESULTS/grades.db"
-        ta score --assignment quiz >/dev/null
+        mkdir "$COURSE/nothing"
+        ta intake --assignment quiz --no-sandbox "$COURSE/nothing" >/dev/null
         cp "$RESULTS/grades.db" "$BATS_FILE_TMPDIR"
     fi
     cp "$BATS_FILE_TMPDIR/grades.db" "$RESULTS"
@@ -57,16 +57,21 @@ refuses() {
     contains "$said" "$1"
 }
 
+# enrol ID [TEAM]
 enrol() {
-    ask "INSERT OR IGNORE INTO students (id, name, pseudonym) VALUES ('$1', upper('$1'), 'p-$1')"
+    ask "INSERT OR IGNORE INTO rosters VALUES (1, 0, '', 'UTC', 1);
+         INSERT INTO roster_rows (roster_id, line, student_id, name, team)
+         SELECT 1, (SELECT count(*) FROM roster_rows), '$1', upper('$1'), '${2:-}'
+         WHERE '$1' NOT IN (SELECT student_id FROM roster_rows);
+         INSERT OR IGNORE INTO pseudonyms (pseudonym, student_id, on_roster) VALUES ('p-$1', '$1', 1)"
 }
 
 # hand_in ID [TIME_IN_UTC]
 hand_in() {
     enrol "$1"
-    ask "INSERT INTO submissions (student_id, file_name, sha256, submitted_at, attempt)
+    ask "INSERT INTO submissions (sender, file_name, sha256, submitted_at, arrival)
          SELECT '$1', '$1.tar.gz', hex(randomblob(32)), strftime('%s', '${2:-}'), count(*) + 1
-         FROM submissions WHERE student_id = '$1'"
+         FROM submissions"
 }
 
 # judge ID MS [CASE=VERDICT...] adds a run of the student's newest submission, in which the other
@@ -81,7 +86,8 @@ judge() {
          SELECT hex(randomblob(8)), max(id), '${state:-accepted}', '',
                 (SELECT value FROM settings WHERE key = 'cases_version'), '', '',
                 iif('$model' = '', 'emulator', 'gpu'), '$model', '', 'graded', '', '', strftime('%s')
-         FROM submissions WHERE student_id = '$1';
+         FROM submissions
+         WHERE sender = '$1' OR patch_of IN (SELECT id FROM submissions WHERE sender = '$1');
          INSERT INTO verdicts (run_id, problem, case_name, verdict, detail, warning, output, unranked)
          SELECT $run, problem, name, CASE $verdicts WHEN 1 THEN 'passed' END, '', '', '', ''
          FROM cases;

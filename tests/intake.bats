@@ -34,12 +34,12 @@ students() {
 }
 
 attempts() {
-    rows "SELECT student_id, attempt, file_name FROM submissions ORDER BY student_id, attempt, id"
+    rows "SELECT student_id, number, file_name FROM attempts ORDER BY 1, 2"
 }
 
 # The names in the copy of the submission that the condition picks.
 packed() {
-    tar -tf "results/uploads/$(sql results "SELECT sha256 FROM submissions WHERE $1")" | paste -sd ' '
+    tar -tf "results/uploads/$(sql results "SELECT sha256 FROM wanted_submissions WHERE $1")" | paste -sd ' '
 }
 
 @test "archives, folders and bare files are recorded, and what is nobody's is named" {
@@ -51,7 +51,7 @@ packed() {
     ln -s nowhere drop/8-Gone.tar.gz
     run intake drop
     same "$status" 0
-    same "$(students)" "0042|韩梅梅 16337001|Li Lei 7|Bo jdoe|Jane Doe"
+    same "$(students)" "0042|韩梅梅 16337001|Li Lei 7|Bo 8|Gone jdoe|Jane Doe"
     same "$(packed "student_id = 'jdoe'")" "src/ src/kernels.cu"
     same "$(rows "SELECT subject FROM intake_notes")" "8-Gone.tar.gz kernels.cu notes-2026.txt"
     contains "$output" "kernels.cu: its name does not say whose it is"
@@ -75,7 +75,7 @@ packed() {
 }
 
 @test "every attempt is kept, and an earlier file counts again only if it is saved anew" {
-    latest() { sql results "SELECT id FROM submissions ORDER BY attempt DESC LIMIT 1"; }
+    latest() { sql results "SELECT sha256 FROM wanted_submissions"; }
     upload first/1001-Ann.tar.gz
     touch -d '2 days ago' first/*
     upload drop/1001-Ann.tar.gz
@@ -83,11 +83,12 @@ packed() {
     intake first
     intake drop
     intake first
-    same "$(latest)" 2
+    same "$(latest)" "$(sha256sum <drop/1001-Ann.tar.gz | cut -c-64)"
     cp first/* drop
     run intake drop
     contains "$output" "1001-Ann.tar.gz is back"
-    same "$(latest) $(rows "SELECT count(*) FROM submissions")" "1 2"
+    intake drop
+    same "$(latest) $(rows "SELECT count(*) FROM attempts")" "$(sha256sum <first/1001-Ann.tar.gz | cut -c-64) 3"
 }
 
 @test "two uploads of one student are reported, and the newer file is the latest" {
@@ -135,8 +136,8 @@ END
     same "$(rows "SELECT id, platform_id FROM students ORDER BY 1")" \
         "0012|3143 0015|3146 3143|3144 3145|3145"
     same "$(attempts)" "0012|1|hw3.tar.gz 3143|1|hw3.tar-1.gz 3145|1|kernels-1.cu, tile-1.cuh"
-    same "$(rows "SELECT student_id FROM submissions WHERE marked_late")" 3143
-    same "$(rows "SELECT count(submitted_at) FROM submissions")" 0
+    same "$(rows "SELECT student_id FROM attempts WHERE NOT on_time")" 3143
+    same "$(rows "SELECT count(submitted_at) FROM attempts")" 0
     same "$(packed "student_id = '3145'")" "kernels-1.cu kernels.cu tile-1.cuh tile.cuh"
     contains "$output" "missing   0015 (Poe, Ed)"
     contains "$output" "poeed_3146_text.html: the student typed a text"
@@ -174,7 +175,7 @@ END
     pseudonym=$(rows "SELECT pseudonym FROM students WHERE id = '3143'")
     cugrade roster --results results gradebook.csv
     same "$(attempts)" "0012|1|hw3.tar.gz 3143|1|hw3.tar-1.gz 3145|1|kernels-1.cu, tile-1.cuh"
-    same "$(rows "SELECT student_id, pseudonym FROM decisions JOIN students s ON s.id = student_id")" \
+    same "$(rows "SELECT student_id, pseudonym FROM marks JOIN grades USING (student_id)")" \
         "0012|$pseudonym"
 }
 
@@ -192,7 +193,7 @@ END
     upload "drop/wangwei_13_102_hw.tar.gz"
     printf 'id,name\n5001,Jane Doe\n5002,Wei Wang\n' >roster.csv
     run intake drop --roster roster.csv
-    same "$(rows "SELECT student_id FROM submissions ORDER BY 1")" "12 13 5001"
+    same "$(rows "SELECT student_id FROM attempts ORDER BY 1")" "12 13 5001"
     contains "$output" "5001: is taken to be canvas's 11"
     contains "$output" "12 (wangwei) is not on the roster, but has the name of 5002"
 }
@@ -210,13 +211,13 @@ Identifier,"Full name","ID number",Grade,"Last modified (submission)","Last modi
 "Participant 657794","Rick Roe",0014,,-,-
 END
     intake CS101-HW3-4757.zip --roster worksheet.csv
-    same "$(rows "SELECT student_id, file_name, datetime(submitted_at, 'unixepoch') FROM submissions ORDER BY 1")" \
+    same "$(rows "SELECT student_id, file_name, datetime(submitted_at, 'unixepoch') FROM attempts ORDER BY 1")" \
         "0012|hw3.tar.gz|2026-03-02 04:58:00 0014|hw3.tar.gz| 657793|hw3.tar.gz|2026-03-01 14:05:00"
 
     upload "drop/Jane Doe_657792_assignsubmission_file/hw3.tar.gz"
     run intake drop
     contains "$output" "0012: the roster's time belongs to an earlier attempt"
-    same "$(rows "SELECT attempt, time_source FROM submissions WHERE student_id = '0012'")" "1|roster 2|"
+    same "$(rows "SELECT number, time_source FROM attempts WHERE student_id = '0012'")" "1|roster 2|"
 }
 
 @test "Blackboard's names give times and its receipts give people, and staff can correct a time" {
@@ -249,15 +250,16 @@ END
     same "$(students)" "1001|Eve 1002|Mal 7|eve"
 }
 
-@test "a damaged file in a download costs only itself, and a download that is none is an error" {
+@test "a damaged file in a download leaves only its student pending, and a download that is none is an error" {
     upload canvas/a_1_10_hw.tar.gz
     echo intact >canvas/b_2_20_kernels.cu
     upload canvas/c_3_30_hw.tar.gz
     (cd canvas && zip -q0 ../class.zip ./*)
     sed -i s/intact/broken/ class.zip
     run intake class.zip
-    contains "$output" "b_2_20_kernels.cu the archive is damaged"
-    same "$(students)" "1|a 3|c"
+    contains "$output" "b_2_20_kernels.cu: the archive is damaged"
+    same "$(rows "SELECT student_id, status, detail LIKE '%damaged%' FROM grades")" \
+        "1|pending|0 2|pending|1 3|pending|0"
     echo '<html>Please log in' >login.zip
     run intake login.zip
     same "$status: $output" "2: cugrade: cannot read 'login.zip': it is not an archive"
@@ -284,8 +286,8 @@ END
     intake drop
     cugrade patch --results results --reason typo 1001 work
     cugrade received --results results 1001 "2026-03-01 12:00"
-    same "$(rows "SELECT attempt, patch_of, file_name, submitted_at FROM submissions")" \
-        "1||1001-Ann.tar.gz|1772366400 1|1|work/|1772366400"
+    same "$(rows "SELECT number, original_id, submission_id, file_name, submitted_at FROM attempts")" \
+        "1|1|2|work/|1772366400"
 }
 
 @test "an upload past the limit is copied only so far, which is enough to have it refused" {
@@ -326,7 +328,7 @@ commit() {
     commit ann two
     run cugrade fetch --local --submissions drop roster.csv
     intake drop
-    same "$(rows "SELECT commit_id FROM submissions ORDER BY attempt DESC")" \
+    same "$(rows "SELECT commit_id FROM attempts JOIN submissions ON id = submission_id ORDER BY number DESC")" \
         "$(git -C ann log --format=%H | paste -sd ' ')"
 }
 

@@ -78,14 +78,15 @@ NEW_YORK=('[deadline]' 'due = 2026-10-31 20:00' 'zone = America/New_York' 'late_
         '100.0|0.0|1|1' '87.5|0.0|1|1' '100.0|10.0|0|0' '0.0|0.0|1|6'
     contains "$(ta explain dan)" 'its 50 points wait for the 4 cases that could not be checked yet'
     judge ann 1
+    ta score
     gives "SELECT run_id FROM counting_runs WHERE student_id = 'ann'" 6
 }
 
-@test "a run of older cases keeps its points until it is regraded" {
+@test "a case that is newer than the run earns nothing until it is regraded" {
     graded ann 1 big=wrong_answer
     printf '%s\n' '[kth/new]' 'type = int' 'n = 9' 'k = 1' >>"$CASES/hidden.ini"
     contains "$(ta score)" 'older version of the cases'
-    gives "SELECT total, outdated, provisional, cases_total FROM grades" '100.0|1|1|7'
+    gives "SELECT total, outdated, provisional, cases_total FROM grades" '93.33|1|1|7'
 }
 
 @test "a violation withholds its problem's points and ranks, and a deduction shows even at zero" {

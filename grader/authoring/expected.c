@@ -70,7 +70,8 @@ static void compare_findings(const struct comparer *comparer, const struct expec
                              const char *severity, const char *stated)
 {
     SCOPED_QUERY struct query *row =
-        store_query_positional(comparer->store, "sample_findings", "tt", sample->id, severity);
+        store_query(comparer->store, "sample_findings", BIND("student_id", sample->id),
+                    BIND("severity", severity));
     query_next(row);
     SCOPED_FREE char *what = xasprintf("%ss", severity);
     SCOPED_FREE char *expected = sorted_words(stated);
@@ -94,8 +95,9 @@ static void compare_verdict(const struct comparer *comparer, const struct expect
     const char *expected = stated_verdict(sample, name);
     if (emulated && test->gpu_only && !text_equal(expected, "not_built"))
         expected = "needs_gpu";
-    SCOPED_QUERY struct query *row = store_query_positional(
-        comparer->store, "sample_verdict", "ttt", sample->id, test->exercise->name, test->name);
+    SCOPED_QUERY struct query *row =
+        store_query(comparer->store, "sample_verdict", BIND("student_id", sample->id),
+                    BIND("problem", test->exercise->name), BIND("case_name", test->name));
     query_next(row);
     compare(comparer, sample, name, expected, query_text(row, "verdict"),
             query_text(row, "detail"));
@@ -125,8 +127,8 @@ static void compare_speeds(const struct comparer *comparer, const struct expecta
 {
     if (!fast->speed || fast->speed >= slow->speed)
         return;
-    SCOPED_QUERY struct query *row =
-        store_query_positional(comparer->store, "sample_not_ahead", "tt", fast->id, slow->id);
+    SCOPED_QUERY struct query *row = store_query(comparer->store, "sample_not_ahead",
+                                                 BIND("fast", fast->id), BIND("slow", slow->id));
     while (query_next(row))
         list_addf(comparer->differences,
                   "%s: %s: expected to rank ahead of %s, got %.3f ms against %.3f ms", fast->name,

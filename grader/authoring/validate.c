@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "dispatch/samples.h"
 #include "dispatch/staff.h"
-#include "intake/intake.h"
+#include "gradebook/arrivals.h"
 
 #define STARTER_ID "00000000"
 
@@ -101,9 +101,11 @@ static int grade_class(struct validation *validation, struct error *err)
 {
     const struct grading *grading = &validation->grading;
     SCOPED_FREE char *class = gather_class(validation, err);
-    if (!class || intake_scan(grading->results, grading->course, grading->assignment, grading->jail,
-                              class, NULL, err))
+    struct gradebook gradebook = grading_gradebook(grading);
+    struct arrival arrival = {.submissions = class, .jail = grading->jail};
+    if (!class || arrivals_take(&gradebook, &arrival, err))
         return -1;
+    arrivals_report(grading->results->store);
     return grading_run(grading, err);
 }
 

@@ -27,10 +27,16 @@ static char *partial_prefix(void)
     return xasprintf("%s%s-", PARTIAL, host);
 }
 
+char *draft_name(void)
+{
+    SCOPED_FREE char *prefix = partial_prefix();
+    return xasprintf("%s%d", prefix, getpid());
+}
+
 int draft_open(struct draft *draft, const char *path, mode_t mode, struct error *err)
 {
-    SCOPED_FREE char *parent = path_parent(path), *prefix = partial_prefix();
-    *draft = (struct draft){xstrdup(path), xasprintf("%s/%s%d", parent, prefix, getpid()), -1, 0};
+    SCOPED_FREE char *parent = path_parent(path), *name = draft_name();
+    *draft = (struct draft){xstrdup(path), path_join(parent, name), -1, 0};
     if (folder_make(parent, err))
         return -1;
     draft->fd = open(draft->partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);

@@ -16,6 +16,9 @@ struct draft {
 
 #define SCOPED_DRAFT SCOPED(draft_close)
 
+/* What this process calls a file that is not yet whole. Free it. */
+char *draft_name(void);
+
 /* Makes the file's folder if need be. */
 int draft_open(struct draft *draft, const char *path, mode_t mode, struct error *err);
 

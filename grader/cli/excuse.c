@@ -1,22 +1,20 @@
 #include "cli/grade_change.h"
 
-#include "score/decision.h"
+#include "gradebook/adjustments.h"
 
 static int excuse(struct cli *cli)
 {
     SCOPED_CHANGE struct change change = {.cli = cli};
-    bool undo = false;
     const struct cli_option options[] = {
-        {"undo", NULL, "grade the student again", NULL, &undo},
+        UNDO_OPTION(change, "grade the student again"),
         CHANGE_OPTIONS(change),
         {0},
     };
-    if (cli_parse(cli, options, 1, 1) || change_begin_for_student(&change))
+    if (cli_parse(cli, options, 1, 1) || change_begin_with_reason(&change) ||
+        adjustments_excuse(change.results.store, &change.actor, cli->operands.items[0],
+                           !change.undo, &cli->err))
         return -1;
-    decision_record(change.results.store, &(struct decision){.action = undo ? "unexcuse" : "excuse",
-                                                             .student_id = change.student_id,
-                                                             .reason = change.reason});
     return change_finish(&change);
 }
 
-COMMAND(excuse, "excuse", "ID --reason TEXT", "excuse a student from the assignment")
+COMMAND(excuse, "excuse", "ID|TEAM --reason TEXT", "excuse a student from the assignment")

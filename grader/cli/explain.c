@@ -1,8 +1,8 @@
 /* explain, history and findings. */
 #include "cli/results_option.h"
 
-#include "score/decision.h"
-#include "score/explain.h"
+#include "gradebook/decision.h"
+#include "gradebook/explain.h"
 
 static int show(struct cli *cli, size_t fewest_ids,
                 int (*print)(struct results *, const char *, struct error *))

@@ -3,9 +3,8 @@
 #include "base/files.h"
 #include "cli/grading_options.h"
 #include "dispatch/samples.h"
-#include "intake/intake.h"
+#include "gradebook/arrivals.h"
 #include "sandbox/jail.h"
-#include "score/score.h"
 #include "scoreboard/scoreboard.h"
 
 static char *usual_drop_folder(const struct cli *cli)
@@ -20,20 +19,24 @@ static int report(struct results *results, struct error *err)
         return -1;
     putchar('\n');
     scoreboard_print_table(results, stdout);
-    return score_print_warnings(results, err);
+    return gradebook_print_warnings(results->store, err);
 }
 
-/* `submissions` is NULL to take in nothing new. */
 static int grade_into(struct cli *cli, const struct grading_options *given, struct results *results,
-                      const char *submissions, const char *roster)
+                      struct arrival arrival)
 {
     SCOPED_JAIL struct jail jail = {0};
     struct grading grading;
-    const char *secret[] = {submissions, roster, NULL};
-    if (cli_plan_grading(cli, given, results, secret, &jail, &grading) ||
-        (submissions && intake_scan(results, &cli->course, &cli->assignment, grading.jail,
-                                    submissions, roster, &cli->err)))
+    struct gradebook gradebook = cli_gradebook(cli, results);
+    const char *secret[] = {arrival.submissions ? arrival.submissions : arrival.roster,
+                            arrival.roster, NULL};
+    if (cli_plan_grading(cli, given, results, secret, &jail, &grading))
         return -1;
+    arrival.jail = grading.jail;
+    if (cli_identify(cli, &arrival.actor) || arrivals_take(&gradebook, &arrival, &cli->err))
+        return -1;
+    if (arrival.submissions || arrival.roster)
+        arrivals_report(results->store);
     if (grading_run(&grading, &cli->err) == 0)
         return report(results, &cli->err);
     struct error later;
@@ -55,16 +58,19 @@ static int grade_samples(struct cli *cli, const struct grading_options *given, c
         !(packed = samples_pack(&cli->course, cli->assignment.name, results.path, &cli->err)))
         return -1;
     store_exec(results.store, "set_setting", BIND("key", "samples"), BIND("value", "1"));
-    return grade_into(cli, given, &results, packed, NULL);
+    return grade_into(cli, given, &results, (struct arrival){.submissions = packed});
 }
 
-/* Uploads are kept, so pending work and patched copies outlast the drop folder's files. */
-static bool has_work_left(const char *results_path)
+/* Uploads are kept, so a class outlasts the drop folder's files. */
+static int look_for_uploads(struct cli *cli, const char *results_path, bool *has_uploads)
 {
     SCOPED_RESULTS struct results results = {0};
-    struct error ignored;
-    return !results_open(&results, results_path, NULL, RESULTS_READ, &ignored) &&
-           store_exec(results.store, "has_unjudged_submissions");
+    if (!results_exist(results_path))
+        return 0;
+    if (results_open(&results, results_path, NULL, RESULTS_READ, &cli->err))
+        return -1;
+    *has_uploads = store_exec(results.store, "has_uploads");
+    return store_check(results.store, &cli->err);
 }
 
 static int grade(struct cli *cli)
@@ -83,14 +89,20 @@ static int grade(struct cli *cli)
         return error_errno(&cli->err, "cannot find the submissions '%s'", submissions);
     SCOPED_FREE char *drop = submissions ? xstrdup(submissions) : usual_drop_folder(cli);
     SCOPED_FREE char *path = cli_results_path(cli, given.results);
-    bool empty = intake_is_empty(&cli->course, drop);
-    if (empty && !has_work_left(path))
+    bool empty = intake_is_empty(&cli->course, drop), has_uploads = false;
+    if (empty && look_for_uploads(cli, path, &has_uploads))
+        return -1;
+    if (empty && !has_uploads)
         return grade_samples(cli, &given, drop, path);
+    if (empty)
+        printf("'%s' holds no submissions, so this grades the uploads that '%s' has kept.\n", drop,
+               path);
 
     SCOPED_RESULTS struct results results = {0};
     if (results_open(&results, path, cli->assignment.name, RESULTS_CREATE, &cli->err))
         return -1;
-    return grade_into(cli, &given, &results, empty ? NULL : drop, roster);
+    return grade_into(cli, &given, &results,
+                      (struct arrival){.submissions = empty ? NULL : drop, .roster = roster});
 }
 
 COMMAND(grade, "grade", "", "judge what is new, score and rank the class, and write the reports")

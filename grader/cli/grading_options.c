@@ -5,7 +5,6 @@
 #include "dispatch/local.h"
 #include "dispatch/slurm/cluster.h"
 #include "dispatch/worker_env.h"
-#include "score/score.h"
 
 int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
                      const char *const *secret, struct jail *jail, struct grading *grading)
@@ -14,7 +13,7 @@ int cli_plan_grading(struct cli *cli, const struct grading_options *given, struc
     if ((given->jobs && cli_number(cli, "--jobs", given->jobs, 1, 1024, &jobs)) ||
         (given->rounds && cli_number(cli, "--rounds", given->rounds, 1, 20, &rounds)) ||
         (given->drift && cli_number(cli, "--drift", given->drift, 0.1, 1000, &drift)) ||
-        score_check_policy(&cli->assignment, &cli->err))
+        gradebook_check_policy(&cli->assignment, &cli->err))
         return -1;
     *grading = (struct grading){
         .course = &cli->course,

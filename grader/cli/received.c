@@ -4,19 +4,17 @@
 #include "base/moment.h"
 #include "cli/grade_change.h"
 #include "course/policy.h"
-#include "intake/intake.h"
-#include "score/decision.h"
 
 static void print_attempt(struct query *row, const char *zone)
 {
     SCOPED_FREE char *time = query_is_null(row, "submitted_at")
                                  ? xstrdup(query_int(row, "marked_late") ? "late" : "no time")
                                  : moment_text(query_int(row, "submitted_at"), zone);
-    const char *commit = query_text(row, "commit_id");
-    printf("%-12s %2" PRId64 "  %-24s %-9s %s%s%s%.12s\n", query_text(row, "student_id"),
-           query_int(row, "attempt"), time, query_text(row, "time_source"),
-           query_is_null(row, "patch_of") ? "" : "patched: ", query_text(row, "origin"),
-           *commit ? " at " : "", commit);
+    const char *commit = query_text(row, "commit_id"), *patch = query_text(row, "patch");
+    printf("%-12s %2" PRId64 "  %-24s %-9s %s%s%s%.12s%s%s\n", query_text(row, "student_id"),
+           query_int(row, "number"), time, query_text(row, "time_source"),
+           query_int(row, "withdrawn") ? "withdrawn: " : "", query_text(row, "origin"),
+           *commit ? " at " : "", commit, *patch ? ", patched: " : "", patch);
 }
 
 static int list_attempts(struct cli *cli, const char *results_path)
@@ -29,7 +27,7 @@ static int list_attempts(struct cli *cli, const char *results_path)
         !(id = decision_find_student(results.store, cli->operands.items[0], &cli->err)))
         return -1;
     SCOPED_QUERY struct query *rows =
-        store_query_positional(results.store, "list_received", "t", id);
+        store_query(results.store, "list_received", BIND("student_id", id));
     while (query_next(rows))
         print_attempt(rows, *zone ? zone : "UTC");
     return store_check(results.store, &cli->err);
@@ -38,18 +36,11 @@ static int list_attempts(struct cli *cli, const char *results_path)
 static int set_time(struct change *change)
 {
     struct cli *cli = change->cli;
-    double attempt = 0;
     int64_t moment;
-    if ((change->attempt_text &&
-         cli_number(cli, "--attempt", change->attempt_text, 1, 1e6, &attempt)) ||
-        change_begin(change) ||
+    if (change_begin_for_student(change) ||
         moment_parse(cli->operands.items[1], policy_zone(&cli->assignment.config), &moment,
-                     &cli->err))
-        return -1;
-    change->student_id =
-        decision_find_student(change->results.store, cli->operands.items[0], &cli->err);
-    if (!change->student_id ||
-        intake_set_time(&change->results, change->student_id, (int)attempt, moment, &cli->err))
+                     &cli->err) ||
+        amend_time(change->results.store, &change->amendment, moment, &cli->err))
         return -1;
     return change_finish(change);
 }
@@ -58,7 +49,7 @@ static int run_received(struct cli *cli)
 {
     SCOPED_CHANGE struct change change = {.cli = cli};
     const struct cli_option options[] = {
-        RESULTS_OPTION(change.results_path),
+        CHANGE_OPTIONS(change),
         {"attempt", "N", "the one that TIME is for (the latest)", &change.attempt_text, NULL},
         {0},
     };

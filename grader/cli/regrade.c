@@ -1,7 +1,7 @@
 #include "cli/grading_options.h"
+#include "gradebook/appeals.h"
+#include "gradebook/decision.h"
 #include "sandbox/jail.h"
-#include "score/appeals.h"
-#include "score/decision.h"
 #include "scoreboard/scoreboard.h"
 
 static int regrade(struct cli *cli)
@@ -10,16 +10,12 @@ static int regrade(struct cli *cli)
     const struct cli_option options[] = {GRADING_OPTIONS(given), {0}};
     SCOPED_RESULTS struct results results = {0};
     if (cli_parse(cli, options, 0, SIZE_MAX) ||
-        cli_open_results(cli, given.results, RESULTS_CHANGE, &results))
+        cli_open_results(cli, given.results, RESULTS_GRADE, &results))
         return -1;
     SCOPED_LIST struct list students = {0};
-    for (size_t i = 0; i < cli->operands.count; i++) {
-        SCOPED_FREE char *id =
-            decision_find_student(results.store, cli->operands.items[i], &cli->err);
-        if (!id)
+    for (size_t i = 0; i < cli->operands.count; i++)
+        if (decision_find_students(results.store, cli->operands.items[i], &students, &cli->err))
             return -1;
-        list_add(&students, id);
-    }
     SCOPED_JAIL struct jail jail = {0};
     struct grading grading;
     if (cli_plan_grading(cli, &given, &results, NULL, &jail, &grading))
@@ -29,7 +25,8 @@ static int regrade(struct cli *cli)
         return error_set(&cli->err, "%s\nThe grades stay as they were.", cli->err.text);
     if (scoreboard_write(&results, &cli->err))
         return -1;
-    return appeals_print_differences(&results, &cli->assignment, &cli->err);
+    struct gradebook gradebook = cli_gradebook(cli, &results);
+    return appeals_preview(&gradebook, &(struct list){0}, &cli->err);
 }
 
 COMMAND(regrade, "regrade", "[ID...]",

@@ -3,14 +3,15 @@
 
 #include <stdio.h>
 
-#include "score/appeals.h"
+#include "gradebook/appeals.h"
 
-static int hold_ranks(struct cli *cli, int (*decide)(struct store *, const char *, struct error *))
+static int hold_ranks(struct cli *cli,
+                      int (*decide)(const struct gradebook *, const struct actor *, struct error *))
 {
     SCOPED_CHANGE struct change change = {.cli = cli};
     const struct cli_option options[] = {CHANGE_OPTIONS(change), {0}};
     if (cli_parse(cli, options, 0, 0) || change_begin(&change) ||
-        decide(change.results.store, change.reason, &cli->err) || change_finish(&change))
+        decide(&change.gradebook, &change.actor, &cli->err) || change_finish(&change))
         return -1;
     puts("These ranks are now held: no regrade or late arrival lowers anybody else.");
     return 0;

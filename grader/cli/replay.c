@@ -2,13 +2,13 @@
 
 #include "base/files.h"
 #include "cli/grading_options.h"
+#include "dispatch/planner.h"
 #include "dispatch/submission.h"
 #include "judge/fixture.h"
 #include "judge/show.h"
 #include "sandbox/jail.h"
-#include "score/decision.h"
 
-static int plan_replay(struct cli *cli, struct store *store, struct tasks *tasks,
+static int plan_replay(struct cli *cli, struct results *results, struct tasks *tasks,
                        const struct testcase **test)
 {
     const char *name = cli->operands.items[1];
@@ -16,16 +16,11 @@ static int plan_replay(struct cli *cli, struct store *store, struct tasks *tasks
     *test = assignment_case(&cli->assignment, problem, path_name(name));
     if (!*test)
         return error_set(&cli->err, "%s has no case '%s'", cli->assignment.name, name);
-    SCOPED_FREE char *id = decision_find_student(store, cli->operands.items[0], &cli->err);
-    if (!id)
+    SCOPED_FREE char *id = decision_find_student(results->store, cli->operands.items[0], &cli->err);
+    struct gradebook gradebook = cli_gradebook(cli, results);
+    if (!id || planner_replay(&gradebook, id, tasks, &cli->err))
         return -1;
-    SCOPED_QUERY struct query *row = store_query_positional(store, "counting_upload", "t", id);
-    if (!query_next(row))
-        return error_set(&cli->err, "%s has no judged submission", id);
-    struct task *task =
-        tasks_add(tasks, NULL, id, query_text(row, "file_name"), query_text(row, "sha256"));
-    task->submission_id = query_int(row, "submission_id");
-    task->student_id = xstrdup(id);
+    struct task *task = &tasks->items[0];
     task->rounds = 1;
     list_add(&task->cases, name);
     return 0;
@@ -69,7 +64,7 @@ static int replay(struct cli *cli)
     struct grading grading;
     if (cli_parse(cli, options, 2, 2) ||
         cli_open_results(cli, given.results, RESULTS_CHANGE, &results) ||
-        plan_replay(cli, results.store, &tasks, &test) ||
+        plan_replay(cli, &results, &tasks, &test) ||
         cli_plan_grading(cli, &given, &results, NULL, &jail, &grading) ||
         worker_env_open(&env, &cli->course, &cli->assignment, results.path, given.backend,
                         grading.jail, &cli->err) ||

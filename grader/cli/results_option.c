@@ -1,5 +1,10 @@
 #include "cli/results_option.h"
 
+#include <pwd.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "base/files.h"
 
 char *cli_results_path(const struct cli *cli, const char *option)
@@ -12,8 +17,7 @@ int cli_open_results(struct cli *cli, const char *option, enum results_access ac
 {
     SCOPED_FREE char *path = cli_results_path(cli, option);
     SCOPED_FREE char *samples = path_join(path, "samples");
-    SCOPED_FREE char *database = path_join(path, "grades.db");
-    bool only_samples = !file_exists(database) && folder_exists(samples);
+    bool only_samples = !results_exist(path) && folder_exists(samples);
     if (results_open(results, only_samples ? samples : path, cli->assignment_name, access,
                      &cli->err))
         return -1;
@@ -24,4 +28,25 @@ int cli_open_results(struct cli *cli, const char *option, enum results_access ac
     int status = cli_load_assignment(cli, true);
     cli->assignment_name = cli->assignment.name;
     return status;
+}
+
+struct gradebook cli_gradebook(struct cli *cli, struct results *results)
+{
+    return (struct gradebook){results, &cli->course, &cli->assignment};
+}
+
+int cli_identify(struct cli *cli, struct actor *actor)
+{
+    static char login[256];
+    if (actor->reason && !text_is_utf8(actor->reason, strlen(actor->reason)))
+        return error_set(&cli->err, "the reason is not UTF-8 text");
+    if (actor->name)
+        return 0;
+    const struct passwd *user = getpwuid(geteuid());
+    if (user)
+        snprintf(login, sizeof login, "%s", user->pw_name);
+    else
+        snprintf(login, sizeof login, "user %u", geteuid());
+    actor->name = login;
+    return 0;
 }

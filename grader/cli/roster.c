@@ -3,7 +3,7 @@
 #include "base/moment.h"
 #include "cli/grade_change.h"
 #include "course/policy.h"
-#include "intake/intake.h"
+#include "gradebook/arrivals.h"
 #include "intake/roster.h"
 
 static int show_roster(struct cli *cli, const char *path)
@@ -19,7 +19,9 @@ static int show_roster(struct cli *cli, const char *path)
         SCOPED_FREE char *time = entry->has_time ? moment_text(entry->time, zone) : NULL;
         printf("%-12s %s", entry->id, entry->name);
         if (*entry->platform_id)
-            printf("  (%s %s)", roster.platform, entry->platform_id);
+            printf("  (%s %s)", entry->platform, entry->platform_id);
+        if (*entry->team)
+            printf("  in the team %s", entry->team);
         printf("%s%s\n", time ? "  " : "", time ? time : "");
     }
     return 0;
@@ -30,7 +32,7 @@ static int run_roster(struct cli *cli)
     SCOPED_CHANGE struct change change = {.cli = cli};
     bool show = false;
     const struct cli_option options[] = {
-        RESULTS_OPTION(change.results_path),
+        CHANGE_OPTIONS(change),
         {"show", NULL, "only show how the file is read", NULL, &show},
         {0},
     };
@@ -39,11 +41,12 @@ static int run_roster(struct cli *cli)
     const char *path = cli->operands.items[0];
     if (show)
         return show_roster(cli, path);
-    if (change_begin(&change) ||
-        intake_set_roster(&change.results, &cli->assignment, path, &cli->err))
+    if (change_open(&change) ||
+        arrivals_take(&change.gradebook, &(struct arrival){.roster = path, .actor = change.actor},
+                      &cli->err))
         return -1;
-    intake_report(change.results.store);
-    return change_finish(&change);
+    arrivals_report(change.results.store);
+    return change_report(&change);
 }
 
 COMMAND(run_roster, "roster", "FILE", "replace the roster, and show who is missing or unknown")

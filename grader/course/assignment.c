@@ -59,7 +59,7 @@ static const struct field limit_fields[] = {
 
 /* Every section of assignment.ini besides [problem NAME], whichever module reads it. */
 static const char SECTIONS[] =
-    "assignment program requirements limits scoring deadline extensions deductions slurm";
+    "assignment program requirements limits scoring deadline extensions deductions marks slurm";
 static const char PROBLEM_PREFIX[] = "problem ";
 
 static int add_exercise(struct assignment *assignment, const struct course *course,

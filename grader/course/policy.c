@@ -1,5 +1,6 @@
 #include "course/policy.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,7 +10,7 @@ enum { MAX_DAYS = 3650 };
 
 static const struct field scoring_fields[] = {
     FIELD_WORD(struct policy, attempt, "last", "last first best last_on_time"),
-    FIELD_WORD(struct policy, curve, "linear", "linear quadratic harmonic"),
+    FIELD_WORD(struct policy, curve, "linear", "linear quadratic harmonic speed"),
     FIELD_INT(struct policy, bonus_places, "0", 0, 1e6),
     FIELD_BOOL(struct policy, rank_complete_only, "no"),
     FIELD_TEXT(struct policy, gpu, ""),
@@ -31,14 +32,9 @@ static int blame(const struct section *section, const struct setting *setting, s
     return section_error(section, setting->line, err, "%s: %s", setting->key, err->text);
 }
 
-static int read_cost(const char *text, struct cost *cost, struct error *err)
+static int read_cost(const char *text, struct amount *cost, struct error *err)
 {
-    char *end;
-    cost->amount = strtod(text, &end);
-    const char *unit = end + strspn(end, " ");
-    cost->percent = *unit == '%';
-    if (end == text || unit[cost->percent] ||
-        !(cost->amount >= 0 && cost->amount <= (cost->percent ? 100 : 1e6)))
+    if (!amount_read(text, cost) || cost->unit == UNIT_FACTOR || cost->value < 0)
         return error_set(err,
                          "'%s' must be points such as 2.5 or a percentage such as 10%%, "
                          "without a sign",
@@ -91,7 +87,7 @@ static int read_extensions(struct policy *policy, const struct section *section,
     for (size_t i = 0; section && i < section->count; i++) {
         const struct setting *setting = &section->settings[i];
         struct extension *extension = ARRAY_ADD(policy->extensions, policy->extension_count);
-        extension->student_id = setting->key;
+        extension->who = setting->key;
         if (read_extension(policy, setting->value, &extension->due_at, err))
             return blame(section, setting, err);
     }
@@ -114,12 +110,28 @@ static int read_deductions(struct policy *policy, const struct section *section,
     return 0;
 }
 
+static int read_mark_limits(struct policy *policy, const struct section *section, struct error *err)
+{
+    for (size_t i = 0; section && i < section->count; i++) {
+        const struct setting *setting = &section->settings[i];
+        struct amount most;
+        if (!amount_read(setting->value, &most) || most.unit != UNIT_POINTS || most.value < 0)
+            return section_error(section, setting->line, err,
+                                 "%s: '%s' must be the most points that the mark can give",
+                                 setting->key, setting->value);
+        *ARRAY_ADD(policy->mark_limits, policy->mark_limit_count) =
+            (struct mark_limit){setting->key, most.value};
+    }
+    return 0;
+}
+
 int policy_read(struct policy *policy, const struct config *config, struct error *err)
 {
     *policy = (struct policy){0};
     if (section_bind(config_section(config, "scoring"), scoring_fields, policy, NULL, err) ||
         read_deadline(policy, config_section(config, "deadline"), err) ||
-        read_extensions(policy, config_section(config, "extensions"), err))
+        read_extensions(policy, config_section(config, "extensions"), err) ||
+        read_mark_limits(policy, config_section(config, "marks"), err))
         return -1;
     return read_deductions(policy, config_section(config, "deductions"), err);
 }
@@ -128,6 +140,7 @@ void policy_free(struct policy *policy)
 {
     free(policy->extensions);
     free(policy->deductions);
+    free(policy->mark_limits);
 }
 
 const char *policy_zone(const struct config *config)
@@ -136,9 +149,9 @@ const char *policy_zone(const struct config *config)
     return zone ? zone->value : "UTC";
 }
 
-const char *policy_attempt_word(const struct policy *policy)
+const char *policy_attempt_words(const struct policy *policy)
 {
-    static const char *const words[] = {"last", "first", "best", "last_on_time"};
+    static const char *const words[] = {"last", "first", "best", "last on time"};
     return words[policy->attempt];
 }
 
@@ -152,10 +165,18 @@ bool policy_knows_rule(const char *rule)
     return false;
 }
 
-struct cost policy_deduction(const struct policy *policy, const char *rule)
+struct amount policy_deduction(const struct policy *policy, const char *rule)
 {
     for (size_t i = 0; i < policy->deduction_count; i++)
         if (strcasecmp(policy->deductions[i].rule, rule) == 0)
             return policy->deductions[i].cost;
-    return (struct cost){0};
+    return (struct amount){0};
+}
+
+double policy_mark_maximum(const struct policy *policy, const char *label)
+{
+    for (size_t i = 0; i < policy->mark_limit_count; i++)
+        if (strcasecmp(policy->mark_limits[i].label, label) == 0)
+            return policy->mark_limits[i].most;
+    return INFINITY;
 }

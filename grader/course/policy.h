@@ -1,28 +1,28 @@
-/* How a course turns results into grades: the sections [scoring], [deadline], [extensions] and
- * [deductions] of assignment.ini. */
+/* How a course turns results into grades: the sections [scoring], [deadline], [extensions],
+ * [deductions] and [marks] of assignment.ini. */
 #ifndef CUGRADE_POLICY_H
 #define CUGRADE_POLICY_H
 
 #include "config/config.h"
+#include "course/amount.h"
 
 enum attempt_rule { ATTEMPT_LAST, ATTEMPT_FIRST, ATTEMPT_BEST, ATTEMPT_LAST_ON_TIME };
-enum curve { CURVE_LINEAR, CURVE_QUADRATIC, CURVE_HARMONIC };
-
-/* What a deduction takes: points, or a percentage of the base and bonus that were earned. */
-struct cost {
-    double amount;
-    bool percent;
-};
+enum curve { CURVE_LINEAR, CURVE_QUADRATIC, CURVE_HARMONIC, CURVE_SPEED };
 
 struct extension {
-    const char *student_id;
+    const char *who; /* a student's id or a team's name */
     int64_t due_at;
 };
 
 struct deduction {
     const char *rule;
-    struct cost cost;
+    struct amount cost;
     int line;
+};
+
+struct mark_limit {
+    const char *label;
+    double most;
 };
 
 /* Its strings live as long as the config. */
@@ -36,12 +36,14 @@ struct policy {
     const char *zone;
     bool has_deadline;
     int64_t due_at, grace_minutes, max_late_days;
-    struct cost late_day;
+    struct amount late_day;
 
     struct extension *extensions;
     size_t extension_count;
     struct deduction *deductions;
     size_t deduction_count;
+    struct mark_limit *mark_limits;
+    size_t mark_limit_count;
 };
 
 #define SCOPED_POLICY SCOPED(policy_free)
@@ -53,13 +55,16 @@ void policy_free(struct policy *policy);
 /* The zone in which the course gives its times: that of [deadline], or else UTC. */
 const char *policy_zone(const struct config *config);
 
-/* The word for policy->attempt in the config. */
-const char *policy_attempt_word(const struct policy *policy);
+/* policy->attempt in words, such as "last on time". */
+const char *policy_attempt_words(const struct policy *policy);
 
 /* Whether cugrade itself ever finds a deduction under that rule. Staff may raise any other. */
 bool policy_knows_rule(const char *rule);
 
 /* What [deductions] says for the rule; nothing if it does not name it. */
-struct cost policy_deduction(const struct policy *policy, const char *rule);
+struct amount policy_deduction(const struct policy *policy, const char *rule);
+
+/* What [marks] allows under that label; INFINITY if it does not name it. */
+double policy_mark_maximum(const struct policy *policy, const char *label);
 
 #endif

@@ -9,7 +9,6 @@
 #include "dispatch/inbox.h"
 #include "dispatch/planner.h"
 #include "dispatch/staff.h"
-#include "score/score.h"
 
 enum { STAFF_ROUNDS = 3, TIMING_PASSES = 7, MOST_NAMED = 5 };
 
@@ -19,7 +18,6 @@ struct grading_state {
     struct executor_status status;
     struct control_case control;
     bool is_ready;
-    bool has_merged;
     struct tasks undone;  /* of each, only its label and its submission */
     struct error trouble; /* of the last of them */
     struct list unmerged; /* files in the inbox that have been named as such */
@@ -37,7 +35,8 @@ static int leave_undone(struct grading_state *state, const struct task *task, co
     struct store *store = state->grading->results->store;
     tasks_add(&state->undone, "", task->label, "", "")->submission_id = task->submission_id;
     (void)error_set(&state->trouble, "%s", trouble);
-    store_exec_positional(store, "set_trouble", "lt", task->submission_id, trouble);
+    store_exec(store, "set_trouble", BIND("submission_id", task->submission_id),
+               BIND("trouble", trouble));
     return store_check(store, err);
 }
 
@@ -55,7 +54,6 @@ static int task_ended(void *context, const struct task *task, bool done, const c
         SCOPED_FREE char *trouble = xasprintf("its result '%s' cannot be merged", path);
         return leave_undone(state, task, trouble, err);
     }
-    state->has_merged = true;
     return 0;
 }
 
@@ -67,10 +65,9 @@ static int run_tasks(struct grading_state *state, enum stage stage, const struct
 
 static struct query *find_staff_run(const struct grading_state *state, const char *hash)
 {
-    const struct testbed *testbed = &state->status.testbed;
-    return store_query_positional(state->grading->results->store, "staff_run", "ttttt",
-                                  state->grading->assignment->version, testbed->gpu,
-                                  testbed->toolkit, testbed->flags, hash);
+    return store_query(state->grading->results->store, "staff_run", BIND("hash", hash),
+                       BIND("cases_version", state->grading->assignment->version),
+                       BIND_TESTBED(&state->status.testbed));
 }
 
 static int judge_staff(struct grading_state *state, const char *hash, struct error *err)
@@ -122,9 +119,8 @@ static int judge_new(struct grading_state *state, const struct planner *planner,
 {
     bool resumed = state->status.resumed >= STAGE_JUDGING;
     SCOPED_TASKS struct tasks tasks = {0};
-    if (!resumed || !planner->regraded)
-        planner_judging(planner, &tasks);
-    if (store_check(planner->store, err) || (tasks.count && get_ready(state, err)))
+    if (((!resumed || !planner->regraded) && planner_judging(planner, &tasks, err)) ||
+        (tasks.count && get_ready(state, err)))
         return -1;
     if (!tasks.count) {
         if (!resumed)
@@ -150,43 +146,46 @@ static int settle_ranks(struct grading_state *state, const struct planner *plann
 {
     for (int pass = 0; pass < TIMING_PASSES; pass++) {
         SCOPED_TASKS struct tasks tasks = {0};
-        planner_timing(planner, &tasks);
-        leave_out_undone(state, &tasks);
-        if (store_check(planner->store, err) || (tasks.count && get_ready(state, err)))
+        if (planner_timing(planner, &tasks, err))
             return -1;
+        leave_out_undone(state, &tasks);
         if (!tasks.count)
             break;
+        if (get_ready(state, err))
+            return -1;
         printf("Timing %zu submission%s further, where a rank is not yet certain.\n", tasks.count,
                text_plural(tasks.count));
         if (run_tasks(state, STAGE_TIMING, &tasks, err))
             return -1;
     }
-    int64_t unsteady = store_exec(planner->store, "count_unsteady_times");
+    return 0;
+}
+
+static int mention_unsteady(struct store *store, struct error *err)
+{
+    int64_t unsteady = store_exec(store, "count_unsteady_times");
     if (unsteady)
         printf("The control kept drifting, which leaves %zu time%s with no steady round. When the "
                "machine is quiet, `make regrade` times the control and the class anew.\n",
                (size_t)unsteady, text_plural(unsteady));
-    return store_check(planner->store, err);
+    return store_check(store, err);
 }
 
-static int rescore(const struct grading_state *state, struct error *err)
+struct gradebook grading_gradebook(const struct grading *grading)
 {
-    bool has_news = state->is_ready || state->status.resumed || state->has_merged;
-    return has_news ? score_update(state->grading->results, state->grading->assignment, err) : 0;
+    return (struct gradebook){grading->results, grading->course, grading->assignment};
 }
 
 static int run_stages(struct grading_state *state, struct error *err)
 {
     const struct grading *grading = state->grading;
-    struct planner planner = {grading->results->store, grading->assignment, state->status.testbed,
-                              grading->rounds, grading->regraded};
+    struct planner planner = {grading_gradebook(grading), state->status.testbed, grading->rounds,
+                              grading->regraded};
+    if (!grading->regraded)
+        gradebook_note_grading(&planner.gradebook, &planner.testbed);
     /* What an interrupted grading left undone is planned again. */
     tasks_free(&state->undone);
-    /* Which of a student's attempts counts, and so is worth timing, can depend on the scores. */
-    if (judge_new(state, &planner, err) || rescore(state, err) ||
-        settle_ranks(state, &planner, err))
-        return -1;
-    return rescore(state, err);
+    return judge_new(state, &planner, err) ? -1 : settle_ranks(state, &planner, err);
 }
 
 static int run_with_executor(struct grading_state *state, struct error *err)
@@ -239,15 +238,18 @@ int grading_run(const struct grading *grading, struct error *err)
     draft_sweep(results->path);
     draft_sweep(grading->course->cache);
     SCOPED(grading_state_free) struct grading_state state = {.grading = grading};
-    if (inbox_merge(results, &state.unmerged, err) ||
-        score_update(results, grading->assignment, err))
+    struct gradebook gradebook = grading_gradebook(grading);
+    if (inbox_merge(results, &state.unmerged, err))
         return -1;
-    if (run_with_executor(&state, err) == 0)
+    if (run_with_executor(&state, err) == 0) {
+        if (gradebook_update_afresh(&gradebook, err) || mention_unsteady(results->store, err))
+            return -1;
         return state.undone.count ? report_undone(&state, err) : 0;
+    }
     mention_full_disk(err);
     struct error later;
     if (inbox_merge(results, &state.unmerged, &later) == 0)
-        store_exec_positional(results->store, "set_trouble_of_pending", "t", err->text);
-    score_update(results, grading->assignment, &later);
+        store_exec(results->store, "set_trouble_of_pending", BIND("trouble", err->text));
+    gradebook_update_afresh(&gradebook, &later);
     return -1;
 }

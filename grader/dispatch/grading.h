@@ -3,7 +3,7 @@
 #define CUGRADE_GRADING_H
 
 #include "dispatch/executor.h"
-#include "store/results.h"
+#include "gradebook/gradebook.h"
 
 struct grading {
     const struct course *course;
@@ -19,6 +19,8 @@ struct grading {
     double drift;                /* how far the control may stray: 0.1 is 10% */
     const struct list *regraded; /* as in struct planner */
 };
+
+struct gradebook grading_gradebook(const struct grading *grading);
 
 /* Judges the staff solution and then what is new, and times further where ranks are close. Fails if
  * the machine left anything undone; what was finished is stored and scored all the same. */

@@ -48,6 +48,15 @@ static void add_case(struct store *store, const struct case_result *outcome)
     add_times(store, outcome);
 }
 
+/* Where cases differ by student, a run is of use to that student alone. */
+static const char *whose_cases(const struct task *task, const struct run_result *result)
+{
+    for (size_t i = 0; task->submission_id && i < result->case_count; i++)
+        if (result->cases[i].test->exercise->problem->personalise)
+            return task->student_id;
+    return "";
+}
+
 static void add_run(struct store *store, const char *cases_version, const struct testbed *testbed,
                     const struct task *task, const struct run_result *result)
 {
@@ -59,8 +68,8 @@ static void add_run(struct store *store, const char *cases_version, const struct
                BIND("sha256", task->sha256), BIND("cases_version", cases_version),
                BIND("flags", testbed->flags), BIND("toolkit", testbed->toolkit),
                BIND("backend", backend_name(backend)), BIND("gpu", testbed->gpu),
-               BIND("host", host), BIND("status", result->status),
-               BIND("detail", result->detail ? result->detail : ""),
+               BIND("student_id", whose_cases(task, result)), BIND("host", host),
+               BIND("status", result->status), BIND("detail", result->detail ? result->detail : ""),
                BIND("build_log", buffer_text(&result->build_log)));
 }
 

@@ -1,101 +1,214 @@
 #include "dispatch/planner.h"
 
-#include "base/text.h"
-#include "timing/rank.h"
+#include "score/runs.h"
 
 /* Steady or not, no case of a run is timed for more rounds than this. */
 enum { LAST_ROUND = 24 };
 
-static struct task *add_task(struct tasks *tasks, struct query *row, const char *token)
+static struct task *add_task(struct tasks *tasks, const struct entrant_facts *entrant,
+                             const struct attempt_facts *attempt, const char *token)
 {
+    const struct student_facts *first = entrant->students[0];
     SCOPED_FREE char *label =
-        xasprintf("%s %s", query_text(row, "student_id"), query_text(row, "name"));
-    struct task *task =
-        tasks_add(tasks, token, label, query_text(row, "file_name"), query_text(row, "sha256"));
-    task->submission_id = query_int(row, "submission_id");
-    task->student_id = xstrdup(query_text(row, "student_id"));
+        *entrant->team ? xstrdup(entrant->team) : xasprintf("%s %s", first->id, first->name);
+    struct task *task = tasks_add(tasks, token, label, attempt->file_name, attempt->sha256);
+    task->submission_id = attempt->submission_id;
+    task->student_id = xstrdup(attempt->sender_id);
     return task;
 }
 
-static struct query *ask(const struct planner *planner, const char *name, const char *first,
-                         const char *second)
+static bool is_named(const struct entrant_facts *entrant, const struct list *student_ids)
 {
-    const struct testbed *testbed = &planner->testbed;
-    return store_query_positional(planner->store, name, "tttttt", planner->assignment->version,
-                                  testbed_is_emulator(testbed) ? NULL : testbed->gpu,
-                                  testbed->toolkit, testbed->flags, first, second);
+    for (size_t i = 0; i < entrant->student_count; i++)
+        if (list_has(student_ids, entrant->students[i]->id))
+            return true;
+    return !student_ids->count;
 }
 
-void planner_judging(const struct planner *planner, struct tasks *tasks)
+static void plan_entrant(const struct planner *planner, const struct assignment_facts *assignment,
+                         const struct grade *grade, struct tasks *tasks)
 {
-    const struct list *regraded = planner->regraded;
-    SCOPED_QUERY struct query *row = ask(planner, "submissions_to_judge", NULL, NULL);
-    while (query_next(row)) {
-        if (regraded ? regraded->count && !list_has(regraded, query_text(row, "student_id"))
-                     : query_int(row, "is_current"))
+    SCOPED_LIST struct list planned = {0};
+    for (size_t i = 0; i < grade->facts->attempt_count; i++) {
+        const struct attempt_facts *attempt = grade->attempts[i].facts;
+        if (!grade->attempts[i].is_wanted || !*attempt->sha256 ||
+            (!planner->regraded && !runs_lack(assignment, &attempt->runs, &planner->testbed)))
             continue;
-        struct task *task = add_task(tasks, row, NULL);
-        task->proposed = query_int(row, regraded ? "has_run" : "has_released_run");
+        /* Attempts that share their runs need only one. */
+        if (list_has(&planned, attempt->run_key))
+            continue;
+        list_add(&planned, attempt->run_key);
+        struct task *task = add_task(tasks, grade->facts, attempt, NULL);
+        task->proposed = planner->regraded && attempt->runs.count;
         task->rounds = planner->rounds;
     }
 }
 
-static void want_more(struct tasks *tasks, struct query *row, const struct testcase *test,
-                      int rounds)
+int planner_judging(const struct planner *planner, struct tasks *tasks, struct error *err)
 {
-    const char *token = query_text(row, "token");
-    struct task *task = NULL;
-    for (size_t i = 0; i < tasks->count; i++)
-        if (text_equal(tasks->items[i].token, token))
-            task = &tasks->items[i];
-    if (!task)
-        task = add_task(tasks, row, token);
-    task->first_round = (int)query_int(row, "next_round");
-    task->rounds = rounds > task->rounds ? rounds : task->rounds;
-    list_addf(&task->cases, "%s/%s", test->exercise->name, test->name);
+    SCOPED_SCORED_CLASS struct scored_class class = {0};
+    if (gradebook_score(&planner->gradebook, &class, err))
+        return -1;
+    for (size_t i = 0; i < class.facts.entrant_count; i++)
+        if (!planner->regraded || is_named(&class.facts.entrants[i], planner->regraded))
+            plan_entrant(planner, &class.facts.assignment, &class.grades.entrants[i], tasks);
+    return 0;
 }
 
-static struct timing *read_field(const struct planner *planner, const struct testcase *test,
-                                 size_t *count)
+int planner_replay(const struct gradebook *gradebook, const char *student_id, struct tasks *tasks,
+                   struct error *err)
 {
-    struct timing *field = NULL;
-    SCOPED_QUERY struct query *row =
-        ask(planner, "field_of_case", test->exercise->name, test->name);
-    for (*count = 0; query_next(row);)
-        *ARRAY_ADD(field, *count) =
-            (struct timing){query_real(row, "median_ms"), query_real(row, "low_ms"),
-                            query_real(row, "high_ms"), (int)query_int(row, "rounds")};
-    return field;
+    SCOPED_SCORED_CLASS struct scored_class class = {0};
+    if (gradebook_score(gradebook, &class, err))
+        return -1;
+    const struct student *student = people_named(&class.people, student_id);
+    const struct grade *grade =
+        student ? &class.grades.entrants[student->entrant - class.entrants] : NULL;
+    if (!grade || !grade_run(grade))
+        return error_set(err, "%s has no judged submission", student_id);
+    add_task(tasks, grade->facts, grade->counting->facts, NULL);
+    return 0;
 }
 
-static void settle_case(const struct planner *planner, const struct testcase *test,
-                        struct tasks *tasks)
-{
+/* A run that counts, or that would if it were accepted. */
+struct candidate {
+    int64_t run_id;
+    const struct run_facts *run;
+    const struct entrant_facts *entrant;
+    const struct attempt_facts *attempt;
+    bool is_waiting;
+    size_t task; /* 1 + the index of its task; 0 if it has none */
+};
+
+struct timing_plan {
+    const struct planner *planner;
+    struct scored_class class;
+    struct candidate *candidates;
     size_t count;
-    SCOPED_FREE struct timing *field = read_field(planner, test, &count);
-    SCOPED_QUERY struct query *row =
-        ask(planner, "field_of_case", test->exercise->name, test->name);
-    for (size_t i = 0; i < count && query_next(row); i++) {
-        /* Until a regrade is accepted, it changes nothing about the runs that count. */
-        if (query_int(row, "next_round") > LAST_ROUND ||
-            (planner->regraded && !query_int(row, "proposed")))
-            continue;
-        int rounds = query_int(row, "held") ? 0 : timing_rounds_wanted(field, count, i);
-        if (!field[i].rounds || (!rounds && !timing_will_do(&field[i])))
-            rounds = planner->rounds - field[i].rounds;
-        if (rounds > 0)
-            want_more(tasks, row, test, rounds);
+    struct tasks *tasks;
+};
+
+static void add_candidate(struct timing_plan *plan, const struct grade *grade,
+                          const struct attempt_grade *attempt, const struct run_facts *run)
+{
+    *ARENA_ADD(&plan->class.arena, plan->candidates, plan->count) = (struct candidate){
+        run->id, run, grade->facts, attempt->facts, .is_waiting = run != attempt->run};
+}
+
+static void find_candidates(struct timing_plan *plan, const struct grade *grade)
+{
+    if (grade_run(grade))
+        add_candidate(plan, grade, grade->counting, grade_run(grade));
+    for (size_t i = 0; i < grade->facts->attempt_count; i++) {
+        const struct run_list *runs = &grade->attempts[i].facts->runs;
+        if (grade->attempts[i].is_wanted && runs->count &&
+            run_state(&plan->class.facts.assignment, runs, runs->count - 1) == RUN_WAITING)
+            add_candidate(plan, grade, &grade->attempts[i], runs->items[runs->count - 1]);
     }
 }
 
-void planner_timing(const struct planner *planner, struct tasks *tasks)
+/* One case's candidates that passed it and can be timed here. */
+struct field_entry {
+    struct candidate *candidate;
+    const struct time_facts *time; /* NULL if it has none yet */
+    const char *token;
+    int next_round;
+};
+
+/* More rounds may change a time, so no grade that was released or is being regraded gets any. */
+static bool may_time_further(const struct timing_plan *plan, const struct field_entry *entry)
+{
+    const struct release_facts *release = &plan->class.facts.assignment.release;
+    const struct candidate *candidate = entry->candidate;
+    if (entry->next_round > LAST_ROUND)
+        return false;
+    if (candidate->is_waiting || plan->planner->regraded)
+        return candidate->is_waiting;
+    return !release->id || !entry->time ||
+           (!entry->time->held.id && candidate->run_id > release->last_run_id);
+}
+
+static int rounds_wanted(const struct timing_plan *plan, const struct field_entry *entry,
+                         const struct timing *field, size_t count, size_t index)
+{
+    const struct assignment_facts *assignment = &plan->class.facts.assignment;
+    const struct timing *own = &field[index];
+    int rounds = timing_rounds_wanted(field, count, index);
+    /* Under this curve no classmate may have a say, not even in how often a call is timed. */
+    if (assignment->policy->curve == CURVE_SPEED) {
+        const struct time_facts *staff =
+            entry->time ? run_staff_time(assignment, entry->candidate->run, entry->time) : NULL;
+        rounds = staff ? timing_rounds_wanted((struct timing[]){*own, staff->timing}, 2, 0) : 0;
+    }
+    bool lacks_first_rounds = !own->rounds || (!rounds && !timing_will_do(own));
+    return lacks_first_rounds ? plan->planner->rounds - own->rounds : rounds;
+}
+
+static void want_more(struct timing_plan *plan, const struct field_entry *entry,
+                      const struct case_facts *test, int rounds)
+{
+    struct candidate *candidate = entry->candidate;
+    if (!candidate->task) {
+        add_task(plan->tasks, candidate->entrant, candidate->attempt, entry->token);
+        candidate->task = plan->tasks->count;
+    }
+    struct task *task = &plan->tasks->items[candidate->task - 1];
+    task->first_round = entry->next_round;
+    task->rounds = rounds > task->rounds ? rounds : task->rounds;
+    list_addf(&task->cases, "%s/%s", test->problem, test->name);
+}
+
+static size_t read_field(struct timing_plan *plan, const struct case_facts *test,
+                         struct field_entry *entries)
+{
+    const struct gradebook *gradebook = &plan->planner->gradebook;
+    size_t count = 0;
+    SCOPED_QUERY struct query *row = store_query(
+        gradebook->results->store, "runs_to_time", BIND_TESTBED(&plan->planner->testbed),
+        BIND("cases_version", gradebook->assignment->version), BIND("problem", test->problem),
+        BIND("case_name", test->name));
+    while (query_next(row)) {
+        int64_t id = query_int(row, "id");
+        struct candidate *candidate =
+            bsearch(&id, plan->candidates, plan->count, sizeof *candidate, records_compare_id);
+        if (candidate)
+            entries[count++] = (struct field_entry){candidate, run_time(candidate->run, test),
+                                                    records_text(&plan->class.arena, row, "token"),
+                                                    (int)query_int(row, "next_round")};
+    }
+    return count;
+}
+
+static void settle_case(struct timing_plan *plan, const struct case_facts *test)
+{
+    SCOPED_FREE struct field_entry *entries = xcalloc(plan->count, sizeof *entries);
+    SCOPED_FREE struct timing *field = xcalloc(plan->count, sizeof *field);
+    size_t count = read_field(plan, test, entries);
+    for (size_t i = 0; i < count; i++)
+        field[i] = entries[i].time ? entries[i].time->timing : (struct timing){0};
+    for (size_t i = 0; i < count; i++) {
+        int rounds = may_time_further(plan, &entries[i])
+                         ? rounds_wanted(plan, &entries[i], field, count, i)
+                         : 0;
+        if (rounds > 0)
+            want_more(plan, &entries[i], test, rounds);
+    }
+}
+
+int planner_timing(const struct planner *planner, struct tasks *tasks, struct error *err)
 {
     if (testbed_is_emulator(&planner->testbed) || !planner->rounds)
-        return;
-    for (size_t i = 0; i < planner->assignment->exercise_count; i++) {
-        const struct exercise *exercise = &planner->assignment->exercises[i];
-        for (size_t j = 0; j < exercise->case_count; j++)
-            if (exercise->cases[j].ranked)
-                settle_case(planner, &exercise->cases[j], tasks);
-    }
+        return 0;
+    struct timing_plan plan = {planner, .tasks = tasks};
+    int status = gradebook_score(&planner->gradebook, &plan.class, err);
+    for (size_t i = 0; !status && i < plan.class.facts.entrant_count; i++)
+        find_candidates(&plan, &plan.class.grades.entrants[i]);
+    if (plan.count)
+        qsort(plan.candidates, plan.count, sizeof *plan.candidates, records_compare_id);
+    const struct case_set *cases = plan.class.facts.assignment.cases;
+    for (size_t i = 0; plan.count && i < cases->count; i++)
+        if (cases->cases[i].ranked)
+            settle_case(&plan, &cases->cases[i]);
+    scored_class_free(&plan.class);
+    return status ? -1 : store_check(planner->gradebook.results->store, err);
 }

@@ -25,7 +25,7 @@ static const struct {
 static const char *const RUNTIME_FOLDERS[] = {"grader/emulator", "grader/harness", "grader/kit"};
 
 /* Selfcheck reads none of these, and they may name students. */
-static const char *const STAFF_SECTIONS[] = {"scoring", "deadline", "extensions"};
+static const char *const STAFF_SECTIONS[] = {"scoring", "deadline", "extensions", "marks"};
 
 static int copy_files(const char *from, const struct list *files, const char *to, struct error *err)
 {

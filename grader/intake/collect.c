@@ -20,13 +20,19 @@ struct find {
     const char *path;     /* NULL if it has been copied already */
     struct digest digest;
     int64_t dropped_ns;
-    const char *commit;
+    const char *commit, *trouble; /* either may be NULL */
 };
+
+const char *scan_text(struct scan *scan, const char *text)
+{
+    return arena_take(&scan->out->arena, name_printable(text ? text : ""));
+}
 
 void scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail)
 {
-    SCOPED_FREE char *about = name_printable(subject), *words = name_printable(detail);
-    store_exec_positional(scan->store, "add_intake_note", "ttt", kind, about, words);
+    struct scan_result *out = scan->out;
+    *ARENA_ADD(&out->arena, out->notes, out->note_count) =
+        (struct note){kind, scan_text(scan, subject), scan_text(scan, detail)};
 }
 
 bool scan_passes_over(const struct course *course, const char *name)
@@ -39,22 +45,58 @@ bool scan_passes_over(const struct course *course, const char *name)
     return folder_exists(own) || folder_exists(shipped);
 }
 
-static int64_t date_ns(const char *path)
+static int64_t own_date_ns(const char *path)
 {
     struct stat status = {0};
     stat(path, &status);
     return status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
 }
 
-/* A "whole" is an attempt by itself. The other kinds are parts of one. */
-static const char *kind_of(const struct label *label)
+/* A folder's is that of the newest thing in it. */
+static int64_t date_ns(const char *path)
+{
+    int64_t newest = own_date_ns(path);
+    SCOPED_LIST struct list entries = {0};
+    struct error ignored; /* copying the folder will meet the cause again */
+    if (folder_exists(path))
+        source_list(path, &entries, &ignored);
+    for (size_t i = 0; i < entries.count; i++) {
+        SCOPED_FREE char *entry = path_join(path, entries.items[i]);
+        int64_t date = own_date_ns(entry);
+        newest = date > newest ? date : newest;
+    }
+    return newest;
+}
+
+static enum file_kind kind_of(const struct label *label)
 {
     const char *name = label->file_name;
     if (label->aside)
-        return "aside";
+        return FILE_ASIDE;
     if (text_ends(name, "/") || name_is_archive(name))
-        return "whole";
-    return name_is_source(name) ? "source" : name_is_document(name) ? "document" : "other";
+        return FILE_WHOLE;
+    return name_is_source(name) ? FILE_SOURCE : name_is_document(name) ? FILE_DOCUMENT : FILE_OTHER;
+}
+
+static void add_file(struct scan *scan, const struct find *find, const char *origin,
+                     const struct label *label)
+{
+    struct arena *arena = &scan->out->arena;
+    *ARENA_ADD(arena, scan->files, scan->file_count) = (struct found_file){
+        .group = *label->platform ? arena_printf(arena, "%s//%s/%s/%s", find->download,
+                                                 label->platform, label->sender, label->time)
+                                  : arena_text(arena, origin),
+        .kind = kind_of(label),
+        .time = scan_text(scan, label->time),
+        .upload.name = {scan_text(scan, label->file_name), scan_text(scan, origin), label->platform,
+                        scan_text(scan, label->sender), scan_text(scan, label->name)},
+        .upload.sha256 = arena_text(arena, find->trouble ? "" : find->digest.hex),
+        .upload.trouble = scan_text(scan, find->trouble),
+        .upload.commit = scan_text(scan, find->commit),
+        .upload.serial = label->serial,
+        .upload.dropped_ns = find->dropped_ns,
+        .upload.marked_late = label->late,
+    };
 }
 
 static int take(struct scan *scan, struct find *find)
@@ -62,21 +104,22 @@ static int take(struct scan *scan, struct find *find)
     SCOPED_FREE char *origin = path_join(find->download, find->member);
     SCOPED_LABEL struct label label = {0};
     bool named = scan_read_label(scan, find->member, &label);
-    bool is_code = named && (text_equal(kind_of(&label), "whole") || name_is_source(find->member));
+    bool is_code = named && (kind_of(&label) == FILE_WHOLE || name_is_source(find->member));
     if (!named || !(is_code || *label.platform || scan_is_one_students(scan, label.file_name))) {
-        scan_note(scan, "skipped", origin, "its name does not say whose it is; call it ID-NAME");
+        scan_note(scan, find->trouble ? NOTE_UNREAD : "skipped", origin,
+                  find->trouble ? find->trouble
+                                : "its name does not say whose it is; call it ID-NAME");
         return 0;
     }
     int status =
         find->path ? uploads_add_if_new(&scan->uploads, find->path, &find->digest, scan->err) : 0;
+    if (status < 0)
+        return -1;
     if (status == UPLOAD_UNREADABLE)
-        scan_note(scan, "skipped", origin, scan->err->text);
-    if (status)
-        return status < 0 ? -1 : 0;
-    store_exec_positional(scan->store, "add_found", "tttttttltitlt", find->download, origin,
-                          label.platform, label.sender, label.name, label.file_name,
-                          kind_of(&label), label.serial, label.time, label.late, find->digest.hex,
-                          find->dropped_ns, find->commit ? find->commit : "");
+        find->trouble = scan->err->text;
+    if (find->trouble)
+        scan_note(scan, "skipped", origin, find->trouble);
+    add_file(scan, find, origin, &label);
     return 0;
 }
 
@@ -120,15 +163,25 @@ static int list_download(struct scan *scan, char **root, struct list *members)
     return 0;
 }
 
+/* `report` is "PATH<tab>CAUSE". */
+static int take_damaged(struct scan *scan, const char *download, const char *report)
+{
+    size_t length = strcspn(report, "\t");
+    SCOPED_FREE char *member = xasprintf("%.*s", (int)length, report);
+    struct find find = {path_name(download), member, .trouble = report + length};
+    return take(scan, &find);
+}
+
 /* Copies all that the download holds. Only a sound one is remembered for the next scan. */
 static int copy_download(struct scan *scan, const char *path, bool only_platform,
                          const char *signature)
 {
+    const struct intake *intake = scan->intake;
     SCOPED_SCRATCH struct scratch scratch = {0};
     SCOPED_UNPACKED struct unpacked unpacked = {0};
     if (scratch_make(&scratch, scan->err) ||
-        unpack_download(scan->course, scan->jail, scan->limits, path, only_platform, scratch.path,
-                        &unpacked, scan->err))
+        unpack_download(intake->course, intake->jail, &intake->assignment->limits, path,
+                        only_platform, scratch.path, &unpacked, scan->err))
         return -1;
     SCOPED_FREE char *root = xstrdup(scratch.path);
     SCOPED_LIST struct list members = {0};
@@ -139,30 +192,30 @@ static int copy_download(struct scan *scan, const char *path, bool only_platform
         return NOT_A_DOWNLOAD;
     }
     if (unpacked.rejection)
-        scan_note(scan, "skipped", path_name(path), unpacked.rejection);
+        scan_note(scan, NOTE_UNREAD, path_name(path), unpacked.rejection);
     for (size_t i = 0; i < unpacked.damaged.count; i++)
-        scan_note(scan, "skipped", path_name(path), unpacked.damaged.items[i]);
+        if (take_damaged(scan, path, unpacked.damaged.items[i]))
+            return -1;
     for (size_t i = 0; i < members.count; i++) {
         SCOPED_FREE char *member = path_join(root, members.items[i]);
         struct digest digest;
         if (uploads_add(&scan->uploads, member, &digest, scan->err))
             return -1;
-        store_exec_positional(scan->store, "remember_file", "ttt", signature, members.items[i],
-                              digest.hex);
+        uploads_remember(&scan->uploads, signature, members.items[i], digest.hex);
     }
     if (!unpacked.rejection && !unpacked.damaged.count)
-        store_exec_positional(scan->store, "remember_file", "ttt", signature, "/", "");
+        uploads_remember(&scan->uploads, signature, "/", "");
     return 0;
 }
 
 static bool is_copied(struct scan *scan, const char *signature)
 {
     SCOPED_QUERY struct query *rows =
-        store_query_positional(scan->store, "known_members", "t", signature);
+        store_query(scan->store, "known_members", BIND("signature", signature));
     while (query_next(rows))
         if (!uploads_has(&scan->uploads, query_text(rows, "sha256")))
             return false;
-    return store_exec_positional(scan->store, "download_is_known", "t", signature);
+    return uploads_recall(&scan->uploads, signature, "/", NULL);
 }
 
 static int collect_download(struct scan *scan, const char *path, bool only_platform)
@@ -170,14 +223,14 @@ static int collect_download(struct scan *scan, const char *path, bool only_platf
     struct digest signature;
     if (uploads_signature(&scan->uploads, path, &signature, scan->err))
         return NOT_A_DOWNLOAD;
-    if (only_platform && store_exec_positional(scan->store, "upload_is_known", "t", signature.hex))
+    if (only_platform && uploads_recall(&scan->uploads, signature.hex, "", NULL))
         return NOT_A_DOWNLOAD;
     int status = is_copied(scan, signature.hex)
                      ? 0
                      : copy_download(scan, path, only_platform, signature.hex);
     struct find find = {.download = path_name(path), .dropped_ns = date_ns(path)};
     SCOPED_QUERY struct query *rows =
-        store_query_positional(scan->store, "known_members", "t", signature.hex);
+        store_query(scan->store, "known_members", BIND("signature", signature.hex));
     while (status == 0 && query_next(rows)) {
         find.member = query_text(rows, "member");
         strncpy(find.digest.hex, query_text(rows, "sha256"), sizeof find.digest.hex - 1);
@@ -217,7 +270,8 @@ static int collect_entry(struct scan *scan, const char *folder, const char *down
     add_members(folder, name, &members);
     for (size_t i = 0; i < members.count; i++) {
         SCOPED_FREE char *member = path_join(folder, members.items[i]);
-        struct find find = {download, members.items[i], member, {""}, date_ns(member), commit};
+        struct find find = {download, members.items[i], member, .dropped_ns = date_ns(member),
+                            .commit = commit};
         if (take(scan, &find))
             return -1;
     }
@@ -230,7 +284,7 @@ static int collect_folder(struct scan *scan, const char *folder, const char *dow
     if (folder_list(folder, &names, scan->err))
         return -1;
     for (size_t i = 0; i < names.count; i++)
-        if (!scan_passes_over(scan->course, names.items[i]) &&
+        if (!scan_passes_over(scan->intake->course, names.items[i]) &&
             collect_entry(scan, folder, download, names.items[i]))
             return -1;
     return 0;

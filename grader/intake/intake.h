@@ -1,29 +1,71 @@
-/* From what the TA was given to the tables students and submissions. */
+/* From what the TA was given to a list of uploads, each with a copy in RESULTS/uploads. Whose they
+ * are and which of them count is for the gradebook to say. */
 #ifndef CUGRADE_INTAKE_H
 #define CUGRADE_INTAKE_H
 
 #include "course/assignment.h"
+#include "intake/directory.h"
 #include "sandbox/sandbox.h"
 #include "store/results.h"
 
-/* Records every student and attempt in `submissions`, a folder or a platform's zip, and keeps a
- * copy of each upload. Doing it again changes nothing. `roster` replaces the one that the database
- * remembers; it and `jail` may be NULL. Prints what staff should know: files that belong to nobody,
- * and students who are missing, unknown or doubled. On failure the database is as it was. */
-int intake_scan(struct results *results, const struct course *course,
-                const struct assignment *assignment, const struct jail *jail,
-                const char *submissions, const char *roster, struct error *err);
+/* What an upload is called, and who that says has sent it. No string is NULL. */
+struct upload_name {
+    const char *file_name, *origin;
+    const char *platform; /* "canvas", "moodle", "blackboard", or "" for ID-NAME */
+    const char *sender;   /* the platform's number, or the ids of ID1+ID2-NAME */
+    const char *sender_name;
+};
 
-/* Replaces the roster, and does nothing else. */
-int intake_set_roster(struct results *results, const struct assignment *assignment,
-                      const char *roster, struct error *err);
+struct upload {
+    struct upload_name name;
+    const char *sha256; /* "" if it could not be read, for the reason in `trouble` */
+    const char *trouble, *commit;
+    int64_t serial;     /* rises with each attempt; 0 if the platform has no such number */
+    int64_t dropped_ns; /* the date of its file */
+    bool has_time, marked_late;
+    int64_t time;
+    bool is_document; /* it holds nothing that could be code */
+};
 
-/* Says when an attempt was handed in: the student's latest if `attempt` is 0. No scan undoes it. */
-int intake_set_time(struct results *results, const char *student_id, int attempt, int64_t moment,
-                    struct error *err);
+struct note {
+    const char *kind, *subject, *detail;
+};
 
-/* Prints what intake_scan does, from the database. */
-void intake_report(struct store *store);
+/* A note of this kind says that uploads may be in SUBMISSIONS which could not even be listed. */
+#define NOTE_UNREAD "unread"
+
+#define UPLOAD_IS_NO_CODE "it is no code, and the student has handed in something else"
+
+struct scan_result {
+    struct arena arena;
+    struct upload *uploads;
+    size_t upload_count;
+    struct note *notes;
+    size_t note_count;
+};
+
+#define SCOPED_SCAN_RESULT SCOPED(scan_result_free)
+
+struct intake {
+    const struct results *results;
+    const struct course *course;
+    const struct assignment *assignment;
+    const struct jail *jail; /* may be NULL */
+};
+
+/* Finds every upload in `submissions`, a folder or a platform's zip. The roster helps to tell a
+ * student's file from a stray one. Call it outside a transaction: it may take minutes. */
+int intake_scan(const struct intake *intake, const struct directory *roster,
+                const char *submissions, struct scan_result *out, struct error *err);
+void scan_result_free(struct scan_result *result);
+
+/* Keeps staff's mended copy of the upload `original`. A folder or an archive replaces all of it,
+ * and a single file only the file of its name, or else the source. Sets *copy, in the arena. */
+int intake_patch(const struct intake *intake, const struct upload *original, const char *path,
+                 struct arena *arena, struct upload *copy, struct error *err);
+
+/* Whether the path would replace all of an upload, which then need not be unpacked. */
+bool intake_patch_is_whole(const char *path);
 
 /* Whether the drop folder is absent or holds only what comes with cugrade: examples/, README.md,
  * dot files, and folders named after an assignment. */
@@ -31,10 +73,5 @@ bool intake_is_empty(const struct course *course, const char *submissions);
 
 /* Where the copy of an upload lies. Free it. */
 char *intake_upload_path(const struct results *results, const char *sha256);
-
-/* Adds the file or folder at `path` as a patched copy of the submission `original`, whose student,
- * time and attempt number it shares from then on. Sets *added to its id. */
-int intake_add_patch(struct results *results, const struct assignment *assignment, int64_t original,
-                     const char *path, int64_t *added, struct error *err);
 
 #endif

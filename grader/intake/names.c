@@ -47,13 +47,15 @@ static bool starts_attempt(const char *text)
 static bool read_moodle(const char *name, struct label *label)
 {
     static const char marker[] = "_assignsubmission_";
+    /* The team of those who are in no group has no number. */
     const char *number = strchrnul(name, '_'), *end = after_number(number);
-    if (!end || !text_starts(end, marker))
+    end = end ? end : number;
+    if (!text_starts(end, marker))
         return false;
     const char *plugin = end + strlen(marker), *rest = strchrnul(plugin, '_');
     *label = (struct label){
         .platform = "moodle",
-        .sender = slice(number + 1, end),
+        .sender = end > number ? slice(number + 1, end) : xstrdup("0"),
         .name = person(name, number),
         .file_name = xstrdup(rest + (*rest == '_')),
         .aside = rest - plugin != 4 || !text_starts(plugin, "file"),
@@ -159,6 +161,14 @@ static const char *copy_number(const char *name, const char *end)
     return first - 1 - (bracketed && first[-2] == ' ');
 }
 
+const char *name_format(const char *name)
+{
+    SCOPED_FREE char *own = name_without_copy_number(name);
+    if (text_ends(name, "/"))
+        return "folder";
+    return text_ends(own, ".tar.gz") ? "tar.gz" : name_is_source(name) ? "source" : "other";
+}
+
 char *name_without_copy_number(const char *name)
 {
     const char *dot = strrchr(name, '.');
@@ -186,12 +196,24 @@ static char *stem_of(const char *name)
 static size_t guess_id_length(const char *stem)
 {
     size_t digits = strspn(stem, DIGITS), word = strcspn(stem, "- ");
-    if (digits >= FEWEST_BARE_ID_DIGITS && !isalnum((unsigned char)stem[digits]))
-        return digits;
+    if (digits >= FEWEST_BARE_ID_DIGITS && !isalnum((unsigned char)stem[digits])) {
+        /* A plus sign stands between a team's ids, but also for a space in a name. */
+        const char *next = stem + digits + 1;
+        bool team = stem[digits] == '+' && strcspn(next, DIGITS) < strcspn(next, "+- _");
+        size_t more = team ? guess_id_length(next) : 0;
+        return more ? digits + 1 + more : digits;
+    }
     for (size_t i = 0; i < word; i++)
         if (!isascii(stem[i]))
             return 0;
     return stem[word] == '-' || text_starts(stem + word, " - ") ? word : 0;
+}
+
+bool name_starts_with_ids(const char *name)
+{
+    SCOPED_FREE char *stem = stem_of(name);
+    size_t length = guess_id_length(stem);
+    return length && (strspn(stem, DIGITS) == length || memchr(stem, '+', length));
 }
 
 bool label_read_plain(const char *name, struct label *label)

@@ -30,15 +30,21 @@ struct label {
  * The platform's own part comes first and decides, so the student's part cannot pose as it. */
 bool label_read_platform(const char *name, struct label *label);
 
-/* Reads ID-NAME.tar.gz and the like, or returns false. */
+/* Reads ID-NAME.tar.gz, ID1+ID2-NAME.tar.gz and the like, or returns false. */
 bool label_read_plain(const char *name, struct label *label);
 
 void label_free(struct label *label);
+
+/* Whether it starts with a student number, or with a team's ids. */
+bool name_starts_with_ids(const char *name);
 
 /* These judge by the extension, in any letter case. */
 bool name_is_archive(const char *name);
 bool name_is_source(const char *name);
 bool name_is_document(const char *name);
+
+/* All that judging takes from a name: the same bytes under two names of one format fare alike. */
+const char *name_format(const char *name);
 
 /* The name without the number that Canvas or a browser put before its last extension, as in
  * hw.tar-1.gz and "kernels (2).cu". Free it. */

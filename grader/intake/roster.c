@@ -16,6 +16,21 @@ static const char URL_HEADINGS[] = "url|repository|repo|repository url|student r
 static const char TIME_HEADINGS[] = "time|timestamp|submitted|submitted at|submission time|"
                                     "last modified (submission)|提交时间";
 
+/* Elsewhere than in a platform's own file, a "group" is as likely to be a tutorial group. */
+static const char TEAM_HEADINGS[] = "team|team name|team id";
+
+/* What people and Moodle write for somebody who works alone. */
+static const char *const NO_TEAM[] = {
+    "-",
+    "\u2013",
+    "none",
+    "n/a",
+    "solo",
+    "individual",
+    "Not a member of any group",
+    "Member of more than one group",
+};
+
 /* How Moodle writes a time in English. */
 static const char *const MOODLE_TIMES[] = {
     "%A, %d %B %Y, %I:%M %p",
@@ -25,14 +40,18 @@ static const char *const MOODLE_TIMES[] = {
 
 /* -1 for one that the file lacks. */
 struct columns {
+    const struct sheet *sheet;
     const struct sheet_row *header;
-    int id, platform_id, login, name, first_name, last_name, url, time;
+    const char *platform;
+    int id, platform_id, login, name, first_name, last_name, url, time, team;
 };
 
-static bool find_columns(struct roster *roster, const struct sheet_row *row,
+static bool find_columns(const struct sheet *sheet, const struct sheet_row *row,
                          struct columns *columns)
 {
     *columns = (struct columns){
+        .sheet = sheet,
+        .platform = "",
         .header = row,
         .id = sheet_column(row, ID_HEADINGS),
         .platform_id = -1,
@@ -42,19 +61,25 @@ static bool find_columns(struct roster *roster, const struct sheet_row *row,
         .last_name = sheet_column(row, "last name|surname|family name"),
         .url = sheet_column(row, URL_HEADINGS),
         .time = sheet_column(row, TIME_HEADINGS),
+        .team = sheet_column(row, TEAM_HEADINGS),
     };
-    roster->platform = "";
     if (sheet_column(row, "student") >= 0 && sheet_column(row, "id") >= 0 &&
         sheet_column(row, "section|sis user id|sis login id") >= 0) {
-        roster->platform = "canvas";
+        columns->platform = "canvas";
         columns->platform_id = sheet_column(row, "id");
+    } else if (sheet_column(row, "canvas user id") >= 0 && sheet_column(row, "group name") >= 0) {
+        columns->platform = "canvas";
+        columns->platform_id = sheet_column(row, "canvas user id");
+        columns->id = sheet_column(row, "user id");
+        columns->login = sheet_column(row, "login id");
+        columns->team = sheet_column(row, "group name");
     } else if (sheet_column(row, "identifier") >= 0 && sheet_column(row, "grade") >= 0) {
-        roster->platform = "moodle";
+        columns->platform = "moodle";
         columns->platform_id = sheet_column(row, "identifier");
+        columns->team = sheet_column(row, "team|group");
     }
-    roster->has_urls = columns->url >= 0;
     bool has_id = columns->id >= 0 || columns->login >= 0;
-    return *roster->platform || (has_id && (columns->name >= 0 || columns->last_name >= 0));
+    return *columns->platform || (has_id && (columns->name >= 0 || columns->last_name >= 0));
 }
 
 /* Spreadsheet users keep an id's leading zeros by writing ="007" or '007. */
@@ -84,6 +109,14 @@ static char *full_name(const struct sheet_row *row, const struct columns *column
     return name_printable(name);
 }
 
+static char *team_name(const char *cell)
+{
+    for (size_t i = 0; i < COUNT(NO_TEAM); i++)
+        if (strcasecmp(cell, NO_TEAM[i]) == 0)
+            return xstrdup("");
+    return name_printable(cell);
+}
+
 static int read_time(const char *text, const char *zone, struct roster_entry *entry,
                      struct error *err)
 {
@@ -100,10 +133,9 @@ static int read_time(const char *text, const char *zone, struct roster_entry *en
 
 /* Canvas has rows for the points possible and for the way grades are posted, and a test student.
  * Lists that were pasted together repeat their header. */
-static bool is_nobody(const struct roster *roster, const struct sheet_row *row,
-                      const struct columns *columns)
+static bool is_nobody(const struct sheet_row *row, const struct columns *columns)
 {
-    if (text_equal(roster->platform, "canvas"))
+    if (text_equal(columns->platform, "canvas"))
         return !isdigit((unsigned char)*sheet_cell(row, columns->platform_id)) ||
                text_equal(sheet_cell(row, columns->name), "Student, Test");
     return *row->cells.items[0] == '#' ||
@@ -129,7 +161,7 @@ static int check_width(const struct sheet *sheet, const struct sheet_row *row,
 static int add_entry(struct roster *roster, const struct sheet_row *row,
                      const struct columns *columns, const char *zone, struct error *err)
 {
-    const struct sheet *sheet = &roster->sheet;
+    const struct sheet *sheet = columns->sheet;
     if (check_width(sheet, row, columns->header, err))
         return -1;
     const char *number = sheet_cell(row, columns->platform_id);
@@ -143,13 +175,16 @@ static int add_entry(struct roster *roster, const struct sheet_row *row,
         return sheet_error(sheet, row, err,
                            "the id '%s' has been turned into a number; format the column as text",
                            spoilt);
-    struct roster_entry *entry = ARRAY_ADD(roster->entries, roster->count);
+    struct arena *arena = &roster->arena;
+    struct roster_entry *entry = ARENA_ADD(arena, roster->entries, roster->count);
     *entry = (struct roster_entry){
-        .id = name_safe_id(id),
-        .name = full_name(row, columns),
-        .platform_id = xstrdup(number),
-        .login = login,
-        .url = sheet_cell(row, columns->url),
+        .id = arena_take(arena, name_safe_id(id)),
+        .name = arena_take(arena, full_name(row, columns)),
+        .login = arena_text(arena, login),
+        .url = arena_text(arena, sheet_cell(row, columns->url)),
+        .platform = *number ? columns->platform : "",
+        .platform_id = arena_text(arena, number),
+        .team = arena_take(arena, team_name(sheet_cell(row, columns->team))),
         .line = row->line,
     };
     if (read_time(sheet_cell(row, columns->time), zone, entry, err))
@@ -160,20 +195,23 @@ static int add_entry(struct roster *roster, const struct sheet_row *row,
 int roster_read(struct roster *roster, const char *path, const char *zone, struct error *err)
 {
     *roster = (struct roster){0};
-    if (sheet_read(path, &roster->sheet, err))
+    SCOPED_SHEET struct sheet whole = {0};
+    const struct sheet *sheet = &whole;
+    if (sheet_read(path, &whole, err))
         return -1;
-    const struct sheet *sheet = &roster->sheet;
     struct columns columns;
     size_t at = 0;
-    while (at < sheet->count && !find_columns(roster, &sheet->rows[at], &columns))
+    while (at < sheet->count && !find_columns(sheet, &sheet->rows[at], &columns))
         at++;
     if (at == sheet->count)
         return error_set(err,
                          "cannot use '%s' as a roster: no row has the headings id and name, nor "
                          "those of Canvas's gradebook or of Moodle's worksheet in English",
                          path);
+    roster->has_urls = columns.url >= 0;
+    roster->has_teams = columns.team >= 0;
     while (++at < sheet->count)
-        if (!is_nobody(roster, &sheet->rows[at], &columns) &&
+        if (!is_nobody(&sheet->rows[at], &columns) &&
             add_entry(roster, &sheet->rows[at], &columns, zone, err))
             return -1;
     return roster->count ? 0 : error_set(err, "cannot use '%s' as a roster: it lists nobody", path);
@@ -181,12 +219,6 @@ int roster_read(struct roster *roster, const char *path, const char *zone, struc
 
 void roster_free(struct roster *roster)
 {
-    for (size_t i = 0; i < roster->count; i++) {
-        free(roster->entries[i].id);
-        free(roster->entries[i].name);
-        free(roster->entries[i].platform_id);
-    }
-    free(roster->entries);
-    sheet_free(&roster->sheet);
+    arena_free(&roster->arena);
     *roster = (struct roster){0};
 }

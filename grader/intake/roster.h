@@ -4,22 +4,22 @@
 
 #include <stdint.h>
 
+#include "base/arena.h"
 #include "base/sheet.h"
 
 /* No string is NULL. */
 struct roster_entry {
-    char *id, *name;
-    char *platform_id;
-    const char *login, *url;
+    const char *id, *name, *login, *url;
+    const char *platform, *platform_id; /* "canvas" or "moodle", and its number; or both "" */
+    const char *team;
     bool has_time;
     int64_t time;
     int line;
 };
 
 struct roster {
-    struct sheet sheet;
-    const char *platform; /* "canvas", "moodle" or "" */
-    bool has_urls;
+    struct arena arena;
+    bool has_urls, has_teams;
     struct roster_entry *entries;
     size_t count;
 };

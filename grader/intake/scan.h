@@ -1,23 +1,33 @@
 /* Inside intake: one look at SUBMISSIONS.
  *
- * It has two halves, which meet in the temporary table `found`, so that memory does not grow with
- * the class. The first finds files, copies them and reads their names. The second groups the files
- * that were handed in together, and records each group's attempts. */
+ * The first half finds files, copies them and reads their names. The second groups the files that
+ * were handed in together into uploads. */
 #ifndef CUGRADE_SCAN_H
 #define CUGRADE_SCAN_H
 
-#include "course/assignment.h"
+#include "intake/intake.h"
 #include "intake/names.h"
 #include "intake/uploads.h"
-#include "sandbox/sandbox.h"
+
+/* An archive or a folder is an upload by itself. The other kinds are parts of one. */
+enum file_kind { FILE_WHOLE, FILE_SOURCE, FILE_OTHER, FILE_DOCUMENT, FILE_ASIDE, FILE_KINDS };
+
+struct found_file {
+    const char *group; /* the same for a platform's files of one student and time */
+    enum file_kind kind;
+    const char *time; /* as in struct label */
+    struct upload upload;
+};
 
 struct scan {
+    const struct intake *intake;
     struct store *store;
     struct uploads uploads;
-    const struct course *course;
-    const struct jail *jail;
-    const struct limits *limits;
+    const struct directory *roster;
     const char *zone;
+    struct found_file *files; /* in the arena of `out` */
+    size_t file_count;
+    struct scan_result *out;
     struct error *err;
 };
 
@@ -25,18 +35,20 @@ struct scan {
 int scan_collect(struct scan *scan, const char *submissions);
 
 /* The second half. */
-int scan_record(struct scan *scan);
+int scan_group(struct scan *scan);
 
 /* Whether an entry of the drop folder came with cugrade or is hidden. */
 bool scan_passes_over(const struct course *course, const char *name);
 
 /* Says whose a file or folder is. `member` is its path in the drop folder or in a download. */
-bool scan_read_label(struct scan *scan, const char *member, struct label *label);
+bool scan_read_label(const struct scan *scan, const char *member, struct label *label);
 
 /* Whether the name is so surely one student's that what it holds cannot be other students' work. */
-bool scan_is_one_students(struct scan *scan, const char *name);
+bool scan_is_one_students(const struct scan *scan, const char *name);
 
-/* Leaves a note for staff, of a kind that the table intake_notes lists. */
+/* A copy of the text as one line of UTF-8, which lasts as long as the scan's result. */
+const char *scan_text(struct scan *scan, const char *text);
+
 void scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail);
 
 #endif

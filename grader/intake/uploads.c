@@ -11,9 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/files.h"
 #include "compile/source.h"
-#include "intake/intake.h"
 
 /* A copy in the making. */
 struct sink {
@@ -40,6 +40,11 @@ static void contents_free(struct contents *contents)
 char *intake_upload_path(const struct results *results, const char *sha256)
 {
     return xasprintf("%s/uploads/%s", results->path, sha256);
+}
+
+struct uploads uploads_of(const struct intake *intake)
+{
+    return (struct uploads){intake->results, intake->assignment->limits.archive_mib << 20};
 }
 
 bool uploads_has(const struct uploads *uploads, const char *sha256)
@@ -126,8 +131,8 @@ static int pour(struct sink *sink, const struct contents *contents)
 static int keep(const struct uploads *uploads, const struct contents *contents,
                 struct digest *digest, struct error *err)
 {
-    /* One name will do, since the results have one writer at a time. */
-    SCOPED_FREE char *partial = intake_upload_path(uploads->results, ".partial");
+    SCOPED_FREE char *name = draft_name();
+    SCOPED_FREE char *partial = intake_upload_path(uploads->results, name);
     SCOPED_FREE char *folder = path_parent(partial);
     if (folder_make_private(folder, err))
         return -1;
@@ -207,15 +212,23 @@ int uploads_signature(const struct uploads *uploads, const char *path, struct di
     return 0;
 }
 
-static bool recall(const struct uploads *uploads, const struct digest *signature,
-                   struct digest *digest)
+void uploads_remember(const struct uploads *uploads, const char *signature, const char *member,
+                      const char *sha256)
+{
+    store_exec(uploads->results->store, "remember_file", BIND("signature", signature),
+               BIND("member", member), BIND("sha256", sha256));
+}
+
+bool uploads_recall(const struct uploads *uploads, const char *signature, const char *member,
+                    struct digest *digest)
 {
     SCOPED_QUERY struct query *row =
-        store_query_positional(uploads->results->store, "known_file", "t", signature->hex);
-    if (!query_next(row))
-        return false;
-    snprintf(digest->hex, sizeof digest->hex, "%s", query_text(row, "sha256"));
-    return uploads_has(uploads, digest->hex);
+        store_query(uploads->results->store, "known_file", BIND("signature", signature),
+                    BIND("member", member));
+    bool known = query_next(row);
+    if (known && digest)
+        snprintf(digest->hex, sizeof digest->hex, "%s", query_text(row, "sha256"));
+    return known;
 }
 
 static int keep_if_new(const struct uploads *uploads, const struct contents *contents,
@@ -223,12 +236,11 @@ static int keep_if_new(const struct uploads *uploads, const struct contents *con
 {
     struct digest signature;
     sign(uploads, contents, &signature);
-    if (recall(uploads, &signature, digest))
+    if (uploads_recall(uploads, signature.hex, "", digest) && uploads_has(uploads, digest->hex))
         return 0;
     int status = keep(uploads, contents, digest, err);
     if (status == 0)
-        store_exec_positional(uploads->results->store, "remember_file", "ttt", signature.hex, "",
-                              digest->hex);
+        uploads_remember(uploads, signature.hex, "", digest->hex);
     return status;
 }
 

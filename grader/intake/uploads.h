@@ -2,8 +2,7 @@
 #ifndef CUGRADE_UPLOADS_H
 #define CUGRADE_UPLOADS_H
 
-#include "base/list.h"
-#include "store/results.h"
+#include "intake/intake.h"
 
 /* What the functions below return, with *err filled, if one upload is at fault and the rest may go
  * on. They return -1 if no copy can be written. */
@@ -17,6 +16,8 @@ struct uploads {
 struct digest {
     char hex[65];
 };
+
+struct uploads uploads_of(const struct intake *intake);
 
 /* Keeps a file as it is. A folder, less its clutter, becomes a tar that has neither times nor
  * owners, so that the same content always has the same digest. */
@@ -34,6 +35,12 @@ int uploads_bundle(const struct uploads *uploads, const struct list *names,
 /* The key of a file or folder in the table known_files. */
 int uploads_signature(const struct uploads *uploads, const char *path, struct digest *signature,
                       struct error *err);
+
+/* Writes and reads that table, during a scan. `digest` may be NULL. */
+void uploads_remember(const struct uploads *uploads, const char *signature, const char *member,
+                      const char *sha256);
+bool uploads_recall(const struct uploads *uploads, const char *signature, const char *member,
+                    struct digest *digest);
 
 bool uploads_has(const struct uploads *uploads, const char *sha256);
 

@@ -1,70 +1,167 @@
-/* What is held against each entry: the run's evidence, lateness, identical sources, and whatever
- * staff raised, confirmed or dismissed. */
-#include "score/scorer.h"
+#include "score/findings.h"
 
-#include <sodium.h>
+#include <string.h>
 
-#include "base/moment.h"
-#include "base/text.h"
+#include "base/map.h"
+#include "score/lateness.h"
 
-static const char LATE_RULE[] = "late";
+enum { MOST_NAMED = 8 };
 
-struct cost scorer_cost(const struct scorer *scorer, const char *rule, int late_days)
+static struct finding_grade *find(const struct findings *findings, const char *problem,
+                                  const char *rule)
 {
-    if (text_equal(rule, LATE_RULE))
-        return points_late_cost(scorer->policy, late_days);
-    return policy_deduction(scorer->policy, rule);
+    for (size_t i = 0; i < findings->count; i++)
+        if (text_equal(findings->items[i].found.rule, rule) &&
+            text_equal(findings->items[i].found.problem, problem))
+            return &findings->items[i];
+    return NULL;
 }
 
-static void find_lateness(const struct scorer *scorer)
+struct finding_grade *findings_add(struct arena *arena, struct findings *findings,
+                                   struct evidence_facts found)
 {
-    const struct policy *policy = scorer->policy;
-    SCOPED_QUERY struct query *late = store_query(scorer->store, "score_late_attempts");
-    while (query_next(late)) {
-        int64_t submitted_at = query_int(late, "submitted_at"), due_at = query_int(late, "due_at");
-        int days = points_late_days(policy, submitted_at, due_at);
-        bool too_late = days > policy->max_late_days;
-        SCOPED_FREE char *submitted = moment_text(submitted_at, policy->zone);
-        SCOPED_FREE char *due = moment_text(due_at, policy->zone);
-        SCOPED_FREE char *detail =
-            xasprintf("%d day%s late%s: due %s, handed in %s", days, text_plural(days),
-                      too_late ? ", which is too late to count" : "", due, submitted);
-        store_exec_positional(scorer->store, "score_add_lateness", "liitt",
-                              query_int(late, "submission_id"), days, too_late, LATE_RULE, detail);
+    struct finding_grade *finding = find(findings, found.problem, found.rule);
+    if (!finding)
+        finding = ARENA_ADD(arena, findings->items, findings->count);
+    *finding = (struct finding_grade){.found = found, .standing = found, .staff_detail = ""};
+    return finding;
+}
+
+bool finding_is_dismissed(const struct finding_grade *finding)
+{
+    return finding->ruling && finding->ruling->action == RULING_DISMISS;
+}
+
+/* What staff raised, or confirmed as a violation, stands whether or not a run finds it. */
+static bool stands_alone(const struct ruling_facts *ruling)
+{
+    return ruling->action == RULING_RAISE ||
+           (ruling->action == RULING_CONFIRM && ruling->finding.severity == SEVERITY_VIOLATION);
+}
+
+static void apply(struct finding_grade *finding, const struct ruling_facts *ruling)
+{
+    enum severity seen = ruling->finding.severity, found = finding->found.severity;
+    if (stands_alone(ruling) && seen >= found) {
+        finding->standing = ruling->finding;
+        finding->ruling = ruling;
+    } else if (!found || seen == found || (seen > found && seen == finding->standing.severity)) {
+        finding->ruling = ruling;
+    } else if (ruling->action == RULING_DISMISS && !finding_is_dismissed(finding)) {
+        /* Staff took back what they had upheld, and have not seen what was found since. */
+        finding->standing = finding->found;
+        finding->ruling = NULL;
     }
 }
 
-/* Names are left out, so that renaming a file hides nothing. */
-static void digest_sources(struct store *store, int64_t submission_id, int64_t run_id)
+/* Lateness comes first, since nothing is taken from a total that has reached zero. */
+static int compare_findings(const void *first, const void *second)
 {
-    unsigned char digest[crypto_generichash_BYTES];
-    crypto_generichash_state state;
-    crypto_generichash_init(&state, NULL, 0, sizeof digest);
-    SCOPED_QUERY struct query *source = store_query_positional(store, "score_sources", "l", run_id);
-    while (query_next(source)) {
-        const unsigned char *content = (const unsigned char *)query_text(source, "content");
-        crypto_generichash_update(&state, content, query_bytes(source, "content"));
+    const struct evidence_facts *a = &((const struct finding_grade *)first)->found;
+    const struct evidence_facts *b = &((const struct finding_grade *)second)->found;
+    int order = text_equal(b->rule, RULE_LATE) - text_equal(a->rule, RULE_LATE);
+    order = order ? order : strcmp(a->rule, b->rule);
+    return order ? order : strcmp(a->problem, b->problem);
+}
+
+void findings_apply_rulings(struct arena *arena, struct findings *findings,
+                            const struct entrant_facts *entrant,
+                            const struct attempt_facts *attempt)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        findings->items[i].standing = findings->items[i].found;
+        findings->items[i].ruling = NULL;
     }
-    crypto_generichash_final(&state, digest, sizeof digest);
-    char hex[2 * sizeof digest + 1];
-    store_exec_positional(store, "score_set_digest", "lt", submission_id,
-                          sodium_bin2hex(hex, sizeof hex, digest, sizeof digest));
+    for (size_t i = 0; i < entrant->ruling_count; i++) {
+        const struct ruling_facts *ruling = &entrant->rulings[i];
+        const char *problem = ruling->finding.problem, *rule = ruling->finding.rule;
+        if (ruling->upload_sha256 &&
+            !(attempt && text_equal(ruling->upload_sha256, attempt->upload_sha256)))
+            continue;
+        struct finding_grade *finding = find(findings, problem, rule);
+        if (!finding && stands_alone(ruling))
+            finding = findings_add(arena, findings,
+                                   (struct evidence_facts){problem, rule, "", SEVERITY_NONE});
+        if (finding)
+            apply(finding, ruling);
+    }
+    if (findings->count > 1)
+        qsort(findings->items, findings->count, sizeof *findings->items, compare_findings);
 }
 
-static void find_identical(struct store *store)
+bool findings_withhold(const struct findings *findings, const char *problem)
 {
-    if (sodium_init() < 0)
-        abort();
-    SCOPED_QUERY struct query *entry = store_query(store, "score_working_entries");
-    while (query_next(entry))
-        digest_sources(store, query_int(entry, "submission_id"), query_int(entry, "run_id"));
-    store_exec(store, "score_add_identical");
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct evidence_facts *standing = &findings->items[i].standing;
+        if (standing->severity == SEVERITY_VIOLATION &&
+            !finding_is_dismissed(&findings->items[i]) &&
+            (!*standing->problem || text_equal(standing->problem, problem)))
+            return true;
+    }
+    return false;
 }
 
-void scorer_find(const struct scorer *scorer)
+/* The entrants who have handed in one source. */
+struct authors {
+    const struct entrant_facts **items;
+    size_t count;
+};
+
+/* An untouched starter passes no ordinary case, so handing it in is never taken for copying. */
+static const char *comparable_source(const struct attempt_grade *attempt, size_t problem_count)
 {
-    store_exec(scorer->store, "score_add_evidence");
-    find_lateness(scorer);
-    find_identical(scorer->store);
-    store_exec(scorer->store, "score_apply_rulings");
+    for (size_t i = 0; attempt->problems && i < problem_count; i++)
+        if (attempt->problems[i].tally.passed_ordinary && *attempt->run->source_digest)
+            return attempt->run->source_digest;
+    return NULL;
+}
+
+static const char *name_others(struct arena *arena, const struct authors *authors,
+                               const struct entrant_facts *own)
+{
+    SCOPED_BUFFER struct buffer text = {0};
+    size_t named = 0;
+    for (size_t i = 0; i < authors->count && named < MOST_NAMED; i++) {
+        const struct entrant_facts *other = authors->items[i];
+        if (other != own)
+            buffer_printf(&text, "%s%s", named++ ? ", " : "the same as ",
+                          *other->team ? other->team : other->students[0]->id);
+    }
+    if (authors->count - 1 > named)
+        buffer_printf(&text, " and %zu more", authors->count - 1 - named);
+    return arena_text(arena, buffer_text(&text));
+}
+
+static void add_author(struct map *sources, const char *source, const struct entrant_facts *entrant)
+{
+    struct authors *authors = map_get(sources, source);
+    if (!authors)
+        map_set(sources, source, authors = ARENA_NEW(sources->arena, struct authors, 1));
+    if (!authors->count || authors->items[authors->count - 1] != entrant)
+        *ARENA_ADD(sources->arena, authors->items, authors->count) = entrant;
+}
+
+void findings_add_identical(struct arena *arena, struct grade *grades, size_t count,
+                            size_t problem_count)
+{
+    static const struct evidence_facts IDENTICAL = {
+        "", "identical", "the source is identical to that of another submission", SEVERITY_REVIEW};
+    struct map sources = {.arena = arena};
+    for (struct grade *grade = grades; grade < grades + count; grade++)
+        for (size_t i = 0; i < grade->facts->attempt_count; i++) {
+            const char *source = comparable_source(&grade->attempts[i], problem_count);
+            if (source)
+                add_author(&sources, source, grade->facts);
+        }
+    for (struct grade *grade = grades; grade < grades + count; grade++)
+        for (size_t i = 0; i < grade->facts->attempt_count; i++) {
+            struct attempt_grade *attempt = &grade->attempts[i];
+            const char *source = comparable_source(attempt, problem_count);
+            const struct authors *authors = source ? map_get(&sources, source) : NULL;
+            if (!authors || authors->count < 2)
+                continue;
+            findings_add(arena, &attempt->findings, IDENTICAL)->staff_detail =
+                name_others(arena, authors, grade->facts);
+            findings_apply_rulings(arena, &attempt->findings, grade->facts, attempt->facts);
+        }
 }

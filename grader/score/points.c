@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/moment.h"
-
 double points_round(double points)
 {
     return round(points * 100) / 100;
@@ -11,7 +9,7 @@ double points_round(double points)
 
 struct earning points_earned(double points, const struct tally *tally)
 {
-    double rate = tally->checked_weight > 0 ? points / tally->checked_weight : 0;
+    double rate = tally->weight > 0 ? points / tally->weight : 0;
     double trivial_rate = tally->passed_ordinary ? rate : 0;
     return (struct earning){
         .base = points_round(tally->ordinary_weight * rate + tally->trivial_weight * trivial_rate),
@@ -37,16 +35,9 @@ double points_bonus_share(const struct policy *policy, int rank, int field)
     }
 }
 
-int points_late_days(const struct policy *policy, int64_t submitted_at, int64_t due_at)
+double points_speed_share(const struct timing *own, const struct timing *staff)
 {
-    return moment_days_after(submitted_at - policy->grace_minutes * 60, due_at, policy->zone);
-}
-
-struct cost points_late_cost(const struct policy *policy, int late_days)
-{
-    if (late_days > policy->max_late_days)
-        return (struct cost){100, .percent = true};
-    return (struct cost){policy->late_day.amount * late_days, policy->late_day.percent};
+    return timing_clearly_faster(staff, own) ? staff->median_ms / own->median_ms : 1;
 }
 
 double account_total(const struct account *account)
@@ -54,19 +45,30 @@ double account_total(const struct account *account)
     return fmax(0, points_round(account->base + account->bonus - account->deductions));
 }
 
-double account_charge(struct account *account, struct cost cost)
+static double in_points(const struct account *account, struct amount amount)
 {
-    double asked =
-        cost.percent ? (account->base + account->bonus) * cost.amount / 100 : cost.amount;
-    double taken = fmin(points_round(asked), account_total(account));
+    switch (amount.unit) {
+    case UNIT_PERCENT:
+        return points_round(account->earned * amount.value / 100);
+    case UNIT_FACTOR:
+        return points_round(account_total(account) * (amount.value - 1));
+    default:
+        return points_round(amount.value);
+    }
+}
+
+double account_charge(struct account *account, struct amount cost)
+{
+    double taken = fmin(in_points(account, cost), account_total(account));
     account->deductions = points_round(account->deductions + taken);
     return taken;
 }
 
-double account_mark(struct account *account, double points)
+double account_mark(struct account *account, struct amount mark)
 {
-    if (points < 0)
-        return 0 - account_charge(account, (struct cost){.amount = -points});
-    account->base = points_round(account->base + points_round(points));
-    return points_round(points);
+    double points = in_points(account, mark);
+    if (points <= 0)
+        return 0 - account_charge(account, (struct amount){0 - points, UNIT_POINTS});
+    account->base = points_round(account->base + points);
+    return points;
 }

@@ -1,21 +1,16 @@
-/* Derives points, ranks and totals from the stored runs and from what staff decided. It needs
- * neither a GPU nor a compiler. docs/scoring.md gives the rules. */
+/* From the facts about a class to its grades. docs/scoring.md gives the rules.
+ *
+ *     runs.h        which run of an attempt counts
+ *     entrant.h     which attempt counts, and its base points
+ *     findings.h    what stands against it after staff's rulings
+ *     lateness.h    how late it is for each student
+ *     standings.h   ranks and bonus, from the fields of field.h
+ *     totals.h      each student's total, line by line */
 #ifndef CUGRADE_SCORE_H
 #define CUGRADE_SCORE_H
 
-#include "course/assignment.h"
-#include "store/results.h"
+#include "score/grade.h"
 
-/* Names the first mistake in [scoring], [deadline], [extensions] or [deductions], with its line. */
-int score_check_policy(const struct assignment *assignment, struct error *err);
-
-/* Rewrites the title, the problems, the cases, the policy and every derived table in one
- * transaction, after which reports need the database alone. The view wanted_submissions follows
- * the policy as it is stored here, so call this before choosing what to judge, as well as after. */
-int score_update(struct results *results, const struct assignment *assignment, struct error *err);
-
-/* Prints what a TA should know about the scores as they stand, such as an extension that names
- * nobody in the class. Usually that is nothing. */
-int score_print_warnings(struct results *results, struct error *err);
+void score_class(struct arena *arena, const struct class_facts *class, struct class_grades *out);
 
 #endif

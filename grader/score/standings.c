@@ -1,68 +1,263 @@
-/* Ranks in each case, and the bonus that they earn. */
-#include "score/scorer.h"
+#include "score/standings.h"
 
-#include "timing/rank.h"
+#include <math.h>
 
-struct entrant {
-    int64_t run_id;
-    int held_rank, held_field; /* 0 unless it was given a rank that a release holds */
-};
+#include "score/field.h"
+#include "score/runs.h"
 
-/* Everybody who is ranked in one case. */
-struct contest {
-    struct entrant *entrants;
-    struct timing *timings;
+struct times {
+    struct ranked_time *items;
     size_t count;
 };
 
-static void read_contest(struct store *store, const struct testcase *test, struct contest *contest)
+static const char *why_student_is_unranked(const struct student_grade *student)
 {
-    SCOPED_QUERY struct query *row =
-        store_query_positional(store, "score_entrants", "tt", test->exercise->name, test->name);
-    for (size_t timed = 0; query_next(row);) {
-        *ARRAY_ADD(contest->entrants, contest->count) = (struct entrant){
-            query_int(row, "run_id"), (int)query_int(row, "rank"), (int)query_int(row, "field")};
-        *ARRAY_ADD(contest->timings, timed) =
-            (struct timing){query_real(row, "median_ms"), query_real(row, "low_ms"),
-                            query_real(row, "high_ms"), (int)query_int(row, "rounds")};
+    if (student->lateness.too_late)
+        return "the work came too late to count";
+    if (student->facts->excuse)
+        return "the student is excused";
+    return student->facts->is_enrolled ? "" : "the student is not on the roster";
+}
+
+static const char *why_problem_is_unranked(const struct policy *policy, const struct run_facts *run,
+                                           const struct problem_grade *problem)
+{
+    if (problem->withheld)
+        return "a violation withholds it";
+    if (run_is_emulated(run))
+        return "the emulator does not measure speed";
+    if (policy->rank_complete_only && problem->failed)
+        return "only those who pass the whole problem are ranked";
+    return "";
+}
+
+/* Sets who of the entrant's students is ranked, and returns whether any is. */
+static bool admit_students(struct grade *grade)
+{
+    bool any = false;
+    for (size_t i = 0; i < grade->facts->student_count; i++) {
+        struct student_grade *student = &grade->students[i];
+        student->unranked = why_student_is_unranked(student);
+        student->has_bonus = !student->lateness.too_late && !student->facts->excuse;
+        any |= !*student->unranked;
+    }
+    return any;
+}
+
+static void list_ranked_cases(struct arena *arena, const struct assignment_facts *assignment,
+                              struct grade *grade)
+{
+    const struct attempt_grade *attempt = grade->counting;
+    grade->unranked = ARENA_NEW(arena, const char *, assignment->problem_count);
+    for (size_t i = 0; i < assignment->problem_count; i++) {
+        const struct problem_grade *problem = &attempt->problems[i];
+        grade->unranked[i] = why_problem_is_unranked(assignment->policy, attempt->run, problem);
+        for (size_t j = 0; !*grade->unranked[i] && j < attempt->cases->count; j++) {
+            const struct case_facts *test = &attempt->cases->cases[j];
+            const struct time_facts *time =
+                test->ranked && text_equal(test->problem, problem->problem->name)
+                    ? run_time(attempt->run, test)
+                    : NULL;
+            if (time)
+                *ARENA_ADD(arena, grade->ranks, grade->rank_count) = (struct case_rank){
+                    .problem = problem, .test = test, .time = time, .unranked = ""};
+        }
     }
 }
 
-static void rank_case(const struct scorer *scorer, const struct testcase *test, double full_bonus)
+/* Every rank that could come back into the field keeps the class on its testbed and version. */
+static void add_held_times(struct arena *arena, const struct run_facts *run, struct times *times)
 {
-    struct contest contest = {0};
-    read_contest(scorer->store, test, &contest);
-    SCOPED_FREE int *ranks = xcalloc(contest.count + 1, sizeof *ranks);
-    rank_timings(contest.timings, contest.count, ranks);
-    for (size_t i = 0; i < contest.count; i++) {
-        const struct entrant *entrant = &contest.entrants[i];
-        int rank = entrant->held_rank ? entrant->held_rank : ranks[i];
-        int field = entrant->held_rank ? entrant->held_field : (int)contest.count;
-        store_exec_positional(scorer->store, "score_add_rank", "lttiid", entrant->run_id,
-                              test->exercise->name, test->name, rank, field,
-                              full_bonus * points_bonus_share(scorer->policy, rank, field));
-    }
-    free(contest.entrants);
-    free(contest.timings);
+    for (size_t i = 0; run && i < run->time_count; i++)
+        if (run->times[i].held.id)
+            *ARENA_ADD(arena, times->items, times->count) =
+                (struct ranked_time){.run = run, .time = &run->times[i]};
 }
 
-static void rank_exercise(const struct scorer *scorer, const struct exercise *exercise)
+static void add_times(struct arena *arena, const struct assignment_facts *assignment,
+                      struct grade *grade, struct times *times)
+{
+    bool competes = admit_students(grade);
+    if (grade_run(grade))
+        list_ranked_cases(arena, assignment, grade);
+    for (size_t i = 0; i < grade->rank_count; i++)
+        *ARENA_ADD(arena, times->items, times->count) = (struct ranked_time){
+            grade_run(grade), grade->ranks[i].time, competes, &grade->ranks[i]};
+    for (size_t i = 0; assignment->release.id && i < grade->facts->attempt_count; i++) {
+        const struct attempt_facts *attempt = &grade->facts->attempts[i];
+        add_held_times(arena, grade->attempts[i].run, times);
+        if (attempt->submission_id != attempt->upload_id)
+            add_held_times(arena, runs_choose(assignment, &attempt->upload_runs), times);
+    }
+}
+
+static bool same_case(const struct ranked_time *a, const struct ranked_time *b)
+{
+    return text_equal(a->time->test->name, b->time->test->name) &&
+           text_equal(a->time->test->problem, b->time->test->problem);
+}
+
+static void rank_each_case(const struct assignment_facts *assignment, const struct testbed *testbed,
+                           struct times *times)
+{
+    size_t left = 0;
+    for (size_t i = 0; testbed && i < times->count; i++)
+        if (testbed_equal(&times->items[i].run->testbed, testbed))
+            times->items[left++] = times->items[i];
+    SCOPED_FREE struct ranked_time *field = xcalloc(left + 1, sizeof *field);
+    while (left) {
+        size_t count = 0, others = 0;
+        for (size_t i = 0; i < left; i++)
+            if (!i || same_case(&times->items[i], &field[0]))
+                field[count++] = times->items[i];
+            else
+                times->items[others++] = times->items[i];
+        left = others;
+        const struct case_facts *test = field[0].time->test;
+        const struct case_facts *today =
+            case_set_find(assignment->cases, test->problem, test->name);
+        rank_case(today ? today->version : "", field, count);
+    }
+}
+
+/* NULL if the run is from the class's testbed. */
+static const char *describe_other_testbed(struct arena *arena, const struct class_grades *grades,
+                                          const struct testbed *own)
+{
+    const struct testbed *class = grades->ranked_on;
+    if (*grades->ranking_gpu && !text_equal(own->gpu, grades->ranking_gpu))
+        return arena_printf(arena, "it was timed on %s, and the class on %s", own->gpu,
+                            grades->ranking_gpu);
+    if (class && !testbed_equal(own, class))
+        return "it was built with another toolkit or other flags than the class";
+    return NULL;
+}
+
+static double full_bonus(const struct case_set *cases, const struct case_rank *rank)
 {
     double weight = 0;
-    for (size_t i = 0; i < exercise->case_count; i++)
-        weight += exercise->cases[i].ranked ? exercise->cases[i].weight : 0;
-    double per_weight = weight > 0 ? exercise->bonus / weight : 0;
-    for (size_t i = 0; i < exercise->case_count; i++)
-        if (exercise->cases[i].ranked)
-            rank_case(scorer, &exercise->cases[i], per_weight * exercise->cases[i].weight);
+    for (size_t i = 0; i < cases->count; i++)
+        if (cases->cases[i].ranked && text_equal(cases->cases[i].problem, rank->test->problem))
+            weight += cases->cases[i].weight;
+    return weight > 0 ? rank->problem->problem->bonus / weight * rank->test->weight : 0;
 }
 
-void scorer_rank(const struct scorer *scorer)
+/* Returns why the bonus could not be settled, or NULL. */
+static const char *award_by_speed(const struct assignment_facts *assignment,
+                                  const struct attempt_grade *attempt, struct case_rank *rank)
 {
-    store_exec_positional(scorer->store, "score_choose_gpu", "t", scorer->policy->gpu);
-    store_exec_positional(scorer->store, "score_bar_from_ranks", "i",
-                          scorer->policy->rank_complete_only);
-    for (size_t i = 0; i < scorer->assignment->exercise_count; i++)
-        rank_exercise(scorer, &scorer->assignment->exercises[i]);
-    store_exec(scorer->store, "score_hold_ranks");
+    const char *model = assignment->policy->gpu;
+    if (*model && !text_equal(model, attempt->run->testbed.gpu))
+        return "it was timed on another model of GPU than the class";
+    const struct time_facts *staff = run_staff_time(assignment, attempt->run, rank->time);
+    if (!staff)
+        return "the staff solution has no time to measure it against";
+    rank->bonus =
+        full_bonus(attempt->cases, rank) * points_speed_share(&rank->time->timing, &staff->timing);
+    return NULL;
+}
+
+static const char *award_by_rank(const struct class_grades *grades, const struct policy *policy,
+                                 const struct attempt_grade *attempt, struct case_rank *rank)
+{
+    if (rank->rank)
+        rank->bonus =
+            full_bonus(attempt->cases, rank) * points_bonus_share(policy, rank->rank, rank->field);
+    if (!*rank->unranked)
+        return NULL;
+    return text_equal(attempt->run->testbed.gpu, grades->ranking_gpu)
+               ? rank->unranked
+               : "it was timed on another model of GPU than the class";
+}
+
+static void award_bonus(struct arena *arena, const struct assignment_facts *assignment,
+                        const struct class_grades *grades, struct grade *grade)
+{
+    const struct attempt_grade *attempt = grade->counting;
+    const char *other = describe_other_testbed(arena, grades, &attempt->run->testbed);
+    for (size_t i = 0; other && i < assignment->problem_count; i++)
+        if (!*grade->unranked[i])
+            grade->unranked[i] = other;
+    for (struct case_rank *rank = grade->ranks; rank < grade->ranks + grade->rank_count; rank++) {
+        rank->unranked = other ? other : rank->unranked;
+        const char *doubt = assignment->policy->curve == CURVE_SPEED
+                                ? award_by_speed(assignment, attempt, rank)
+                                : award_by_rank(grades, assignment->policy, attempt, rank);
+        if (doubt && !*grade->provisional)
+            grade->provisional = doubt;
+    }
+}
+
+static const char *ranking_gpu(const struct class_facts *class, const struct class_grades *grades)
+{
+    if (*class->assignment.policy->gpu)
+        return class->assignment.policy->gpu;
+    if (grades->ranked_on)
+        return grades->ranked_on->gpu;
+    for (size_t i = 0; i < class->entrant_count; i++) {
+        const struct run_facts *run = grade_run(&grades->entrants[i]);
+        if (run && !run_is_emulated(run))
+            return run->testbed.gpu;
+    }
+    return "";
+}
+
+void standings_rank_cases(struct arena *arena, const struct class_facts *class,
+                          struct class_grades *grades)
+{
+    const struct assignment_facts *assignment = &class->assignment;
+    struct times times = {0};
+    for (size_t i = 0; i < class->entrant_count; i++)
+        add_times(arena, assignment, &grades->entrants[i], &times);
+    grades->ranked_on = field_testbed(assignment->policy, times.items, times.count);
+    grades->ranking_gpu = ranking_gpu(class, grades);
+    rank_each_case(assignment, grades->ranked_on, &times);
+    for (size_t i = 0; i < class->entrant_count; i++)
+        if (grade_run(&grades->entrants[i]))
+            award_bonus(arena, assignment, grades, &grades->entrants[i]);
+}
+
+static bool has_place(const struct grade *grade, const struct student_grade *student)
+{
+    return grade_run(grade) && student->has_total && student->facts->is_enrolled;
+}
+
+static int by_falling_total(const void *a, const void *b)
+{
+    double x = (*(struct grade *const *)a)->total, y = (*(struct grade *const *)b)->total;
+    return (x < y) - (x > y);
+}
+
+static void give_place(struct grade *grade, int rank)
+{
+    const struct run_facts *run = grade_run(grade);
+    grade->rank = rank;
+    for (size_t i = 0; i < run->place_count; i++)
+        if (run->places[i].total == grade->total) {
+            grade->rank = run->places[i].rank;
+            grade->rank_is_held = true;
+        }
+    for (size_t i = 0; i < grade->facts->student_count; i++)
+        if (has_place(grade, &grade->students[i]))
+            grade->students[i].rank = grade->rank;
+}
+
+void standings_rank_totals(struct arena *arena, struct grade *grades, size_t count)
+{
+    struct grade **ranked = ARENA_NEW(arena, struct grade *, count);
+    size_t field = 0;
+    for (struct grade *grade = grades; grade < grades + count; grade++) {
+        grade->total = NAN;
+        for (size_t i = 0; i < grade->facts->student_count; i++)
+            if (has_place(grade, &grade->students[i]))
+                grade->total = fmax(grade->total, account_total(&grade->students[i].account));
+        if (!isnan(grade->total))
+            ranked[field++] = grade;
+    }
+    qsort(ranked, field, sizeof(struct grade *), by_falling_total);
+    for (size_t i = 0, first_equal = 0; i < field; i++) {
+        if (ranked[i]->total != ranked[first_equal]->total)
+            first_equal = i;
+        give_place(ranked[i], (int)first_equal + 1);
+    }
 }

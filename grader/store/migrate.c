@@ -1,7 +1,5 @@
 #include "store/migrate.h"
 
-#include <stdbool.h>
-
 #include "base/embed.h"
 #include "base/memory.h"
 
@@ -9,6 +7,11 @@ EMBED(schema_1_runs, "grader/store/schema/1-runs.sql");
 EMBED(schema_1_class, "grader/store/schema/1-class.sql");
 EMBED(schema_1_scores, "grader/store/schema/1-scores.sql");
 EMBED(schema_1_views, "grader/store/schema/1-views.sql");
+EMBED(schema_2_clear, "grader/store/schema/2-clear.sql");
+EMBED(schema_2_facts, "grader/store/schema/2-facts.sql");
+EMBED(schema_2_grades, "grader/store/schema/2-grades.sql");
+EMBED(schema_2_views, "grader/store/schema/2-views.sql");
+EMBED(schema_2_carry, "grader/store/schema/2-carry.sql");
 
 enum { APPLICATION_ID = 0x43754772 /* "CuGr" */ };
 
@@ -17,10 +20,9 @@ static const struct {
     int version;
     const char *sql;
 } steps[] = {
-    {1, schema_1_runs},
-    {1, schema_1_class},
-    {1, schema_1_scores},
-    {1, schema_1_views},
+    {1, schema_1_runs},   {1, schema_1_class}, {1, schema_1_scores},
+    {1, schema_1_views},  {2, schema_2_clear}, {2, schema_2_facts},
+    {2, schema_2_grades}, {2, schema_2_views}, {2, schema_2_carry},
 };
 
 static int newest_version(void)
@@ -43,6 +45,14 @@ static int read_pragma(sqlite3 *db, const char *pragma, int *value, struct error
     return ok ? 0 : -1;
 }
 
+int migrate_check_whole(sqlite3 *db, struct error *err)
+{
+    int is_whole;
+    if (read_pragma(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &is_whole, err))
+        return -1;
+    return is_whole ? 0 : error_set(err, "it is damaged");
+}
+
 static int read_version(sqlite3 *db, int *version, struct error *err)
 {
     int id, changes;
@@ -62,7 +72,7 @@ static int apply_steps(sqlite3 *db, struct error *err)
 {
     /* Read again under the lock: another process may have done the work meanwhile. */
     int version;
-    if (read_version(db, &version, err))
+    if (read_version(db, &version, err) || migrate_check_whole(db, err))
         return -1;
     for (size_t i = 0; i < COUNT(steps); i++)
         if (steps[i].version > version && run(db, steps[i].sql, err))
@@ -72,11 +82,13 @@ static int apply_steps(sqlite3 *db, struct error *err)
     return run(db, stamp, err);
 }
 
-int migrate(sqlite3 *db, struct error *err)
+int migrate(sqlite3 *db, bool may_be_new, struct error *err)
 {
     int version;
     if (read_version(db, &version, err))
         return -1;
+    if (!version && !may_be_new)
+        return error_set(err, "it is empty; restore it from a backup, or name another RESULTS");
     /* On failure the caller closes the connection, which rolls back. */
     if (version < newest_version() &&
         (run(db, "BEGIN IMMEDIATE", err) || apply_steps(db, err) || run(db, "COMMIT", err)))

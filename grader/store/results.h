@@ -11,14 +11,19 @@ struct results {
 };
 
 enum results_access {
-    RESULTS_READ,   /* may go on beside a grading */
-    RESULTS_CHANGE, /* waits for any other writer, and says who that is */
+    RESULTS_READ,   /* these two may go on beside a grading */
+    RESULTS_CHANGE, /* by short transactions */
+    RESULTS_GRADE,  /* waits for any other grading, and says whose that is */
     RESULTS_CREATE, /* the same, and makes the folder if it is new */
 };
 
 #define SCOPED_RESULTS SCOPED(results_close)
 
-/* Unless `assignment` is NULL, results that belong to another assignment are refused. */
+/* Whether anything was ever recorded there, even if its database is gone. */
+bool results_exist(const char *path);
+
+/* Refuses, with nothing written, results whose database is lost or damaged, and for grading also
+ * those whose secret is. Unless `assignment` is NULL, it refuses those of another assignment. */
 int results_open(struct results *results, const char *path, const char *assignment,
                  enum results_access access, struct error *err);
 void results_close(struct results *results);

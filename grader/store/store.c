@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <sqlite3.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/embed.h"
@@ -53,22 +52,32 @@ static void fail(struct store *store, const char *doing, const char *cause)
                                   store->path, doing, cause ? cause : sqlite3_errmsg(store->db));
 }
 
-struct store *store_open(const char *path, struct error *err)
+static struct store *open_file(const char *path, bool may_be_new, struct error *err)
 {
     /* Counting memory takes a lock for each allocation. After the first time this does nothing. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     struct store *store = xcalloc(1, sizeof *store);
     store->path = xstrdup(path);
     /* A store belongs to one thread, so it needs no mutex. */
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    int flags = SQLITE_OPEN_READWRITE | (may_be_new ? SQLITE_OPEN_CREATE : 0) | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(path, &store->db, flags, NULL) ||
         sqlite3_busy_timeout(store->db, BUSY_WAIT_MS))
         fail(store, "open", NULL);
-    else if (migrate(store->db, err))
+    else if (migrate(store->db, may_be_new, err))
         fail(store, "open", err->text);
     if (store_check(store, err))
         store_close(&store);
     return store;
+}
+
+struct store *store_open(const char *path, struct error *err)
+{
+    return open_file(path, true, err);
+}
+
+struct store *store_open_existing(const char *path, struct error *err)
+{
+    return open_file(path, false, err);
 }
 
 void store_close(struct store **handle)
@@ -98,6 +107,13 @@ int store_check(struct store *store, struct error *err)
     return store->failed ? -1 : 0;
 }
 
+int store_check_whole(struct store *store, struct error *err)
+{
+    if (!store->failed && migrate_check_whole(store->db, err))
+        fail(store, "check", err->text);
+    return store_check(store, err);
+}
+
 void store_begin(struct store *store)
 {
     store_exec(store, store->depth++ ? "begin_nested" : "begin");
@@ -121,6 +137,14 @@ int store_commit(struct store *store, struct error *err)
     }
     store->depth--;
     return 0;
+}
+
+int store_finish(struct store *store, int status, struct error *err)
+{
+    if (!status)
+        return store_commit(store, err);
+    store_rollback(store);
+    return -1;
 }
 
 /* Up to the last semicolon that is not on a line of comment. */
@@ -184,64 +208,6 @@ static sqlite3_stmt *statement_at(struct store *store, struct prepared *prepared
     return store->failed ? NULL : prepared->statements[index];
 }
 
-static void bind_values(sqlite3_stmt *statement, const char *types, va_list values)
-{
-    int wanted = sqlite3_bind_parameter_count(statement);
-    for (int at = 1; *types && at <= wanted; types++, at++) {
-        if (*types == 'i' || *types == 'l') {
-            // NOLINTNEXTLINE(bugprone-branch-clone): the types differ
-            int64_t value = *types == 'i' ? va_arg(values, int) : va_arg(values, int64_t);
-            sqlite3_bind_int64(statement, at, value);
-        } else if (*types == 'd') {
-            sqlite3_bind_double(statement, at, va_arg(values, double));
-        } else if (*types == 't') {
-            sqlite3_bind_text(statement, at, va_arg(values, const char *), -1, SQLITE_TRANSIENT);
-        } else {
-            const struct buffer *blob = va_arg(values, const struct buffer *);
-            sqlite3_bind_blob64(statement, at, buffer_text(blob), blob->length, SQLITE_TRANSIENT);
-        }
-    }
-}
-
-static struct query start(struct store *store, const char *name, const char *types, va_list values)
-{
-    struct query query = {.store = store, .name = name};
-    struct prepared *prepared = store->failed ? NULL : find_prepared(store, name);
-    for (size_t i = 0; prepared && (query.statement = statement_at(store, prepared, i)); i++) {
-        va_list copy;
-        va_copy(copy, values);
-        bind_values(query.statement, types, copy);
-        va_end(copy);
-        if (i + 1 == prepared->count && !*prepared->rest)
-            break;
-        while (query_next(&query)) {
-        }
-    }
-    return query;
-}
-
-int64_t store_exec_positional(struct store *store, const char *name, const char *types, ...)
-{
-    va_list values;
-    va_start(values, types);
-    struct query query = start(store, name, types, values);
-    va_end(values);
-    int64_t first = query_next(&query) ? sqlite3_column_int64(query.statement, 0) : 0;
-    while (query_next(&query)) {
-    }
-    return first;
-}
-
-struct query *store_query_positional(struct store *store, const char *name, const char *types, ...)
-{
-    struct query *query = xcalloc(1, sizeof *query);
-    va_list values;
-    va_start(values, types);
-    *query = start(store, name, types, values);
-    va_end(values);
-    return query;
-}
-
 static void bind_value(sqlite3_stmt *statement, int at, const struct binding *value)
 {
     if (value->type == BINDING_INT)
@@ -279,7 +245,7 @@ static uint64_t bind_statement(const struct query *query, const struct binding *
     return used;
 }
 
-static struct query start_named(struct store *store, const char *name, const struct binding *values)
+static struct query start(struct store *store, const char *name, const struct binding *values)
 {
     struct query query = {.store = store, .name = name};
     struct prepared *prepared = store->failed ? NULL : find_prepared(store, name);
@@ -299,7 +265,7 @@ static struct query start_named(struct store *store, const char *name, const str
 
 int64_t store_exec_with(struct store *store, const char *name, const struct binding *values)
 {
-    struct query query = start_named(store, name, values);
+    struct query query = start(store, name, values);
     int64_t first = query_next(&query) ? sqlite3_column_int64(query.statement, 0) : 0;
     while (query_next(&query)) {
     }
@@ -309,7 +275,7 @@ int64_t store_exec_with(struct store *store, const char *name, const struct bind
 struct query *store_query_with(struct store *store, const char *name, const struct binding *values)
 {
     struct query *query = xcalloc(1, sizeof *query);
-    *query = start_named(store, name, values);
+    *query = start(store, name, values);
     return query;
 }
 

@@ -25,25 +25,32 @@ struct query;
 
 /* Opens or makes the file, and brings an older format up to date. A newer one is refused. */
 struct store *store_open(const char *path, struct error *err);
+
+/* The same, but refuses a file that is absent, empty or without tables. */
+struct store *store_open_existing(const char *path, struct error *err);
 void store_close(struct store **store);
 
 int store_check(struct store *store, struct error *err);
+
+/* Reads the whole file, and fails if any of it is damaged. */
+int store_check_whole(struct store *store, struct error *err);
 
 /* Transactions nest. After a failure store_commit undoes the work, reports and forgets it. */
 void store_begin(struct store *store);
 int store_commit(struct store *store, struct error *err);
 void store_rollback(struct store *store);
 
+/* Commits if `status`, that of the work, is 0. Otherwise rolls back and returns -1. */
+int store_finish(struct store *store, int status, struct error *err);
+
 /* Runs a query for its effect. Returns the integer in the first column of the last statement's
  * first row, as from a SELECT or a RETURNING clause, or else 0. */
 #define store_exec(store, name, ...) store_exec_with(store, name, BINDINGS(__VA_ARGS__))
 int64_t store_exec_with(struct store *store, const char *name, const struct binding *values);
-int64_t store_exec_positional(struct store *store, const char *name, const char *types, ...);
 
 /* Runs all but the last statement, whose rows query_next then steps through. */
 #define store_query(store, name, ...) store_query_with(store, name, BINDINGS(__VA_ARGS__))
 struct query *store_query_with(struct store *store, const char *name, const struct binding *values);
-struct query *store_query_positional(struct store *store, const char *name, const char *types, ...);
 bool query_next(struct query *query);
 void query_close(struct query **query);
 

@@ -57,10 +57,21 @@ bool timing_clearly_faster(const struct timing *a, const struct timing *b)
 
 void rank_timings(const struct timing *entries, size_t count, int *ranks)
 {
+    /* An entry is clearly faster than all whose low end lies above its mark. */
+    SCOPED_FREE double *marks = xcalloc(count + 1, sizeof *marks);
+    for (size_t i = 0; i < count; i++)
+        marks[i] = ranking_high(&entries[i]) * TIE_RATIO;
+    qsort(marks, count, sizeof *marks, compare);
     for (size_t i = 0; i < count; i++) {
-        ranks[i] = 1;
-        for (size_t j = 0; j < count; j++)
-            ranks[i] += timing_clearly_faster(&entries[j], &entries[i]);
+        size_t faster = 0;
+        for (size_t end = count; faster < end;) {
+            size_t middle = (faster + end) / 2;
+            if (marks[middle] < ranking_low(&entries[i]))
+                faster = middle + 1;
+            else
+                end = middle;
+        }
+        ranks[i] = 1 + (int)faster;
     }
 }
 

@@ -6,27 +6,34 @@ SELECT total(points) AS points,
 FROM problems;
 
 -- name: term_grades
-SELECT student_id, name, iif(excused, 'excused', status) AS standing, total, provisional FROM grades;
+SELECT student_id, name, iif(excused, 'excused', status) AS standing, total, provisional,
+       free_late_days
+FROM grades;
 
 -- name: term_begin
 CREATE TEMP TABLE term AS SELECT :title AS title;
 CREATE TEMP TABLE parts (position INTEGER PRIMARY KEY, assignment TEXT, weight REAL, out_of REAL);
 CREATE TEMP TABLE part_grades (
     position INTEGER, student_id TEXT, name TEXT, standing TEXT, total REAL, provisional INTEGER,
-    PRIMARY KEY (student_id, position));
+    free_late_days INTEGER, PRIMARY KEY (student_id, position));
 
 -- name: term_add_part
 INSERT INTO parts (assignment, weight, out_of) VALUES (:assignment, :weight, :out_of)
 RETURNING position;
 
 -- name: term_add_grade
-INSERT INTO part_grades VALUES (:position, :student_id, :name, :standing, :total, :provisional);
+INSERT INTO part_grades VALUES (:position, :student_id, :name, :standing, :total, :provisional,
+                                :free_late_days);
+
+-- name: term_overspent
+SELECT student_id, sum(free_late_days) AS days FROM part_grades
+GROUP BY student_id HAVING days > :late_days;
 
 -- Whom an assignment's results do not know has earned nothing in it. An excused assignment's weight
 -- is left out, and a pending one leaves the term open.
 -- name: term_add_up
 INSERT OR IGNORE INTO part_grades
-SELECT position, student_id, '', 'unlisted', 0, 0
+SELECT position, student_id, '', 'unlisted', 0, 0, 0
 FROM parts, (SELECT DISTINCT student_id FROM part_grades);
 CREATE TEMP TABLE term_totals AS
 SELECT student_id,

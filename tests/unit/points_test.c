@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#include "score/points.h"
+#include "score/lateness.h"
 
 static void assert_near(double actual, double expected)
 {
@@ -62,22 +62,26 @@ static void only_the_bonus_places_earn_bonus(void **state)
 static void percentages_do_not_compound_and_nothing_goes_below_zero(void **state)
 {
     (void)state;
-    struct account account = {.base = 70, .bonus = 10};
-    assert_near(account_charge(&account, (struct cost){25, true}), 20);
-    assert_near(account_charge(&account, (struct cost){25, true}), 20);
-    assert_near(account_mark(&account, 5), 5);
-    assert_near(account_mark(&account, -100), -45);
+    struct account account = {.base = 70, .bonus = 10, .earned = 80};
+    assert_near(account_charge(&account, (struct amount){25, UNIT_PERCENT}), 20);
+    assert_near(account_charge(&account, (struct amount){25, UNIT_PERCENT}), 20);
+    assert_near(account_mark(&account, (struct amount){5, UNIT_POINTS}), 5);
+    assert_near(account_mark(&account, (struct amount){-100, UNIT_POINTS}), -45);
     assert_near(account_total(&account), 0);
-    assert_false(signbit(account_mark(&account, -1)));
+    assert_false(signbit(account_mark(&account, (struct amount){-1, UNIT_POINTS})));
 }
 
 static void past_the_last_late_day_everything_is_lost(void **state)
 {
     (void)state;
-    const struct policy policy = {.late_day = {5, false}, .max_late_days = 3};
-    struct account account = {.base = 100};
-    assert_near(account_charge(&account, points_late_cost(&policy, 3)), 15);
-    assert_near(account_charge(&account, points_late_cost(&policy, 4)), 85);
+    const struct policy policy = {.late_day = {5, UNIT_POINTS}, .max_late_days = 3};
+    struct account account = {.base = 100, .earned = 100};
+    assert_near(account_charge(&account, lateness_cost(&policy, &(struct lateness){.days = 3})),
+                15);
+    assert_near(
+        account_charge(&account,
+                       lateness_cost(&policy, &(struct lateness){.days = 4, .too_late = true})),
+        85);
 }
 
 int main(void)

@@ -2,10 +2,10 @@
 
 -- name: inbox_add_run
 INSERT INTO runs (id, token, submission_id, state, archive_sha256, cases_version, flags, toolkit,
-                  backend, gpu, host, status, detail, build_log, finished_at)
+                  backend, gpu, host, status, detail, build_log, finished_at, student_id)
 VALUES (1, :token, nullif(:submission_id, 0), iif(:proposed, 'proposed', 'accepted'), :sha256,
         :cases_version, :flags, :toolkit, :backend, :gpu, :host, :status, :detail, :build_log,
-        strftime('%s', 'now'));
+        strftime('%s', 'now'), :student_id);
 
 -- name: inbox_add_verdict
 INSERT INTO verdicts (run_id, problem, case_name, verdict, detail, warning, output, unranked)
@@ -55,9 +55,10 @@ DETACH arrival;
 -- name: merge_result
 -- Further rounds arrive under their run's token, so they add samples and little else.
 INSERT OR IGNORE INTO main.runs (token, submission_id, state, archive_sha256, cases_version, flags,
-                                 toolkit, backend, gpu, host, status, detail, build_log, finished_at)
+                                 toolkit, backend, gpu, host, status, detail, build_log, finished_at,
+                                 student_id)
 SELECT token, submission_id, state, archive_sha256, cases_version, flags, toolkit, backend, gpu,
-       host, status, detail, build_log, finished_at
+       host, status, detail, build_log, finished_at, student_id
 FROM arrival.runs
 WHERE submission_id IS NULL OR submission_id IN (SELECT id FROM main.submissions);
 

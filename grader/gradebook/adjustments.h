@@ -1,0 +1,18 @@
+/* Staff's decisions about one student, or about each student of a team: `who` is an id or a team's
+ * name. Each is logged. */
+#ifndef CUGRADE_ADJUSTMENTS_H
+#define CUGRADE_ADJUSTMENTS_H
+
+#include "gradebook/decision.h"
+
+int adjustments_add(struct store *store, const struct actor *actor, const char *who,
+                    struct amount amount, struct error *err);
+
+/* Takes back the latest adjustment that stands. */
+int adjustments_undo(struct store *store, const struct actor *actor, const char *who,
+                     struct error *err);
+
+int adjustments_excuse(struct store *store, const struct actor *actor, const char *who,
+                       bool excused, struct error *err);
+
+#endif

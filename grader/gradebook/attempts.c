@@ -1,0 +1,255 @@
+/* attempts_list: when each of an entrant's uploads came in, and so in which order. */
+#include "gradebook/entrants.h"
+
+#include "base/moment.h"
+
+struct dated_upload {
+    const struct upload_record *record;
+    bool has_time;
+    int64_t time;
+    const char *time_source;
+    int64_t keys[2]; /* the time and serial number by which it is placed */
+};
+
+static int compare_keys(const int64_t *a, const int64_t *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return a[i] < b[i] ? -1 : 1;
+    return 0;
+}
+
+static int by_arrival(const void *first, const void *second)
+{
+    const struct upload_record *a = ((const struct dated_upload *)first)->record;
+    const struct upload_record *b = ((const struct dated_upload *)second)->record;
+    return compare_keys((int64_t[]){a->arrival, a->upload.serial, a->upload.dropped_ns, a->id},
+                        (int64_t[]){b->arrival, b->upload.serial, b->upload.dropped_ns, b->id}, 4);
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const struct dated_upload *a = first, *b = second;
+    int order = compare_keys(a->keys, b->keys, COUNT(a->keys));
+    return order ? order : by_arrival(a, b);
+}
+
+/* The last of the uploads that came with the roster or next after it, or else the last of all. */
+static size_t upload_for(const struct dated_upload *uploads, size_t count,
+                         const struct roster_time *time)
+{
+    size_t at = 0;
+    while (at + 1 < count && (uploads[at].record->arrival < time->roster->arrival ||
+                              uploads[at + 1].record->arrival == uploads[at].record->arrival))
+        at++;
+    return at;
+}
+
+/* Moodle's word on an upload that came with it is never taken back. */
+static bool is_proven(const struct dated_upload *uploads, size_t count,
+                      const struct roster_time *time)
+{
+    return time->is_moodles &&
+           uploads[upload_for(uploads, count, time)].record->arrival == time->roster->arrival;
+}
+
+/* Leaves the times that stand, in rising order. A time takes back any later one before it. */
+static size_t sift_times(const struct entrant *entrant, const struct dated_upload *uploads,
+                         size_t count, struct roster_time *kept)
+{
+    size_t kept_count = 0;
+    for (const struct roster_time *time = entrant->times;
+         time < entrant->times + entrant->time_count; time++) {
+        if (time->roster->is_undone && !is_proven(uploads, count, time))
+            continue;
+        bool is_known = false;
+        for (size_t i = 0; i < kept_count; i++)
+            is_known |= kept[i].time == time->time;
+        while (kept_count && kept[kept_count - 1].time > time->time &&
+               !(is_known && is_proven(uploads, count, &kept[kept_count - 1])))
+            kept_count--;
+        if (!is_known)
+            kept[kept_count++] = *time;
+    }
+    return kept_count;
+}
+
+/* Each time goes to one upload, the newest first. So it makes no difference whether a worksheet is
+ * loaded before its download, with it or after it. */
+static void apply_roster_times(struct people *people, struct entrant *entrant,
+                               struct dated_upload *uploads, size_t count)
+{
+    SCOPED_FREE struct roster_time *times = xcalloc(entrant->time_count, sizeof *times);
+    size_t left = sift_times(entrant, uploads, count, times);
+    const char *id = entrant->students.items[0]->facts.id;
+    const struct upload_record *latest = uploads[count - 1].record;
+    for (; left > 1 && times[left - 1].is_moodles &&
+           latest->arrival < times[left - 1].roster->arrival &&
+           upload_for(uploads, count, &times[left - 2]) == count - 1;
+         left--) {
+        SCOPED_FREE char *when = moment_text(times[left - 1].time, times[left - 1].roster->zone);
+        people_note(people, "time", id,
+                    "the worksheet tells of an upload at %s, which has not come; if it is %s, say "
+                    "so with `cugrade received`",
+                    when, latest->upload.name.origin);
+        entrant->has_unseen_upload = true;
+    }
+    const struct roster_time *newest = left ? &times[left - 1] : NULL;
+    for (size_t end = count; left && end; left--) {
+        size_t at = upload_for(uploads, count, &times[left - 1]);
+        end = at < end ? at : end - 1;
+        if (!uploads[end].has_time)
+            uploads[end] = (struct dated_upload){uploads[end].record, true, times[left - 1].time,
+                                                 .time_source = "roster"};
+    }
+    if (newest && !uploads[count - 1].has_time)
+        people_note(people, "time", id,
+                    "the roster's time belongs to an earlier attempt, so %s has none",
+                    latest->upload.name.origin);
+    else if (newest && count > 1 && latest->arrival > newest->roster->arrival &&
+             !uploads[count - 2].has_time)
+        people_note(people, "time", id,
+                    "the roster's time was loaded before %s came, and is taken to be its; if it is "
+                    "an earlier attempt's, load a newer roster",
+                    latest->upload.name.origin);
+}
+
+/* By time, then by the platform's serial number, then by arrival. An upload that lacks a time or a
+ * number is placed as if it had the highest of those that arrived before it. */
+static void put_in_order(struct dated_upload *uploads, size_t count)
+{
+    int64_t highest[2] = {0};
+    for (struct dated_upload *upload = uploads; upload < uploads + count; upload++) {
+        int64_t own[2] = {upload->has_time ? upload->time : 0, upload->record->upload.serial};
+        for (size_t i = 0; i < COUNT(own); i++) {
+            highest[i] = own[i] > highest[i] ? own[i] : highest[i];
+            upload->keys[i] = own[i] ? own[i] : highest[i];
+        }
+    }
+    qsort(uploads, count, sizeof *uploads, by_place);
+}
+
+static struct dated_upload date_upload(const struct upload_record *record)
+{
+    if (record->received)
+        return (struct dated_upload){record, true, record->received->decision.moment,
+                                     .time_source = "staff"};
+    return (struct dated_upload){record, record->upload.has_time, record->upload.time,
+                                 .time_source = record->upload.has_time ? "platform" : ""};
+}
+
+static int by_run_id(const void *a, const void *b)
+{
+    return records_compare_id(*(const struct run_facts *const *)a,
+                              *(const struct run_facts *const *)b);
+}
+
+static void add_runs(struct arena *arena, const struct upload_record *const *records, size_t count,
+                     const struct upload_record *like, const char *sender_id, struct run_list *runs)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct upload_record *record = records[i];
+        if (!text_equal(record->upload.sha256, like->upload.sha256) ||
+            !text_equal(record->format, like->format))
+            continue;
+        for (size_t j = 0; j < record->runs.count; j++) {
+            const struct run_facts *run = record->runs.items[j];
+            if (!*run->student_id || text_equal(run->student_id, sender_id))
+                *ARENA_ADD(arena, runs->items, runs->count) = run;
+        }
+    }
+}
+
+/* The same bytes handed in again have the runs that they had. */
+static struct run_list runs_of(struct arena *arena, const struct entrant *entrant,
+                               const struct upload_record *record, const char *sender_id)
+{
+    struct run_list runs = {0};
+    add_runs(arena, entrant->uploads, entrant->upload_count, record, sender_id, &runs);
+    add_runs(arena, entrant->patches, entrant->patch_count, record, sender_id, &runs);
+    if (runs.count > 1)
+        qsort(runs.items, runs.count, sizeof(struct run_facts *), by_run_id);
+    return runs;
+}
+
+/* The newest patched copy of these bytes, or else the upload itself. */
+static const struct upload_record *copy_to_judge(const struct people *people,
+                                                 const struct entrant *entrant,
+                                                 const struct upload_record *upload)
+{
+    const struct upload_record *copy = upload;
+    for (size_t i = 0; i < entrant->patch_count; i++) {
+        const struct upload_record *patch = entrant->patches[i];
+        const char *sha256 = records_upload(people->records, patch->patch_of)->upload.sha256;
+        if (!patch->is_unpatched && (patch->patch_of == upload->id ||
+                                     (*sha256 && text_equal(sha256, upload->upload.sha256))))
+            copy = patch;
+    }
+    return copy;
+}
+
+static void add_attempt(struct people *people, const struct entrant *entrant,
+                        const struct dated_upload *dated)
+{
+    const struct upload_record *upload = dated->record;
+    const struct upload_record *copy = copy_to_judge(people, entrant, upload);
+    const char *sender_id = people->owners[upload - people->records->uploads].items[0]->facts.id;
+    struct entrant_facts *facts = entrant->facts;
+    struct attempt_facts *attempt = ARENA_ADD(people->arena, facts->attempts, facts->attempt_count);
+    *attempt = (struct attempt_facts){
+        .number = (int)facts->attempt_count,
+        .upload_id = upload->id,
+        .upload_sha256 = upload->upload.sha256,
+        .sender_id = sender_id,
+        .withdrawal = upload->withdrawal ? upload->withdrawal->decision.comment : NULL,
+        .has_time = dated->has_time,
+        .marked_late = upload->upload.marked_late,
+        .submitted_at = dated->time,
+        .time_source = dated->time_source,
+        .submission_id = copy->id,
+        .file_name = copy->upload.name.file_name,
+        .sha256 = copy->upload.sha256,
+        .trouble = copy->upload.trouble,
+        .run_key =
+            arena_printf(people->arena, "%s %s %s", copy->upload.sha256, copy->format, sender_id),
+        .runs = runs_of(people->arena, entrant, copy, sender_id),
+    };
+    attempt->upload_runs =
+        copy == upload ? attempt->runs : runs_of(people->arena, entrant, upload, sender_id);
+}
+
+/* A document counts only if the entrant has nothing else, so a report never displaces a program. */
+static void drop_documents(struct people *people, struct entrant *entrant)
+{
+    size_t kept = 0;
+    bool has_code = false;
+    for (size_t i = 0; i < entrant->upload_count; i++)
+        has_code |= !entrant->uploads[i]->upload.is_document;
+    for (size_t i = 0; i < entrant->upload_count; i++) {
+        const struct upload *upload = &entrant->uploads[i]->upload;
+        if (upload->is_document && has_code)
+            people_note(people, "skipped", upload->name.origin, UPLOAD_IS_NO_CODE);
+        else
+            entrant->uploads[kept++] = entrant->uploads[i];
+    }
+    entrant->upload_count = kept;
+}
+
+void attempts_list(struct people *people, struct entrant *entrant)
+{
+    drop_documents(people, entrant);
+    size_t count = entrant->upload_count;
+    if (!count)
+        return;
+    SCOPED_FREE struct dated_upload *uploads = xcalloc(count, sizeof *uploads);
+    for (size_t i = 0; i < count; i++)
+        uploads[i] = date_upload(entrant->uploads[i]);
+    qsort(uploads, count, sizeof *uploads, by_arrival);
+    if (entrant->time_count)
+        apply_roster_times(people, entrant, uploads, count);
+    put_in_order(uploads, count);
+    for (size_t i = 0; i < count; i++)
+        entrant->uploads[i] = uploads[i].record;
+    for (size_t i = 0; i < count; i++)
+        add_attempt(people, entrant, &uploads[i]);
+}

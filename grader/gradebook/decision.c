@@ -1,0 +1,89 @@
+#include "gradebook/decision.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const ACTIONS[] = {
+    [DECISION_UNKNOWN] = "",          [DECISION_ADJUST] = "adjust",
+    [DECISION_UNADJUST] = "unadjust", [DECISION_MARK] = "mark",
+    [DECISION_EXCUSE] = "excuse",     [DECISION_UNEXCUSE] = "unexcuse",
+    [DECISION_ROSTER] = "roster",     [DECISION_RAISE] = "raise",
+    [DECISION_CONFIRM] = "confirm",   [DECISION_DISMISS] = "dismiss",
+    [DECISION_PATCH] = "patch",       [DECISION_UNPATCH] = "unpatch",
+    [DECISION_WITHDRAW] = "withdraw", [DECISION_RESTORE] = "restore",
+    [DECISION_RECEIVED] = "received", [DECISION_RENAME] = "rename",
+    [DECISION_MOVE] = "move",         [DECISION_ASSIGN] = "assign",
+    [DECISION_ACCEPT] = "accept",     [DECISION_DISCARD] = "discard",
+    [DECISION_RELEASE] = "release",   [DECISION_RERANK] = "rerank",
+};
+
+enum decision_action action_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT(ACTIONS); i++)
+        if (text_equal(ACTIONS[i], name))
+            return (enum decision_action)i;
+    return DECISION_UNKNOWN;
+}
+
+static char *as_text(const char *typed)
+{
+    return typed ? text_from_bytes(typed, strlen(typed)) : xstrdup("");
+}
+
+int64_t decision_record(struct store *store, const struct actor *actor, const char *student_id,
+                        const struct decision *decision)
+{
+    bool has_amount = decision->action == DECISION_ADJUST ||
+                      decision->action == DECISION_UNADJUST || decision->action == DECISION_MARK;
+    SCOPED_FREE char *who = as_text(actor->name), *detail = as_text(decision->detail);
+    SCOPED_FREE char *reason = as_text(decision->comment ? decision->comment : actor->reason);
+    return store_exec(
+        store, "decision_add", BIND("decided_by", who), BIND("action", ACTIONS[decision->action]),
+        BIND("student_id", student_id), BIND("submission_id", decision->submission_id),
+        BIND("undoes", decision->undoes), BIND("problem", decision->problem),
+        BIND("subject", decision->subject), BIND("severity", severity_name(decision->severity)),
+        BIND("detail", detail), BIND("amount", has_amount ? decision->amount.value : NAN),
+        BIND("unit", unit_name(decision->amount.unit)), BIND("moment", decision->moment),
+        BIND("reason", reason));
+}
+
+int decision_find_students(struct store *store, const char *who, struct list *ids,
+                           struct error *err)
+{
+    static const char *const SEARCHES[] = {"student_by_id", "student_by_loose_id",
+                                           "students_by_team"};
+    size_t before = ids->count;
+    for (size_t i = 0; i < COUNT(SEARCHES) && ids->count == before; i++) {
+        SCOPED_QUERY struct query *row = store_query(store, SEARCHES[i], BIND("who", who));
+        while (query_next(row))
+            list_add(ids, query_text(row, "id"));
+    }
+    if (store_check(store, err))
+        return -1;
+    return ids->count > before ? 0
+                               : error_set(err, "no student in these results has the id '%s'", who);
+}
+
+char *decision_find_student(struct store *store, const char *who, struct error *err)
+{
+    SCOPED_LIST struct list ids = {0};
+    return decision_find_students(store, who, &ids, err) ? NULL : xstrdup(ids.items[0]);
+}
+
+int decision_find_attempt(struct store *store, const char *student_id, int number,
+                          struct attempt_ref *attempt, struct error *err)
+{
+    SCOPED_QUERY struct query *row = store_query(
+        store, "decision_attempt", BIND("student_id", student_id), BIND("number", number));
+    if (query_next(row)) {
+        *attempt =
+            (struct attempt_ref){(int)query_int(row, "number"), query_int(row, "original_id"),
+                                 query_int(row, "submission_id"), query_int(row, "withdrawn")};
+        return 0;
+    }
+    if (store_check(store, err))
+        return -1;
+    if (!number)
+        return error_set(err, "%s has handed in nothing that counts", student_id);
+    return error_set(err, "%s has no attempt %d; `cugrade history` lists them", student_id, number);
+}

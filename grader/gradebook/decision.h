@@ -1,0 +1,82 @@
+/* What staff do to grades, kept in a log that says who, when and why. A decision takes effect with
+ * the next gradebook_update. It is taken on the grades as they were last worked out, since those
+ * are what staff have seen. */
+#ifndef CUGRADE_DECISION_H
+#define CUGRADE_DECISION_H
+
+#include "base/list.h"
+#include "score/facts.h"
+#include "store/store.h"
+
+enum decision_action {
+    DECISION_UNKNOWN,
+
+    /* About one student. */
+    DECISION_ADJUST,
+    DECISION_UNADJUST,
+    DECISION_MARK,
+    DECISION_EXCUSE,
+    DECISION_UNEXCUSE,
+    DECISION_ROSTER, /* let a roster or a scan lower their released grade */
+
+    /* About the work of their entrant. */
+    DECISION_RAISE,
+    DECISION_CONFIRM,
+    DECISION_DISMISS,
+    DECISION_PATCH,
+    DECISION_UNPATCH,
+    DECISION_WITHDRAW,
+    DECISION_RESTORE,
+    DECISION_RECEIVED,
+    DECISION_RENAME, /* only a record: the table renames has the new name */
+    DECISION_MOVE,   /* likewise, for whom an upload is taken from */
+    DECISION_ASSIGN, /* and whom it is given to */
+    DECISION_ACCEPT,
+    DECISION_DISCARD,
+
+    /* About the class. */
+    DECISION_RELEASE,
+    DECISION_RERANK,
+};
+
+enum decision_action action_named(const char *name);
+
+/* Who decides, and why. The reason may be NULL. */
+struct actor {
+    const char *name, *reason;
+};
+
+/* Leave out what does not apply. */
+struct decision {
+    enum decision_action action;
+    int64_t submission_id, undoes, moment;
+    const char *problem, *subject, *detail;
+    enum severity severity;
+    struct amount amount; /* NAN for a mark that is only a comment */
+    const char *comment;  /* in place of the actor's reason */
+};
+
+/* Returns the decision's id. `student_id` is NULL for the whole class. */
+int64_t decision_record(struct store *store, const struct actor *actor, const char *student_id,
+                        const struct decision *decision);
+
+/* Adds the id of the student whom `who` names, or else those of the team. Letter case, and the
+ * leading zeros that spreadsheets drop, matter only where they tell two students apart. */
+int decision_find_students(struct store *store, const char *who, struct list *ids,
+                           struct error *err);
+
+/* The same for where one member stands for their team. NULL on failure. Free it. */
+char *decision_find_student(struct store *store, const char *who, struct error *err);
+
+/* An attempt as the grades show it. */
+struct attempt_ref {
+    int number;
+    int64_t upload_id, submission_id;
+    bool is_withdrawn;
+};
+
+/* Finds the student's attempt of that number, or with 0 the one that counts. */
+int decision_find_attempt(struct store *store, const char *student_id, int number,
+                          struct attempt_ref *attempt, struct error *err);
+
+#endif

@@ -1,0 +1,215 @@
+#include "gradebook/entrants.h"
+
+#include <string.h>
+
+static const char MAY_BE_IN_A_TEAM[] =
+    "Canvas's uploads are named after groups, and this student may be in one; load a roster with "
+    "a column `team`, or Canvas's list of the groups";
+static const char MAY_BE_UNREAD[] =
+    "a part of the submissions could not be read, and this student's may be in it; take them in "
+    "again";
+
+static struct student *leader_of(struct student *student)
+{
+    while (student->leader != student)
+        student = student->leader = student->leader->leader;
+    return student;
+}
+
+/* A member of a roster's team leads, so the leader knows the team. A file's name never joins two
+ * of the roster's teams. */
+static bool unite(struct student *a, struct student *b)
+{
+    a = leader_of(a);
+    b = leader_of(b);
+    if (*a->roster_team && *b->roster_team && !text_equal(a->roster_team, b->roster_team))
+        return false;
+    if (*b->roster_team)
+        a->leader = b;
+    else
+        b->leader = a;
+    return true;
+}
+
+static void unite_teams(struct people *people)
+{
+    for (size_t i = 0; i < people->students.count; i++) {
+        struct student *student = people->students.items[i];
+        if (*student->roster_team)
+            unite(student, people_team(people, student->roster_team)->items[0]);
+    }
+    for (size_t i = 0; i < people->records->upload_count; i++) {
+        const struct upload_record *upload = &people->records->uploads[i];
+        const struct students *owners = &people->owners[i];
+        for (size_t j = 1; !upload->withdrawal && j < owners->count; j++)
+            if (!unite(owners->items[0], owners->items[j]))
+                people_note(people, "team", upload->upload.name.origin,
+                            "names %s, whom the roster has in another team; it counts for %s's",
+                            owners->items[j]->facts.id, owners->items[0]->facts.id);
+    }
+}
+
+static int by_id(const void *a, const void *b)
+{
+    return strcmp((*(struct student *const *)a)->facts.id, (*(struct student *const *)b)->facts.id);
+}
+
+static struct entrant *group_students(struct people *people, struct class_facts *class)
+{
+    struct arena *arena = people->arena;
+    struct students *students = &people->students;
+    struct entrant *entrants = ARENA_NEW(arena, struct entrant, students->count);
+    class->entrants = ARENA_NEW(arena, struct entrant_facts, students->count);
+    if (students->count)
+        qsort(students->items, students->count, sizeof(struct student *), by_id);
+    for (size_t i = 0; i < students->count; i++) {
+        struct student *student = students->items[i], *leader = leader_of(student);
+        if (!leader->entrant) {
+            leader->entrant = &entrants[class->entrant_count];
+            leader->entrant->facts = &class->entrants[class->entrant_count++];
+        }
+        struct entrant *entrant = student->entrant = leader->entrant;
+        *ARENA_ADD(arena, entrant->students.items, entrant->students.count) = student;
+        *ARENA_ADD(arena, entrant->facts->students, entrant->facts->student_count) =
+            &student->facts;
+    }
+    return entrants;
+}
+
+static const char *team_name(struct arena *arena, const struct students *members)
+{
+    const char *name = leader_of(members->items[0])->roster_team;
+    if (*name || members->count == 1)
+        return name;
+    SCOPED_LIST struct list ids = {0};
+    for (size_t i = 0; i < members->count; i++)
+        list_add(&ids, members->items[i]->facts.id);
+    return arena_take(arena, list_join(&ids, "+"));
+}
+
+/* NULL if there is no such upload, or it is void. */
+static struct entrant *entrant_of_upload(const struct people *people, int64_t id)
+{
+    const struct upload_record *upload = records_upload(people->records, id);
+    if (upload && upload->patch_of)
+        upload = records_upload(people->records, upload->patch_of);
+    const struct students *owners =
+        upload ? &people->owners[upload - people->records->uploads] : NULL;
+    return owners && owners->count ? owners->items[0]->entrant : NULL;
+}
+
+static void hand_out_uploads(struct people *people)
+{
+    for (size_t i = 0; i < people->records->upload_count; i++) {
+        const struct upload_record *upload = &people->records->uploads[i];
+        struct entrant *entrant = entrant_of_upload(people, upload->id);
+        if (entrant && upload->patch_of)
+            *ARENA_ADD(people->arena, entrant->patches, entrant->patch_count) = upload;
+        else if (entrant)
+            *ARENA_ADD(people->arena, entrant->uploads, entrant->upload_count) = upload;
+    }
+}
+
+static void hand_out_time(struct people *people, const struct roster_record *roster,
+                          const struct roster_entry *row)
+{
+    const struct student *student = people_in_row(people, row);
+    if (!student)
+        return;
+    struct entrant *entrant = student->entrant;
+    struct roster_time *last =
+        entrant->time_count ? &entrant->times[entrant->time_count - 1] : NULL;
+    if (!last || last->roster != roster)
+        last = ARENA_ADD(people->arena, entrant->times, entrant->time_count);
+    if (!last->roster || row->time > last->time)
+        *last = (struct roster_time){row->time, roster, text_equal(row->platform, "moodle")};
+}
+
+/* Times that were read in another zone than the newest were misread. */
+static void hand_out_times(struct people *people)
+{
+    const struct records *records = people->records;
+    const char *zone = "";
+    for (size_t i = 0; i < records->roster_count; i++)
+        for (size_t j = 0; j < records->rosters[i].count; j++)
+            zone = records->rosters[i].entries[j].has_time ? records->rosters[i].zone : zone;
+    for (size_t i = 0; i < records->roster_count; i++) {
+        const struct roster_record *roster = &records->rosters[i];
+        for (size_t j = 0; text_equal(roster->zone, zone) && j < roster->count; j++)
+            if (roster->entries[j].has_time)
+                hand_out_time(people, roster, &roster->entries[j]);
+    }
+}
+
+static void add_ruling(struct people *people, struct entrant_facts *facts,
+                       const struct decision_record *record)
+{
+    const struct decision *decision = &record->decision;
+    const struct upload_record *upload = records_upload(people->records, decision->submission_id);
+    *ARENA_ADD(people->arena, facts->rulings, facts->ruling_count) = (struct ruling_facts){
+        .id = record->id,
+        .action = decision->action == DECISION_RAISE     ? RULING_RAISE
+                  : decision->action == DECISION_CONFIRM ? RULING_CONFIRM
+                                                         : RULING_DISMISS,
+        .upload_sha256 = upload ? upload->upload.sha256 : NULL,
+        .finding = {decision->problem, decision->subject, decision->detail, decision->severity},
+        .reason = decision->comment,
+    };
+}
+
+/* One about an upload goes with the upload, unless it only records whom that has left. */
+static bool follows_upload(const struct decision *decision)
+{
+    return decision->submission_id && decision->action != DECISION_MOVE &&
+           decision->action != DECISION_RENAME;
+}
+
+static void hand_out_decision(struct people *people, const struct decision_record *record)
+{
+    const struct decision *decision = &record->decision;
+    struct student *student = *record->student.id ? people_find(people, &record->student) : NULL;
+    struct entrant *entrant = follows_upload(decision)
+                                  ? entrant_of_upload(people, decision->submission_id)
+                              : student ? student->entrant
+                                        : NULL;
+    if (student && decision->action < DECISION_RAISE)
+        *ARENA_ADD(people->arena, student->decisions, student->decision_count) = record;
+    if (!entrant || decision->action < DECISION_RAISE)
+        return;
+    *ARENA_ADD(people->arena, entrant->decisions, entrant->decision_count) = record;
+    if (decision->action <= DECISION_DISMISS)
+        add_ruling(people, entrant->facts, record);
+}
+
+/* Whoever has a decision that can change a grade stays in the results, even with nothing else. */
+static void meet_decided(struct people *people)
+{
+    for (size_t i = 0; i < people->records->decision_count; i++) {
+        const struct decision_record *record = &people->records->decisions[i];
+        enum decision_action action = record->decision.action;
+        if (action == DECISION_ADJUST || action == DECISION_MARK || action == DECISION_EXCUSE ||
+            action == DECISION_RAISE)
+            people_meet(people, &record->student);
+    }
+}
+
+struct entrant *entrants_form(struct people *people, struct class_facts *class)
+{
+    meet_decided(people);
+    unite_teams(people);
+    struct entrant *entrants = group_students(people, class);
+    hand_out_uploads(people);
+    hand_out_times(people);
+    for (size_t i = 0; i < people->records->decision_count; i++)
+        hand_out_decision(people, &people->records->decisions[i]);
+    for (struct entrant *entrant = entrants; entrant < entrants + class->entrant_count; entrant++) {
+        entrant->facts->team = team_name(people->arena, &entrant->students);
+        attempts_list(people, entrant);
+        if (!entrant->upload_count && entrant->students.items[0]->on_roster)
+            entrant->facts->doubt = people->may_be_teams          ? MAY_BE_IN_A_TEAM
+                                    : people->records->has_unread ? MAY_BE_UNREAD
+                                                                  : NULL;
+    }
+    personal_apply(people, class->assignment.policy);
+    return entrants;
+}

@@ -1,0 +1,211 @@
+#include "gradebook/people.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void people_note(struct people *people, const char *kind, const char *subject, const char *format,
+                 ...)
+{
+    char detail[sizeof(struct error)];
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(detail, sizeof detail, format, args);
+    va_end(args);
+    char *text =
+        text_from_bytes(detail, length < (int)sizeof detail ? (size_t)length : sizeof detail - 1);
+    *ARENA_ADD(people->arena, people->notes, people->note_count) =
+        (struct note){kind, subject, arena_take(people->arena, text)};
+}
+
+struct student *people_add(struct people *people, const char *id, const char *name)
+{
+    struct student *student = map_get(&people->by_id, id);
+    if (student)
+        return student;
+    student = ARENA_NEW(people->arena, struct student, 1);
+    id = arena_text(people->arena, id);
+    *student = (struct student){
+        .facts = {id, *name ? arena_text(people->arena, name) : id,
+                  .is_enrolled = !people->records->roster_count},
+        .platform = "",
+        .platform_id = "",
+        .roster_team = "",
+        .leader = student,
+    };
+    map_set(&people->by_id, id, student);
+    *ARENA_ADD(people->arena, people->students.items, people->students.count) = student;
+    return student;
+}
+
+void people_bind(struct people *people, struct student *student, const char *platform,
+                 const char *platform_id)
+{
+    SCOPED_FREE char *key = xasprintf("%s %s", platform, platform_id);
+    student->platform = platform;
+    student->platform_id = arena_text(people->arena, platform_id);
+    map_set(&people->by_number, key, student);
+}
+
+struct student *people_by_number(const struct people *people, const char *platform,
+                                 const char *platform_id)
+{
+    if (!*platform_id)
+        return NULL;
+    SCOPED_FREE char *key = xasprintf("%s %s", platform, platform_id);
+    return map_get(&people->by_number, key);
+}
+
+static struct student *listed_by_id(const struct people *people, const char *id)
+{
+    const struct roster_entry *entry = directory_by_id(&people->roster, id);
+    return entry ? map_get(&people->by_id, entry->id) : NULL;
+}
+
+struct student *people_named(const struct people *people, const char *id)
+{
+    struct student *student = map_get(&people->by_id, id);
+    student = student ? student : listed_by_id(people, id);
+    SCOPED_FREE char *key = directory_id_key(id);
+    for (size_t i = 0; !student && i < people->students.count; i++) {
+        SCOPED_FREE char *other = directory_id_key(people->students.items[i]->facts.id);
+        if (text_equal(key, other) && !people->students.items[i]->on_roster)
+            student = people->students.items[i];
+    }
+    return student;
+}
+
+/* NULL if it names several, or none. */
+static struct student *owner_of(const struct people *people, const struct upload_record *upload)
+{
+    const struct students *owners =
+        upload && people->owners ? &people->owners[upload - people->records->uploads] : NULL;
+    return owners && owners->count == 1 ? owners->items[0] : NULL;
+}
+
+/* A platform's number, which a stranger goes by, is somebody's id only by chance. */
+static bool goes_by_number(const struct mention *mention)
+{
+    return !mention->on_roster && *mention->platform_id &&
+           text_ends(mention->id, mention->platform_id);
+}
+
+struct student *people_find(const struct people *people, const struct mention *mention)
+{
+    const struct upload_record *upload = records_upload(people->records, mention->own_upload_id);
+    struct student *by_upload = owner_of(people, upload), *student = NULL;
+    bool changed_hands = upload && (upload->is_renamed || upload->move);
+
+    /* Without a roster's word, a student is whoever sent their upload. */
+    if (by_upload && !changed_hands && !mention->on_roster)
+        return by_upload;
+    if (!goes_by_number(mention))
+        student = listed_by_id(people, mention->id);
+    if (!student)
+        student = people_by_number(people, mention->platform, mention->platform_id);
+    if (!student && !goes_by_number(mention))
+        student = map_get(&people->by_id, mention->id);
+    /* Somebody who was listed is a person of their own, even if their only upload was not theirs.
+     */
+    return student || (changed_hands && mention->on_roster) ? student : by_upload;
+}
+
+struct student *people_meet(struct people *people, const struct mention *mention)
+{
+    struct student *student = people_find(people, mention);
+    if (student)
+        return student;
+    const struct roster_entry *former = directory_by_id(&people->former, mention->id);
+    return people_add(people, mention->id, former ? former->name : "");
+}
+
+struct student *people_in_row(const struct people *people, const struct roster_entry *row)
+{
+    return people_find(
+        people, &(struct mention){row->id, row->platform, row->platform_id, .on_roster = true});
+}
+
+/* Letter case makes no difference to a team's name, nor what Moodle does to it in a file's name. */
+static char *team_key(const char *name)
+{
+    struct buffer key = {0};
+    for (const char *c = name; *c; c++)
+        if (!isascii(*c) || isalnum((unsigned char)*c) || *c == '-' || *c == '.' || *c == '+')
+            buffer_add(&key, &(char){isascii(*c) ? (char)tolower(*c) : *c}, 1);
+    if (!key.length)
+        buffer_add_text(&key, name);
+    return buffer_take(&key);
+}
+
+const struct students *people_team(const struct people *people, const char *name)
+{
+    SCOPED_FREE char *key = team_key(name);
+    return map_get(&people->teams, key);
+}
+
+static void join_team(struct people *people, struct student *student, const char *name)
+{
+    if (!*name || *student->roster_team)
+        return;
+    SCOPED_FREE char *key = team_key(name);
+    struct students *team = map_get(&people->teams, key);
+    if (!team)
+        map_set(&people->teams, key, team = ARENA_NEW(people->arena, struct students, 1));
+    student->roster_team = team->count ? team->items[0]->roster_team : name;
+    *ARENA_ADD(people->arena, team->items, team->count) = student;
+}
+
+static void enrol(struct people *people, const struct roster_entry *row)
+{
+    if (!directory_add(&people->roster, row)) {
+        people_note(people, "roster", row->id,
+                    "is on the roster twice; line %d (%s) is passed over", row->line, row->name);
+        return;
+    }
+    struct student *student = people_add(people, row->id, row->name);
+    student->on_roster = student->facts.is_enrolled = true;
+    if (*row->platform_id)
+        people_bind(people, student, row->platform, row->platform_id);
+    join_team(people, student, row->team);
+}
+
+/* What the roster does not say, an earlier one may: the platform's numbers, and the teams. */
+static void recall(struct people *people, const struct roster_record *earlier)
+{
+    for (size_t i = 0; i < earlier->count; i++) {
+        const struct roster_entry *row = &earlier->entries[i];
+        struct student *student = people_in_row(people, row);
+        if (!student) {
+            directory_add(&people->former, row);
+            continue;
+        }
+        if (*row->platform_id && !*student->platform &&
+            !people_by_number(people, row->platform, row->platform_id))
+            people_bind(people, student, row->platform, row->platform_id);
+        if (!people->has_teams)
+            join_team(people, student, row->team);
+    }
+    people->has_teams |= earlier->has_teams;
+}
+
+void people_enrol(struct people *people, struct arena *arena, const struct records *records)
+{
+    *people = (struct people){
+        .arena = arena,
+        .records = records,
+        .roster = directory_in(arena),
+        .former = directory_in(arena),
+        .by_id.arena = arena,
+        .by_number.arena = arena,
+        .teams.arena = arena,
+    };
+    if (!records->roster_count)
+        return;
+    const struct roster_record *roster = &records->rosters[records->roster_count - 1];
+    for (size_t i = 0; i < roster->count; i++)
+        enrol(people, &roster->entries[i]);
+    people->has_teams = roster->has_teams;
+    while (roster-- > records->rosters)
+        if (!roster->is_undone)
+            recall(people, roster);
+}

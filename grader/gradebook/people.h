@@ -1,0 +1,79 @@
+/* Inside the gradebook: who is who.
+ *
+ * No upload or decision is stored under a student. An upload has the name that it came with, and a
+ * decision mentions the student as they were known then. Both are tied to today's students here,
+ * afresh each time, so a new roster or a renamed file leaves nothing behind under an old id. */
+#ifndef CUGRADE_PEOPLE_H
+#define CUGRADE_PEOPLE_H
+
+#include "gradebook/records.h"
+
+struct student {
+    struct student_facts facts;
+    const char *platform, *platform_id;
+    bool on_roster;
+    const char *roster_team;                  /* "" if the roster gives none */
+    const struct pseudonym_record *pseudonym; /* NULL until one is drawn */
+    int64_t own_upload_id;                    /* the first upload that names them alone */
+
+    /* From entrants_form. */
+    struct student *leader; /* on the way to the first of their team */
+    struct entrant *entrant;
+    const struct decision_record **decisions; /* that concern them alone */
+    size_t decision_count;
+};
+
+struct students {
+    struct student **items;
+    size_t count;
+};
+
+struct people {
+    struct arena *arena;
+    const struct records *records;
+    struct directory roster, former; /* the second has those whom only earlier rosters list */
+    struct map by_id, by_number, teams;
+    struct students students;
+    struct students *owners; /* for each of the records' uploads; none for a patched copy */
+    bool has_teams;          /* a roster says who is in which team */
+    bool may_be_teams;       /* the uploads seem to be teams', and no roster says whose */
+    struct note *notes;
+    size_t note_count;
+};
+
+/* Enrols the roster's students. */
+void people_enrol(struct people *people, struct arena *arena, const struct records *records);
+
+/* Then finds every upload's owners, and adds those whom the roster lacks. */
+void people_find_owners(struct people *people);
+
+/* The student whom a mention now speaks of, or NULL. people_meet adds them if they are gone. */
+struct student *people_find(const struct people *people, const struct mention *mention);
+struct student *people_meet(struct people *people, const struct mention *mention);
+
+/* The student whose id staff typed, whatever its letter case and leading zeros; or NULL. */
+struct student *people_named(const struct people *people, const char *id);
+
+/* The student of a row of any roster, or NULL. */
+struct student *people_in_row(const struct people *people, const struct roster_entry *row);
+
+/* The student with the id, who is added if new. */
+struct student *people_add(struct people *people, const char *id, const char *name);
+
+/* Ties a platform's number to the student. */
+void people_bind(struct people *people, struct student *student, const char *platform,
+                 const char *platform_id);
+struct student *people_by_number(const struct people *people, const char *platform,
+                                 const char *platform_id);
+
+/* The members of the roster's team, or NULL. */
+const struct students *people_team(const struct people *people, const char *name);
+
+/* A note of this kind is printed after every change, and has no subject. */
+#define NOTE_WARNING "warning"
+
+/* Leaves staff a note. The subject must last. */
+void people_note(struct people *people, const char *kind, const char *subject, const char *format,
+                 ...) PRINTF_LIKE(4);
+
+#endif

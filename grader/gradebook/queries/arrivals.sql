@@ -1,0 +1,119 @@
+-- name: next_arrival
+SELECT 1 + max((SELECT coalesce(max(arrival), 0) FROM submissions),
+               (SELECT coalesce(max(arrival), 0) FROM rosters));
+
+-- name: last_decision
+SELECT coalesce(max(id), 0) FROM decisions;
+
+-- name: roster_is_current
+SELECT digest = :digest FROM rosters ORDER BY id DESC LIMIT 1;
+
+-- name: add_roster
+INSERT INTO rosters (arrival, digest, zone, has_teams) VALUES (:arrival, :digest, :zone, :has_teams);
+SELECT last_insert_rowid();
+
+-- name: add_roster_row
+INSERT INTO roster_rows
+VALUES (:roster_id, :line, :student_id, :name, :login, :platform, :platform_id, :team, :submitted_at);
+
+-- name: released_losses
+-- Of those who have neither a new upload nor one that was renamed.
+WITH renamed_since AS (
+    SELECT submission_id AS original_id FROM decisions WHERE action = 'rename' AND id > :last_decision)
+SELECT student_id, printf('%s from %s to %s', student_id, t.grade, n.grade) AS loss
+FROM grades_then t JOIN grades_now n USING (student_id)
+WHERE coalesce(n.total, 0) < t.total
+  AND student_id NOT IN (SELECT student_id FROM score_attempts
+                         JOIN submissions s ON s.id = original_id WHERE arrival = :arrival)
+  AND student_id NOT IN (SELECT student_id FROM attempts_then JOIN renamed_since USING (original_id))
+  AND student_id NOT IN (SELECT student_id FROM score_attempts JOIN renamed_since USING (original_id))
+ORDER BY student_id;
+
+-- name: begin_sightings
+DELETE FROM scan_notes;
+CREATE TEMP TABLE IF NOT EXISTS present (id INTEGER PRIMARY KEY);
+DELETE FROM present;
+CREATE TEMP TABLE IF NOT EXISTS unreadable (id, origin, platform, sender, file_name);
+DELETE FROM unreadable;
+INSERT INTO unreadable
+SELECT id, origin, platform, sender, file_name FROM submissions WHERE sha256 = '' AND NOT is_void;
+CREATE TEMP VIEW IF NOT EXISTS upload_names AS
+SELECT s.id, sha256, serial, seen_ns, is_void, s.file_name, s.origin, s.platform, s.sender,
+       NOT EXISTS (SELECT 1 FROM renames WHERE submission_id = s.id) AS is_latest
+FROM submissions s WHERE patch_of IS NULL
+UNION ALL
+SELECT s.id, sha256, serial, seen_ns, is_void, r.file_name, r.origin, r.platform, r.sender,
+       r.id = (SELECT max(id) FROM renames WHERE submission_id = s.id)
+FROM submissions s JOIN renames r ON submission_id = s.id;
+
+-- name: add_scan_note
+INSERT OR IGNORE INTO scan_notes VALUES (:kind, :subject, :detail);
+
+-- name: add_submission
+INSERT INTO submissions (sha256, file_name, origin, platform, sender, sender_name, patch_of,
+                         is_document, commit_id, submitted_at, serial, arrival, dropped_ns,
+                         marked_late, seen_ns, trouble)
+VALUES (:sha256, :file_name, :origin, :platform, :sender, :sender_name, nullif(:patch_of, 0),
+        :is_document, :commit_id, :submitted_at, nullif(:serial, 0), :arrival, :dropped_ns,
+        :marked_late, :dropped_ns, :trouble);
+SELECT last_insert_rowid();
+
+-- name: see_submission
+-- The time in a name is read anew, in case the course's zone has been corrected.
+INSERT OR IGNORE INTO present VALUES (:id);
+UPDATE submissions SET seen_ns = :seen_ns, marked_late = :marked_late,
+                       submitted_at = coalesce(:submitted_at, submitted_at)
+WHERE id = :id AND (seen_ns, marked_late, submitted_at)
+                   IS NOT (:seen_ns, :marked_late, coalesce(:submitted_at, submitted_at));
+
+-- name: find_submission
+SELECT max(id) FROM upload_names
+WHERE sha256 = :sha256 AND file_name = :file_name AND (is_latest OR :by_former_name)
+  AND coalesce(serial, 0) = :serial
+  AND (origin = :origin OR platform = :platform AND (platform = '' OR sender = :sender));
+
+-- name: find_unreadable
+SELECT max(id) FROM upload_names
+WHERE origin = :origin AND is_latest AND NOT is_void
+  AND (sha256 = '' OR seen_ns AND seen_ns = :seen_ns);
+
+-- name: void_unreadable
+UPDATE submissions SET is_void = 1
+WHERE id IN (SELECT id FROM unreadable
+             WHERE origin = :origin OR (platform, sender, file_name) = (:platform, :sender, :file_name));
+
+-- name: find_renamed
+SELECT id, origin,
+       (SELECT min(student_id) FROM score_attempts WHERE original_id = n.id) AS student_id
+FROM upload_names n
+WHERE sha256 = :sha256 AND seen_ns = :seen_ns AND is_latest AND id NOT IN (SELECT id FROM present)
+ORDER BY id DESC LIMIT 1;
+
+-- name: add_rename
+INSERT INTO renames (submission_id, file_name, origin, platform, sender, sender_name)
+VALUES (:id, :file_name, :origin, :platform, :sender, :sender_name);
+
+-- name: list_received
+SELECT student_id, number, a.submitted_at, time_source, marked_late, a.origin, commit_id, withdrawn,
+       (SELECT origin FROM submissions WHERE id = a.submission_id AND patch_of) AS patch
+FROM score_attempts a JOIN submissions s ON s.id = original_id
+WHERE :student_id IS NULL OR student_id = :student_id ORDER BY student_id, number;
+
+-- name: list_intake_notes
+SELECT kind, subject, detail FROM intake_notes ORDER BY kind, subject;
+
+-- name: list_missing
+SELECT id, name FROM students WHERE on_roster AND id NOT IN (SELECT student_id FROM score_attempts);
+
+-- name: list_unknown
+SELECT id, name FROM students
+WHERE NOT on_roster AND EXISTS (SELECT 1 FROM students WHERE on_roster);
+
+-- name: count_class
+SELECT (SELECT count(*) FROM students WHERE on_roster) AS on_roster,
+       count(DISTINCT student_id) AS senders, count(DISTINCT original_id) AS attempts
+FROM score_attempts;
+
+-- name: count_teams
+SELECT count(*) AS teams, min(size) AS smallest, max(size) AS largest
+FROM (SELECT count(*) AS size FROM students WHERE team <> '' GROUP BY entrant);

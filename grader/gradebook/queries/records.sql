@@ -1,0 +1,63 @@
+-- name: read_rosters
+SELECT * FROM rosters ORDER BY id;
+
+-- name: read_roster_rows
+SELECT * FROM roster_rows WHERE roster_id = :roster_id ORDER BY line;
+
+-- name: read_submissions
+SELECT * FROM submissions ORDER BY id;
+
+-- name: read_renames
+SELECT * FROM renames ORDER BY id;
+
+-- name: read_decisions
+SELECT *, id IN (SELECT undoes FROM decisions WHERE undoes IS NOT NULL) AS is_undone
+FROM decisions ORDER BY id;
+
+-- name: read_pseudonyms
+SELECT * FROM pseudonyms ORDER BY id;
+
+-- name: has_scan_note
+SELECT count(*) FROM scan_notes WHERE kind = :kind;
+
+-- name: read_problems
+SELECT * FROM problems ORDER BY position;
+
+-- name: read_cases
+-- Format 1 could rank a public case.
+SELECT problem, name, version, weight, ranked AND hidden AS ranked, trivial, gpu_only
+FROM case_versions WHERE cases_version = :cases_version ORDER BY position;
+
+-- name: read_release
+SELECT * FROM releases;
+
+-- name: read_runs
+WITH last_gradings AS (
+    SELECT cases_version, gpu, toolkit, flags, max(id) AS last_grading FROM gradings
+    WHERE id <= coalesce((SELECT last_grading_id FROM releases), id)
+    GROUP BY cases_version, gpu, toolkit, flags)
+SELECT r.id, r.submission_id, status, r.detail, source_digest, r.student_id, cases_version,
+       iif(backend = 'gpu', gpu, 'emulator') AS gpu, toolkit, flags, last_grading,
+       state = 'proposed' AS is_regrade, state = 'discarded' OR action = 'discard' AS is_discarded,
+       iif(action = 'accept', decision_id, 0) AS accepted_by
+FROM runs r LEFT JOIN last_gradings USING (cases_version, gpu, toolkit, flags)
+LEFT JOIN settlements ON run_id = r.id LEFT JOIN decisions d ON d.id = decision_id
+ORDER BY r.id;
+
+-- name: read_unpassed
+SELECT run_id, problem, case_name, verdict = 'needs_gpu' AS unchecked
+FROM verdicts INDEXED BY verdicts_not_passed WHERE verdict <> 'passed';
+
+-- name: read_timings
+SELECT * FROM timings;
+
+-- name: read_evidence
+SELECT * FROM evidence;
+
+-- name: read_held_ranks
+SELECT * FROM held_ranks
+WHERE decision_id = (SELECT max(id) FROM decisions WHERE action IN ('release', 'rerank'));
+
+-- name: read_held_places
+SELECT * FROM held_places
+WHERE decision_id = (SELECT max(id) FROM decisions WHERE action IN ('release', 'rerank'));

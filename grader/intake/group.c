@@ -1,0 +1,174 @@
+/* The second half of a scan: from the files that were found to uploads. */
+#include <string.h>
+
+#include "base/files.h"
+#include "base/moment.h"
+#include "base/text.h"
+#include "intake/scan.h"
+
+enum { MAX_RECEIPT_BYTES = 1 << 20 };
+
+/* The files that one student handed in at once. */
+struct group {
+    struct scan *scan;
+    const struct found_file *files, *end;
+    size_t counts[FILE_KINDS];
+    struct upload common; /* sender, time and lateness */
+};
+
+/* A Blackboard receipt starts with "Name: Jane Doe (jdoe)". In TITLE_USER either part may hold
+ * underscores, and the receipt knows where to cut. */
+static void read_receipt(struct scan *scan, const char *sha256, struct upload_name *name)
+{
+    SCOPED_FREE char *path = intake_upload_path(scan->intake->results, sha256);
+    SCOPED_BUFFER struct buffer content = {0};
+    struct error ignored;
+    if (!*sha256 || file_read(path, MAX_RECEIPT_BYTES, &content, &ignored))
+        return;
+    content.data[strcspn(content.data, "\r\n")] = '\0';
+    char *colon = strchr(content.data, ':'), *open = strrchr(content.data, '(');
+    if (!colon || !open || open < colon)
+        return;
+    *open++ = '\0';
+    SCOPED_FREE char *tail = xasprintf("_%.*s", (int)strcspn(open, ")"), open);
+    if (text_ends(name->sender, tail))
+        name->sender = scan_text(scan, tail + 1);
+    name->sender_name = scan_text(scan, colon + 1);
+}
+
+static void survey(struct group *group)
+{
+    struct upload *common = &group->common;
+    *common = group->files->upload;
+    bool is_blackboard = text_equal(common->name.platform, "blackboard");
+    /* Without a receipt, the leading underscore says that the title is still to be cut off. */
+    if (is_blackboard)
+        common->name.sender = arena_printf(&group->scan->out->arena, "_%s", common->name.sender);
+    for (const struct found_file *file = group->files; file < group->end; file++) {
+        group->counts[file->kind]++;
+        common->marked_late |= file->upload.marked_late;
+        if (is_blackboard && file->kind == FILE_ASIDE)
+            read_receipt(group->scan, file->upload.sha256, &common->name);
+    }
+    const char *time = group->files->time;
+    struct error why;
+    common->has_time = *time && moment_parse(time, group->scan->zone, &common->time, &why) == 0;
+    if (*time && !common->has_time)
+        scan_note(group->scan, "time", common->name.origin, why.text);
+}
+
+static struct upload *add_upload(const struct group *group, const struct upload *file)
+{
+    struct scan_result *out = group->scan->out;
+    struct upload *upload = ARENA_ADD(&out->arena, out->uploads, out->upload_count);
+    *upload = *file;
+    upload->name.sender = group->common.name.sender;
+    upload->name.sender_name = group->common.name.sender_name;
+    upload->marked_late = group->common.marked_late;
+    upload->has_time = group->common.has_time;
+    upload->time = group->common.time;
+    return upload;
+}
+
+static bool is_loose(const struct found_file *file)
+{
+    return file->kind != FILE_WHOLE && file->kind != FILE_ASIDE;
+}
+
+/* Canvas renames tile.cuh to tile-1.cuh if it has had one before. Whether an #include means the one
+ * or the other cannot be told, so the file goes in under both names. */
+static int bundle(const struct group *group, struct upload *upload)
+{
+    struct scan *scan = group->scan;
+    SCOPED_LIST struct list given = {0}, names = {0}, digests = {0};
+    for (const struct found_file *file = group->files; file < group->end; file++) {
+        if (!is_loose(file))
+            continue;
+        const char *name = file->upload.name.file_name, *sha256 = file->upload.sha256;
+        SCOPED_FREE char *unnumbered = name_without_copy_number(name);
+        list_add(&given, name);
+        list_add(&names, name);
+        list_add(&digests, sha256);
+        if (text_equal(upload->name.platform, "canvas") && !text_equal(name, unnumbered)) {
+            list_add(&names, unnumbered);
+            list_add(&digests, sha256);
+        }
+    }
+    struct digest digest = {""};
+    if (given.count == 1)
+        return 0;
+    if (!*upload->trouble && uploads_bundle(&scan->uploads, &names, &digests, &digest, scan->err))
+        return -1;
+    upload->name.file_name = arena_take(&scan->out->arena, list_join(&given, ", "));
+    upload->sha256 = scan_text(scan, digest.hex);
+    return 0;
+}
+
+/* Loose files together are one upload, which yields to an archive beside them. */
+static int add_loose_files(const struct group *group)
+{
+    struct upload *upload = NULL;
+    for (const struct found_file *file = group->files; file < group->end; file++) {
+        if (!is_loose(file))
+            continue;
+        const struct upload *part = &file->upload;
+        upload = upload ? upload : add_upload(group, part);
+        if (file->kind == FILE_SOURCE || !group->counts[FILE_SOURCE])
+            upload->serial = part->serial;
+        if (strcmp(part->name.origin, upload->name.origin) < 0)
+            upload->name.origin = part->name.origin;
+        if (part->dropped_ns > upload->dropped_ns)
+            upload->dropped_ns = part->dropped_ns;
+        if (*part->trouble)
+            upload->trouble = part->trouble;
+    }
+    if (!upload)
+        return 0;
+    upload->is_document = !group->counts[FILE_SOURCE] && !group->counts[FILE_OTHER];
+    if (group->counts[FILE_WHOLE])
+        upload->dropped_ns = 0;
+    return bundle(group, upload);
+}
+
+static int add_group(struct group *group)
+{
+    survey(group);
+    if (group->counts[FILE_ASIDE] == (size_t)(group->end - group->files))
+        scan_note(group->scan, "skipped", group->common.name.origin,
+                  "the student typed a text or a link, and uploaded no file");
+    bool loose_files_count = group->counts[FILE_SOURCE] || !group->counts[FILE_WHOLE];
+    if (loose_files_count && add_loose_files(group))
+        return -1;
+    for (const struct found_file *file = group->files; file < group->end; file++)
+        if (file->kind == FILE_WHOLE)
+            add_upload(group, &file->upload);
+        else if (is_loose(file) && !loose_files_count)
+            scan_note(group->scan, "skipped", file->upload.name.origin, UPLOAD_IS_NO_CODE);
+    return 0;
+}
+
+static int compare_files(const void *first, const void *second)
+{
+    const struct found_file *a = first, *b = second;
+    int order = strcmp(a->group, b->group);
+    if (!order)
+        order = (a->upload.serial > b->upload.serial) - (a->upload.serial < b->upload.serial);
+    return order ? order : strcmp(a->upload.name.file_name, b->upload.name.file_name);
+}
+
+int scan_group(struct scan *scan)
+{
+    if (!scan->file_count)
+        return 0;
+    qsort(scan->files, scan->file_count, sizeof *scan->files, compare_files);
+    const struct found_file *end = scan->files + scan->file_count;
+    for (const struct found_file *next = scan->files; next < end;) {
+        struct group group = {.scan = scan, .files = next};
+        while (next < end && text_equal(next->group, group.files->group))
+            next++;
+        group.end = next;
+        if (add_group(&group))
+            return -1;
+    }
+    return 0;
+}

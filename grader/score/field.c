@@ -1,0 +1,106 @@
+#include "score/field.h"
+
+/* The times that have one testbed, or one version of their case. */
+struct group {
+    const struct ranked_time *first;
+    const struct run_facts *last_run;
+    size_t runs; /* that compete */
+    int64_t first_held;
+    int64_t tiebreak;
+};
+
+struct groups {
+    bool (*alike)(const struct ranked_time *, const struct ranked_time *);
+    struct group *items;
+    size_t count;
+};
+
+static void add_time(struct groups *groups, const struct ranked_time *time, int64_t tiebreak)
+{
+    int64_t held = time->time->held.id;
+    if (!time->competes && !held)
+        return;
+    size_t i = 0;
+    while (i < groups->count && !groups->alike(groups->items[i].first, time))
+        i++;
+    if (i == groups->count)
+        *ARRAY_ADD(groups->items, groups->count) =
+            (struct group){.first = time, .first_held = INT64_MAX};
+    struct group *group = &groups->items[i];
+    if (time->competes && group->last_run != time->run) {
+        group->runs++;
+        group->last_run = time->run;
+    }
+    if (tiebreak > group->tiebreak)
+        group->tiebreak = tiebreak;
+    if (held && held < group->first_held)
+        group->first_held = held;
+}
+
+static bool beats(const struct group *a, const struct group *b)
+{
+    if (a->first_held != b->first_held)
+        return a->first_held < b->first_held;
+    return a->runs != b->runs ? a->runs > b->runs : a->tiebreak > b->tiebreak;
+}
+
+/* Frees the groups, and returns a time of the one that wins, or NULL. */
+static const struct ranked_time *choose_group(struct groups *groups)
+{
+    SCOPED_FREE struct group *items = groups->items;
+    const struct group *best = NULL;
+    for (size_t i = 0; i < groups->count; i++)
+        if (!best || beats(&items[i], best))
+            best = &items[i];
+    return best ? best->first : NULL;
+}
+
+static bool same_testbed(const struct ranked_time *a, const struct ranked_time *b)
+{
+    return testbed_equal(&a->run->testbed, &b->run->testbed);
+}
+
+static bool same_version(const struct ranked_time *a, const struct ranked_time *b)
+{
+    return text_equal(a->time->test->version, b->time->test->version);
+}
+
+const struct testbed *field_testbed(const struct policy *policy, const struct ranked_time *times,
+                                    size_t count)
+{
+    struct groups groups = {.alike = same_testbed};
+    for (size_t i = 0; i < count; i++)
+        if (!*policy->gpu || text_equal(policy->gpu, times[i].run->testbed.gpu))
+            add_time(&groups, &times[i], times[i].run->last_grading);
+    const struct ranked_time *chosen = choose_group(&groups);
+    return chosen ? &chosen->run->testbed : NULL;
+}
+
+void rank_case(const char *today, const struct ranked_time *times, size_t count)
+{
+    struct groups groups = {.alike = same_version};
+    for (size_t i = 0; i < count; i++)
+        add_time(&groups, &times[i],
+                 text_equal(times[i].time->test->version, today) ? INT64_MAX : times[i].run->id);
+    const struct ranked_time *chosen = choose_group(&groups);
+
+    SCOPED_FREE struct timing *timings = xcalloc(count + 1, sizeof *timings);
+    SCOPED_FREE int *ranks = xcalloc(count + 1, sizeof *ranks);
+    int field = 0;
+    for (size_t i = 0; chosen && i < count; i++)
+        if (times[i].competes && same_version(&times[i], chosen))
+            timings[field++] = times[i].time->timing;
+    rank_timings(timings, field, ranks);
+
+    for (size_t i = 0, place = 0; chosen && i < count; i++) {
+        struct case_rank *out = times[i].out;
+        const struct held_rank *held = &times[i].time->held;
+        if (out && !same_version(&times[i], chosen)) {
+            out->unranked = "it was timed on another version of the case than the class";
+        } else if (out && (held->id || times[i].competes)) {
+            out->rank = held->id ? held->rank : ranks[place];
+            out->field = held->id ? held->field : field;
+            place += times[i].competes;
+        }
+    }
+}
