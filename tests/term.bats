@@ -36,6 +36,7 @@ rows() {
     gpu='' graded bob 1 timed=needs_gpu
     graded cyd 1 timed=crashed
     enrol dee
+    ta score >/dev/null
     ta excuse dee --reason ill >/dev/null
     hand_in eve
     keep_as second
@@ -53,7 +54,7 @@ fay,FAY,67.5,second unlisted,90,0"
 
 @test "out_of and results say what full marks are and where grades lie, and names stay text" {
     graded ann 1 timed=crashed
-    ask "UPDATE students SET name = '=1+1, <script>'"
+    ask "UPDATE roster_rows SET name = '=1+1, <script>'"
     keep_as first
     mv results/first elsewhere
     printf '%s\n' '[term]' 'title = Spring <b>' '[assignment first]' 'weight = 1' 'out_of = 120' \
