@@ -49,7 +49,7 @@ static void add_header(struct store *store, struct buffer *csv)
         buffer_add_text(csv, ",");
         data_files_add_text(csv, query_text(problem, "problem"));
     }
-    buffer_add_text(csv, "\r\n");
+    buffer_add_text(csv, ",team\r\n");
 }
 
 static void add_student(struct store *store, struct query *student, struct buffer *csv)
@@ -67,6 +67,8 @@ static void add_student(struct store *store, struct query *student, struct buffe
         buffer_add_text(csv, ",");
         data_files_add_number(csv, query_real(problem, "points"));
     }
+    buffer_add_text(csv, ",");
+    data_files_add_text(csv, query_text(student, "team"));
     buffer_add_text(csv, "\r\n");
 }
 
@@ -114,11 +116,12 @@ void data_files_json(struct store *store, FILE *part, struct buffer *json, struc
     SCOPED_QUERY struct query *student = store_query(store, "report_json_students");
     for (const char *separator = "\n"; query_next(student); separator = ",\n") {
         ssize_t length = getline(&runs, &room, part);
-        if (length < 2)
+        if (length < 3)
             return; /* The caller finds the stream's error. */
         buffer_add_text(json, separator);
         add_open_object(json, student);
-        buffer_add(json, runs + 1, length - 2); /* less its opening brace and its newline */
+        buffer_add(json, runs + 1, length - 3); /* less its braces and its newline */
+        buffer_printf(json, ",\"team\":%s}", query_text(student, "team_json"));
         draft_relieve(draft, json);
     }
     buffer_add_text(json, "\n]}\n");

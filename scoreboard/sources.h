@@ -1,6 +1,6 @@
 /* The class's sources for a similarity checker: JPlag, MOSS or Dolos.
  *
- *     submissions/ID.cpp   all of a student's files in one, since Dolos compares single files
+ *     submissions/ID.cpp   a student's or a team's files in one, since Dolos compares single files
  *     starter.cpp          the base code, for the checker to discount
  *     info.csv             Dolos's list of both
  *
@@ -12,8 +12,8 @@
 
 #include "store/results.h"
 
-/* `starter_folder` is the assignment's folder in kernels/. Sets *count to the number of students.
- */
+/* `starter_folder` is the assignment's folder in kernels/. Sets *count to the number of files
+ * in submissions/. */
 int sources_export(struct results *results, const char *starter_folder, const char *output,
                    size_t *count, struct error *err);
 

@@ -21,7 +21,7 @@ usual_class() {
 }
 
 scored() {
-    ask "UPDATE students SET platform = 'moodle', platform_id = 657000 + unicode(id) - 96"
+    ask "UPDATE roster_rows SET platform = 'moodle', platform_id = 657000 + unicode(student_id) - 96"
     ta score >/dev/null
 }
 
@@ -210,4 +210,18 @@ from_download() {
     same "$(cat info.csv)" $'filename,id,full_name,created_at,ignored\nstarter.cpp,,,,true\nsubmissions/ann.cpp,ann,ANN,,false'
     mkdir "$COURSE/submissions"
     refuses "is not an export's" sources --output "$COURSE"
+}
+
+@test "a team's sources go out once, so that its members are not matched with each other" {
+    mkdir -p "$COURSE/kernels/quiz"
+    enrol ann Owls
+    enrol bob Owls
+    graded bob 1
+    graded cat 1
+    ta score
+    run ta sources
+    contains "$output" '2 submissions'
+    same "$(tail -n +3 "$RESULTS/exports/sources/info.csv" | xargs)" \
+        'submissions/ann.cpp,ann,Owls,,false submissions/cat.cpp,cat,CAT,,false'
+    same "$(cat "$RESULTS"/exports/sources/submissions/* | xargs)" 'bob cat'
 }

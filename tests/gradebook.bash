@@ -103,6 +103,11 @@ graded() {
     judge "$@"
 }
 
+# staff_solution MS: a run of the staff solution, which the variable gpu changes.
+staff_solution() {
+    judge nobody "$1"
+}
+
 # evidence PROBLEM RULE SEVERITY: about the newest run.
 evidence() {
     ask "INSERT INTO evidence (run_id, problem, rule, severity, detail)

@@ -28,12 +28,6 @@ step() {
     as_rewritten
 }
 
-staff_solution() {
-    graded staff "$1"
-    ask "UPDATE runs SET submission_id = NULL WHERE id = (SELECT max(id) FROM runs);
-         DELETE FROM submissions WHERE student_id = 'staff'; DELETE FROM students WHERE id = 'staff'"
-}
-
 inodes() {
     (cd "$RESULTS" && find feedback staff/students .reports -name '*.html' -printf '%p %i\n' | sort)
 }
@@ -79,12 +73,22 @@ replaced() {
     step score
     gpu='' graded eve 1
     step score
-    ask "UPDATE students SET name = 'Renamed' WHERE id = 'bob'"
+    ask "UPDATE roster_rows SET name = 'Renamed' WHERE student_id = 'bob'"
     step score
     sed -i 's/title = Quiz/title = Exam/' "$CASES/assignment.ini"
     step score
     sed -i 's/n = 8/n = 9/' "$CASES/public.ini"
     step score
+}
+
+@test "a team that forms, changes its name and parts leaves no stale report" {
+    local team
+    enrol dan
+    for team in Owls Larks ''; do
+        ask "UPDATE roster_rows SET team = '$team' WHERE student_id IN ('bob', 'dan')"
+        step score
+        step adjust dan --points 7 --reason effort
+    done
 }
 
 @test "what further timing adds to a run reaches the reports, the staff solution's too" {

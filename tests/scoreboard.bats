@@ -18,12 +18,6 @@ raw() {
     cat "$RESULTS/$1"
 }
 
-staff_solution() {
-    graded staff "$1"
-    ask "UPDATE runs SET submission_id = NULL WHERE id = (SELECT max(id) FROM runs);
-         DELETE FROM submissions WHERE student_id = 'staff'; DELETE FROM students WHERE id = 'staff'"
-}
-
 @test "grades.csv and grades.json agree with the database, and a pending grade is blank" {
     graded ann 1
     graded bob 2 big=wrong_answer
@@ -31,10 +25,10 @@ staff_solution() {
     hand_in cat
     ta score
     same "$(raw grades.csv)" "$(printf '\xEF\xBB\xBF' && printf '%s\r\n' \
-        student_id,name,status,cases_passed,cases_total,base,bonus,deductions,total,rank,provisional,excused,late_days,findings,pseudonym,gpu,sample,kth,attention \
-        'ann,ANN,graded,6,6,100,10,0,110,1,,,0,,p-ann,H100,,60,50' \
-        'bob,BOB,graded,5,6,90,5,0,95,2,,,0,review busy_host,p-bob,H100,,45,50' \
-        'cat,CAT,pending,0,6,,,,,,,,0,,p-cat,,,,')"
+        student_id,name,status,cases_passed,cases_total,base,bonus,deductions,total,rank,provisional,excused,late_days,findings,pseudonym,gpu,sample,kth,attention,team \
+        'ann,ANN,graded,6,6,100,10,0,110,1,,,0,,p-ann,H100,,60,50,' \
+        'bob,BOB,graded,5,6,90,5,0,95,2,,,0,review busy_host,p-bob,H100,,45,50,' \
+        'cat,CAT,pending,0,6,,,,,,,,0,,p-cat,,,,,')"
     same "$(jq -c '.students[1] | [.total, .verdicts["kth/big"], .verdicts["kth/small"],
                    .times["kth/timed"].rank, .findings[0].rule]' "$RESULTS/grades.json")" \
         '[95,"wrong_answer","passed",2,"busy_host"]'
@@ -57,7 +51,7 @@ staff_solution() {
     evidence kth secret_rule review
     graded id-two 1 small=wrong_answer
     enrol id-absent
-    ask "UPDATE students SET pseudonym = CASE id WHEN 'id-one' THEN 'Zany Yak'
+    ask "UPDATE pseudonyms SET pseudonym = CASE student_id WHEN 'id-one' THEN 'Zany Yak'
              WHEN 'id-two' THEN 'Able Ant' ELSE 'Missing Moth' END;
          UPDATE verdicts SET detail = 'secret', warning = 'secret', output = 'secret';
          UPDATE runs SET build_log = 'secret', host = 'secret', detail = 'secret'"
@@ -74,7 +68,7 @@ staff_solution() {
                              output = 'output of ' || case_name;
          INSERT INTO profiles VALUES (1, 'kth', 'timed', 1, 0.25, 0.125, 0.125, 987654)"
     ta score
-    ask "UPDATE cases SET shape = 'shape of ' || name"
+    ask "UPDATE case_versions SET shape = 'shape of ' || name"
     ta scoreboard
     ta export gradescope --insist
     ta export autolab --insist
@@ -96,6 +90,7 @@ staff_solution() {
     ask "INSERT INTO profiles SELECT run_id, problem, case_name, 0.6 * median_ms, 0.2 * median_ms,
                                      0.15 * median_ms, 0.05 * median_ms, 1 FROM timings;
          UPDATE runs SET build_log = 'warning: tile is never used'"
+    ta score
     ta adjust ann --points 2.5 --reason 'clear comments'
     local page
     page=$(report feedback/ann.html)
@@ -150,7 +145,7 @@ staff_solution() {
 @test "names, logs and sources stay text, whatever bytes they hold" {
     graded ann 1
     graded 'b#b?' 2
-    ask "UPDATE students SET name = iif(id = 'ann', '=1+1', '<script>\"x\", {{title}}');
+    ask "UPDATE roster_rows SET name = iif(student_id = 'ann', '=1+1', '<script>\"x\", {{title}}');
          UPDATE runs SET build_log = '</pre><script>' || CAST(x'efbc' AS TEXT) || 'cut';
          UPDATE sources SET path = '<script>.cu', content = CAST(x'd6d0cec400ff0d0a' || '<script>' ||
              replace(hex(zeroblob(20000)), '00', x'b0' || 'x') || 'the end' AS BLOB)"
@@ -195,6 +190,57 @@ staff_solution() {
     contains "$(raw staff/index.html)" 'style="grid-column:3" title="kth/big: wrong answer"'
 }
 
+@test "a team is one entry in public, in the plots and in the figures" {
+    enrol ann Owls
+    enrol bob Owls
+    graded ann 1
+    evidence kth busy_host review
+    graded cat 2 small=wrong_answer
+    ta score
+    ta adjust bob --points 4 --reason 'did the most'
+    same "$(grep -o '<[a-z]* data-who="[^"]*' "$RESULTS/public/index.html" | tr -d '<"' | xargs)" \
+        'tr data-who=p-ann tr data-who=p-cat g data-who=p-ann g data-who=p-cat tr data-who=p-ann tr data-who=p-cat'
+    contains "$(report public/index.html)" 'Entries 2 Failed no case 1 Median points 99.50 Best 114.00'
+    contains "$(report public/index.html)" '1 p-ann 114.00'
+    contains "$(report public/index.html)" 'p-ann 1.00 ms 1 p-cat 2.00 ms 2'
+    lacks "$(raw public/index.html)" Owls
+    contains "$(report staff/index.html)" 'Findings to review 1'
+    same "$(grep -c 'evidence of busy_host' "$RESULTS/staff/index.html")" 1
+    contains "$(report staff/index.html)" 'kth/small 50% 1 of 2'
+    contains "$(report staff/index.html)" 'Owls, p-ann: rank 1'
+
+    ta excuse ann --reason ill
+    contains "$(report public/index.html)" 'p-ann: rank 1'
+    contains "$(report public/index.html)" 'Entries 2'
+}
+
+@test "each member of a team has their own pages and row, which name the team" {
+    enrol ann '=<Owls>'
+    enrol bob '=<Owls>'
+    graded ann 1
+    graded cat 2
+    ta score
+    ta adjust bob --points -4 --reason 'missed the demo'
+    for page in {feedback,staff/students}/{ann,bob} staff/index; do
+        contains "$(report "$page.html")" 'team =&lt;Owls&gt;'
+    done
+    lacks "$(report feedback/cat.html)" team
+    contains "$(report feedback/bob.html)" 'missed the demo'
+    lacks "$(report feedback/ann.html)" 'missed the demo'
+    same "$(cut -d, -f1,9,10,20 "$RESULTS/grades.csv" | tail -n +2 | tr -d '\r')" \
+        $'ann,110,1,\'=<Owls>\nbob,106,1,\'=<Owls>\ncat,105,2,'
+    same "$(jq -c '[.students[].team]' "$RESULTS/grades.json")" '["=<Owls>","=<Owls>",""]'
+}
+
+@test "a run of older cases is counted against those cases" {
+    graded ann 1
+    ta score
+    printf '%s\n' '[kth/new]' 'type = int' 'n = 8' 'k = 2' >>"$CASES/hidden.ini"
+    ta score
+    contains "$(report feedback/ann.html)" 'kth 4 of 4 passed'
+    contains "$(report feedback/ann.html)" 'not run: 1'
+}
+
 @test "only public/ is open to others" {
     graded ann 1
     umask 022
@@ -210,7 +256,7 @@ staff_solution() {
     ta score
     ln "$RESULTS/feedback/ann.html" "$BATS_TEST_TMPDIR/open-in-a-reader"
     echo mine >"$RESULTS/feedback/notes.txt"
-    ask "DELETE FROM students WHERE id = 'bob'; UPDATE students SET name = 'Renamed'"
+    ask "DELETE FROM roster_rows WHERE student_id = 'bob'; UPDATE roster_rows SET name = 'Renamed'"
     ta score
     same "$(cd "$RESULTS" && find feedback staff/students -type f | sort | xargs)" \
         'feedback/ann.html feedback/notes.txt staff/students/ann.html'
@@ -233,8 +279,8 @@ staff_solution() {
     graded bob 2 big=crashed
     evidence attention cpu_only violation
     graded cat 4
-    ask "UPDATE students SET name = '李雷' WHERE id = 'ann';
-         UPDATE students SET name = char(27) || '[2J' || printf('%.30c', 'x') WHERE id = 'cat'"
+    ask "UPDATE roster_rows SET name = '李雷' WHERE student_id = 'ann';
+         UPDATE roster_rows SET name = char(27) || '[2J' || printf('%.30c', 'x') WHERE student_id = 'cat'"
     ta score
     LC_ALL=C run ta scoreboard
     same "$(head -4 <<<"$output")" "\

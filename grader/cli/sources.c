@@ -24,7 +24,7 @@ static int sources(struct cli *cli)
     size_t count;
     if (!starter || sources_export(&results, starter, output, &count, &cli->err))
         return -1;
-    printf("Wrote the sources of %zu student%s to %s. In that folder, run one of:\n"
+    printf("Wrote the sources of %zu submission%s to %s. In that folder, run one of:\n"
            "  java -jar jplag.jar -l cpp -bc starter.cpp submissions\n"
            "  moss -l cc -b starter.cpp submissions/*.cpp\n"
            "  dolos run -l cpp info.csv\n",

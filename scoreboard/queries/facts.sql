@@ -19,23 +19,13 @@ FROM seen_staff_runs s ORDER BY gpu, slot;
 -- A run's timings change as a round is merged, which may be before it is scored.
 -- name: facts_of_students
 SELECT student_id, rank,
-       json_array(student_id, run_token,
-                  json_array(name, status, cases_passed, base, bonus, deductions, total,
-                             provisional_reason, excused, late_days, pseudonym, attempt, file_name,
-                             detail,
-                             (SELECT group_concat(subject || text || quote(points))
-                              FROM explanations WHERE student_id = s.student_id),
-                             (SELECT group_concat(rule || detail || staff_detail || ruling || reason)
-                              FROM seen_findings WHERE student = s.student),
-                             (SELECT group_concat(quote(r.rank) || quote(field) || quote(median_ms) ||
-                                                  quote(low_ms) || quote(high_ms) || r.bonus || unranked)
-                              FROM seen_cases c CROSS JOIN case_results r USING (problem, case_name)
-                              WHERE c.timed AND r.student_id = s.student_id)),
+       json_array(student_id, revision, run_token,
                   (SELECT total(rounds + median_ms + low_ms + high_ms) FROM timings
                    WHERE run_id = s.run_id),
                   (SELECT count(*) FROM profiles WHERE run_id = s.run_id),
                   (SELECT count(*) FROM remarks WHERE run_id = s.run_id)) AS page_facts,
-       json_array(student_id, name, pseudonym, provisional, run_token, bonus) AS runs_facts
+       json_array(student_id, name, team, entrant, pseudonym, provisional, run_token, bonus)
+           AS runs_facts
 FROM seen_students s ORDER BY student;
 
 -- name: facts_of_results

@@ -6,7 +6,7 @@ SELECT student, student_id, name, status, cases_passed, cases_total, base, bonus
        iif(excused, 'excused', '') AS excused, late_days,
        (SELECT group_concat(severity || ' ' || rule, '; ') FROM seen_findings
         WHERE student = s.student AND ruling <> 'dismissed') AS findings,
-       pseudonym, gpu, iif(samples, 'sample', '') AS sample
+       pseudonym, gpu, iif(samples, 'sample', '') AS sample, team
 FROM seen_students s, seen_class ORDER BY student;
 
 -- name: report_problem_points
@@ -36,7 +36,8 @@ SELECT json_object(
     'findings', (
         SELECT json_group_array(json_object(
             'problem', problem, 'rule', rule, 'severity', severity, 'detail', detail))
-        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed')) AS json
+        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed')) AS json,
+       json_quote(team) AS team_json
 FROM seen_students s ORDER BY student;
 
 -- The rest of each student's object. facts.sql must cover what it reads.

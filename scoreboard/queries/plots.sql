@@ -5,15 +5,17 @@
 DROP TABLE IF EXISTS temp.plot_marks;
 DROP TABLE IF EXISTS temp.plot_axes;
 
--- A figure is in milliseconds, or in cycles if the case has a measure.
+-- A figure is in milliseconds, or in cycles if the case has a measure. A team has one mark.
+-- Templates bind text, which equals a number only in a column that has a type.
 CREATE TEMP TABLE plot_marks AS
-SELECT c.slot, s.student, name, pseudonym, r.rank, measure, kernel_ms,
+SELECT c.slot, CAST(min(s.student) AS INTEGER) AS student, iif(team = '', name, team) AS name,
+       pseudonym, r.rank, measure, kernel_ms,
        coalesce(cycles, median_ms) AS figure, low_ms * coalesce(cycles / median_ms, 1) AS low,
        high_ms * coalesce(cycles / median_ms, 1) AS high,
        row_number() OVER (PARTITION BY c.slot ORDER BY median_ms, pseudonym) AS place
 FROM seen_class CROSS JOIN seen_cases c CROSS JOIN seen_students s
 CROSS JOIN seen_results r ON r.student = s.student AND r.slot = c.slot
-WHERE c.ranked AND r.rank IS NOT NULL AND s.gpu = ranking_gpu;
+WHERE c.ranked AND r.rank IS NOT NULL AND s.gpu = ranking_gpu GROUP BY c.slot, entrant;
 CREATE INDEX temp.plot_marks_by_slot ON plot_marks (slot, student);
 
 -- `top` and `span` are in powers of ten, with some room at both ends.

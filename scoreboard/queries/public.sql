@@ -5,7 +5,7 @@
 WITH ranked AS (
     SELECT total, cases_passed AND cases_passed + cases_unchecked = cases_total AS flawless,
            row_number() OVER (ORDER BY total) AS place, count(*) OVER () AS entries
-    FROM seen_students WHERE rank IS NOT NULL)
+    FROM ranked_entrants)
 SELECT count(*) AS entries, count(*) FILTER (WHERE flawless) AS flawless, max(total) AS best,
        avg(total) FILTER (WHERE place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle
 FROM ranked;
@@ -14,7 +14,7 @@ FROM ranked;
 SELECT student, pseudonym, rank, total, bonus, provisional,
        round(100 * max(total - bonus, 0) / (full_base + full_bonus), 1) AS base_width,
        round(100 * min(bonus, total) / (full_base + full_bonus), 1) AS bonus_width
-FROM seen_students, seen_class WHERE rank IS NOT NULL ORDER BY rank, total DESC, pseudonym;
+FROM ranked_entrants, seen_class ORDER BY rank, total DESC, pseudonym;
 
 -- name: report_timed_students
 SELECT student, pseudonym FROM seen_students WHERE student IN (SELECT student FROM plot_marks)

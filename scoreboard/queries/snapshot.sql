@@ -7,6 +7,7 @@
 DROP TABLE IF EXISTS temp.seen_cases;
 DROP TABLE IF EXISTS temp.seen_problems;
 DROP TABLE IF EXISTS temp.seen_students;
+DROP TABLE IF EXISTS temp.ranked_entrants;
 DROP TABLE IF EXISTS temp.seen_problem_results;
 DROP TABLE IF EXISTS temp.seen_results;
 DROP TABLE IF EXISTS temp.seen_troubles;
@@ -35,11 +36,18 @@ FROM problems JOIN seen_cases ON problem = name GROUP BY position;
 CREATE TEMP TABLE seen_students AS
 SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS student, g.*, s.platform,
        s.platform_id, r.token AS run_token,
-       NOT s.on_roster AND max(s.on_roster) OVER () AS unknown
+       NOT g.on_roster AND max(g.on_roster) OVER () AS unknown
 FROM grades g JOIN students s ON s.id = g.student_id LEFT JOIN runs r ON r.id = g.run_id
 ORDER BY student;
 CREATE INDEX temp.seen_students_by_number ON seen_students (student);
 CREATE INDEX temp.seen_students_by_id ON seen_students (student_id);
+
+-- A row for each ranked student or team. Personal adjustments and extensions can part the totals of
+-- a team's members. The row is then that of the highest, from which max() takes the other columns.
+CREATE TEMP TABLE ranked_entrants AS
+SELECT student, pseudonym, rank, max(total) AS total, bonus, provisional, cases_passed,
+       cases_unchecked, cases_total
+FROM seen_students WHERE rank IS NOT NULL GROUP BY entrant;
 
 CREATE TEMP TABLE seen_problem_results AS
 SELECT student, r.* FROM seen_students JOIN problem_results r USING (student_id);
@@ -55,7 +63,7 @@ CREATE TEMP TABLE seen_troubles (
     student INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 CREATE TEMP TABLE seen_findings AS
-SELECT student, f.* FROM all_findings f JOIN seen_students USING (student_id);
+SELECT student, entrant, f.* FROM all_findings f JOIN seen_students USING (student_id);
 CREATE INDEX temp.seen_findings_by_student ON seen_findings (student);
 
 CREATE TEMP TABLE seen_explanations (
@@ -108,7 +116,7 @@ RELEASE snapshot;
 -- The outermost row of the pages about the class.
 -- name: report_class
 SELECT *, NOT :public AS with_names, :plotted AS plotted,
-       (SELECT count(*) FROM seen_students WHERE provisional) AS provisional_count
+       (SELECT count(DISTINCT entrant) FROM seen_students WHERE provisional) AS provisional_count
 FROM seen_class;
 
 -- The outermost row of the pages about one student.
@@ -119,9 +127,10 @@ FROM seen_students, seen_class WHERE student = :student;
 -- name: report_problems
 SELECT * FROM seen_problems ORDER BY position;
 
+-- A run of older cases is scored on those, which may be more or fewer than today's.
 -- name: report_student_problems
-SELECT p.problem, r.cases_passed, r.cases_unchecked, p.cases_total, first_slot, last_slot,
-       p.cases_total - r.cases_unchecked AS cases_checked
+SELECT p.problem, r.cases_passed, r.cases_unchecked, first_slot, last_slot,
+       r.cases_passed + r.cases_failed AS cases_checked
 FROM seen_problems p
 LEFT JOIN seen_problem_results r ON r.student = :student AND r.problem = p.problem
 ORDER BY p.position;

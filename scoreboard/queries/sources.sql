@@ -1,6 +1,8 @@
+-- A team goes out once, under its first member's id, or a checker would match them with each other.
 -- name: sources_students
-SELECT student_id, name, run_id, strftime('%Y-%m-%dT%H:%M:%SZ', submitted_at, 'unixepoch') AS submitted
-FROM grades WHERE run_id IS NOT NULL ORDER BY student_id;
+SELECT min(student_id) AS student_id, iif(team = '', name, team) AS name, run_id,
+       strftime('%Y-%m-%dT%H:%M:%SZ', submitted_at, 'unixepoch') AS submitted
+FROM grades WHERE run_id IS NOT NULL GROUP BY entrant ORDER BY 1;
 
 -- A run's files. Those beyond its first 2 MB, counted from the smallest, are too large and have no
 -- content here. length() is the only function that does not load the whole of a blob.

@@ -5,21 +5,25 @@ SELECT count(*) AS students, count(*) FILTER (WHERE status = 'graded') AS graded
        count(*) FILTER (WHERE status IN ('build_failed', 'rejected')) AS unbuilt,
        count(*) FILTER (WHERE status = 'missing') AS missing,
        count(*) FILTER (WHERE status = 'pending') AS pending,
-       (SELECT count(*) FROM seen_findings WHERE ruling = '' AND severity <> 'deduction') AS undecided,
+       (SELECT count(*) FROM (SELECT DISTINCT entrant, problem, rule FROM seen_findings
+                              WHERE ruling = '' AND severity <> 'deduction')) AS undecided,
        (SELECT count(*) FROM seen_findings) AS finding_count,
        (SELECT count(*) FROM seen_notes) AS note_count,
        (SELECT count(*) FROM seen_controls) AS control_count
 FROM seen_students;
 
+-- A finding that a team's members share is listed once, under the first of them.
 -- name: report_class_findings
-SELECT f.*, name, pseudonym FROM seen_findings f JOIN seen_students USING (student)
+SELECT f.*, min(student), name, team, pseudonym
+FROM seen_findings f JOIN seen_students USING (student)
+GROUP BY f.entrant, problem, rule, ruling
 ORDER BY ruling <> '', severity DESC, student, problem, rule;
 
 -- name: report_notes
 SELECT * FROM seen_notes ORDER BY kind, subject;
 
 -- name: report_students
-SELECT student, student_id, name, pseudonym, status, provisional, rank, base, bonus,
+SELECT student, student_id, name, team, pseudonym, status, provisional, rank, base, bonus,
        nullif(-deductions, 0) AS taken, total, excused, unknown, outdated, late_days, run_id,
        (SELECT group_concat(DISTINCT severity) FROM seen_findings
         WHERE student = s.student AND ruling <> 'dismissed') AS severities
@@ -37,13 +41,15 @@ SELECT round(bin * width, 1) AS start, students,
 FROM bins JOIN scale LEFT JOIN counts USING (bin) ORDER BY bin;
 
 -- name: report_pass_rates
-WITH troubles AS (
+WITH entrants AS (
+    SELECT min(student) AS student FROM seen_students WHERE run_id IS NOT NULL GROUP BY entrant),
+troubles AS (
     SELECT slot, sum(verdict IN ('needs_gpu', 'not_built', 'not_run')) AS untried,
            sum(verdict <> 'passed') AS unpassed
-    FROM seen_troubles GROUP BY slot),
+    FROM seen_troubles WHERE student IN entrants GROUP BY slot),
 counts AS (
     SELECT c.*, runs - coalesce(unpassed, 0) AS passed, runs - coalesce(untried, 0) AS tried
-    FROM seen_cases c JOIN (SELECT count(run_id) AS runs FROM seen_students)
+    FROM seen_cases c JOIN (SELECT count(*) AS runs FROM entrants)
     LEFT JOIN troubles USING (slot))
 SELECT *, round(100.0 * passed / nullif(tried, 0)) AS percent
 FROM counts ORDER BY percent NULLS LAST, slot;
