@@ -7,6 +7,7 @@
 
 #include "base/fingerprint.h"
 #include "scoreboard/html.h"
+#include "scoreboard/page_writer.h"
 #include "scoreboard/private.h"
 #include "scoreboard/template.h"
 
@@ -34,14 +35,33 @@ uint64_t student_pages_fingerprint(const struct results *results, const char *st
 
 /* One query for each student, not one for all: SQLite lets go of its lock on the database only when
  * no query is open, and a grading may be waiting for it. */
-static int fill_page(struct store *store, struct template *template, size_t student,
-                     const char *path, struct error *err)
+static void fill_page(struct store *store, struct template *template, size_t student,
+                      struct buffer *page)
 {
-    SCOPED_BUFFER struct buffer page = {0};
     SCOPED_QUERY struct query *row = store_query(store, "report_student", BIND("student", student));
     if (query_next(row))
-        template_fill(template, store, row, &page, NULL);
-    return store_check(store, err) ? -1 : private_write(path, &page, err);
+        template_fill(template, store, row, page, NULL);
+}
+
+/* Both kinds go student by student, since one is slower to fill and the other to write. */
+static int write_stale_pages(struct results *results, const struct update *update,
+                             struct error *err)
+{
+    SCOPED_TEMPLATE struct template *feedback = template_load(kinds[0].template, err);
+    SCOPED_TEMPLATE struct template *for_staff = template_load(kinds[1].template, err);
+    if (!feedback || !for_staff)
+        return -1;
+    struct template *templates[COUNT(kinds)] = {feedback, for_staff};
+    struct page_writer writer = {0};
+    for (size_t i = 0; i < update->ids.count; i++)
+        for (size_t k = 0; update->pages[i] == PAGES_STALE && k < COUNT(kinds); k++) {
+            SCOPED_FREE char *path = page_path(results, &kinds[k], update->ids.items[i]);
+            SCOPED_BUFFER struct buffer page = {0};
+            fill_page(results->store, templates[k], i + 1, &page);
+            if (!store_check(results->store, err))
+                page_writer_add(&writer, path, &page);
+        }
+    return page_writer_finish(&writer, err) ? -1 : store_check(results->store, err);
 }
 
 /* Refuses a file with a second name, which is somebody's backup. */
@@ -73,19 +93,13 @@ static int set_rank(const char *path, int64_t rank, struct error *err)
     return private_write(path, &page, err);
 }
 
-static int write_kind(struct results *results, const struct update *update, const struct kind *kind,
-                      struct error *err)
+static int set_ranks_and_sweep(struct results *results, const struct update *update,
+                               const struct kind *kind, struct error *err)
 {
-    SCOPED_TEMPLATE struct template *template = template_load(kind->template, err);
-    if (!template)
-        return -1;
     SCOPED_PRIVATE_FOLDER struct private_folder folder =
         private_folder_at(results->path, kind->folder, ".html");
     for (size_t i = 0; i < update->ids.count; i++) {
         SCOPED_FREE char *path = private_folder_claim(&folder, update->ids.items[i]);
-        if (update->pages[i] == PAGES_STALE &&
-            fill_page(results->store, template, i + 1, path, err))
-            return -1;
         if (update->pages[i] == PAGES_RANK_STALE &&
             set_rank(path, update->manifest.students[i].rank, err))
             return -1;
@@ -96,8 +110,10 @@ static int write_kind(struct results *results, const struct update *update, cons
 
 int student_pages_write(struct results *results, struct update *update, struct error *err)
 {
+    if (write_stale_pages(results, update, err))
+        return -1;
     for (size_t i = 0; i < COUNT(kinds); i++)
-        if (write_kind(results, update, &kinds[i], err))
+        if (set_ranks_and_sweep(results, update, &kinds[i], err))
             return -1;
     for (size_t i = 0; i < update->ids.count; i++)
         if (update->pages[i] != PAGES_CURRENT)

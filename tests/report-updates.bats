@@ -163,3 +163,17 @@ replaced() {
     for id in "${jobs[@]}"; do wait "$id"; done
     as_rewritten
 }
+
+@test "a page that cannot be written is reported, and the next update writes them all" {
+    RESULTS=$BATS_TEST_TMPDIR/large
+    "$ROOT/tests/fixtures/made-up-class.sh" "$RESULTS" 60
+    rm -r "$RESULTS"/feedback/*
+    mkdir "$RESULTS/feedback/s0002.html"
+    run cugrade scoreboard --results "$RESULTS"
+    same "$status" 2
+    contains "$output" "s0002.html': Is a directory"
+    rmdir "$RESULTS/feedback/s0002.html"
+    cugrade score --results "$RESULTS"
+    same "$(grep -l '</html>' "$RESULTS"/{feedback,staff/students}/* | wc -l)" 120
+    as_rewritten
+}
