@@ -202,3 +202,61 @@ setup() {
     eval "set -- $(grep 'cugrade replay' <<<"$output")"
     same "$(printf '%s|' "$@")" "cugrade|replay|--results|$(realpath "$RESULTS")|dan|kth/big|"
 }
+
+@test "an adjustment is points, a percentage or a factor, in any order, and can be taken back" {
+    ta adjust bob --factor 0.5 --reason 'half was a friend' --by 'Dr Sample'
+    ta adjust bob --points 10 --reason 'oral exam'
+    ta adjust bob --percent -10 --reason untidy
+    totals ann=90 bob=54.5 cat=105
+    gives "SELECT points, amount, unit FROM marks" '-54.5|0.5|factor' '10.0|10.0|points' \
+        '-11.0|-10.0|percent'
+    adds_up
+    contains "$(ta history bob)" 'Dr Sample: adjust x0.5: half was a friend'
+    refuses 'one of --points, --percent and --factor' adjust bob --points 1 --factor 1 --reason x
+    refuses 'from 0 to 2' adjust bob --factor 90 --reason x
+    for _ in 1 2 3; do ta adjust bob --undo --reason 'the wrong student'; done
+    totals ann=90 bob=110 cat=105
+    refuses 'bob has no adjustment to take back' adjust bob --undo --reason x
+}
+
+@test "a mark is points, a share of its maximum, a signed percentage or a factor" {
+    cd "$BATS_TEST_TMPDIR"
+    printf '%s\n' 'id;style' 'ann;90 %' 'bob;-10%' 'cat;×0,8' >marks.csv
+    refuses "marks.csv:2: '90 %' of what?" marks marks.csv --column style
+    policy '[marks]' 'Style = 5'
+    ta marks marks.csv --column style
+    totals ann=94.5 bob=99 cat=84
+    policy '[marks]' 'style = 4'
+    ta score
+    totals ann=94 bob=99 cat=84
+    adds_up
+}
+
+@test "a withdrawn attempt keeps its number and holds no rank, until that is undone" {
+    graded bob 1 big=crashed
+    ta score
+    ta withdraw bob --attempt 2 --reason 'the wrong file'
+    gives "SELECT attempt, total FROM grades WHERE student_id = 'bob'" '1|110.0'
+    refuses 'already withdrawn' withdraw bob --attempt 2 --reason x
+    ta withdraw bob --attempt 1 --reason 'left the course'
+    gives "SELECT status, total, rank FROM grades" 'graded|90.0|2' 'missing|0.0|' 'graded|110.0|1'
+    contains "$(ta explain bob)" 'attempt 2 does not count: the wrong file'
+    ta withdraw bob --attempt 1 --undo --reason 'came back'
+    totals ann=90 bob=110 cat=105
+}
+
+@test "a moved attempt takes its run and its rulings along, and leaves the adjustments" {
+    enrol dan
+    graded ann 1
+    evidence attention busy_host review
+    ta score
+    ta confirm ann busy_host --reason 'sorts on the host'
+    ta adjust ann --points 1 --reason 'found our typo'
+    refuses "no student in these results has the id 'zed'" move ann --to zed --reason x
+    ta move ann --attempt 2 --to dan --reason "Dan's work"
+    totals ann=91 bob=106.67 cat=103.33 dan=60
+    contains "$(ta history ann)" "move attempt 2 to dan: Dan's work"
+    contains "$(ta history dan)" "assign attempt 2 of ann: Dan's work"
+    ta move dan --undo --reason 'no, it was hers'
+    totals ann=61 bob=106.67 cat=103.33 dan=0
+}

@@ -195,3 +195,20 @@ NEW_YORK=('[deadline]' 'due = 2026-10-31 20:00' 'zone = America/New_York' 'late_
     totals ann=110
     gives "SELECT count(*) FROM decisions" 0
 }
+
+@test "under the curve speed the staff solution sets the bonus, and no classmate changes it" {
+    policy '[scoring]' 'curve = speed'
+    graded ann 8
+    contains "$(ta score; ta explain ann)" 'the staff solution has no time to measure it against'
+    staff_solution 2
+    ta score
+    gives "SELECT total, provisional FROM grades" '102.5|0'
+    graded bob 2.01
+    graded cat 0.5
+    ta score
+    gives "SELECT rank, bonus FROM case_results WHERE timed" '3|2.5' '2|10.0' '1|10.0'
+    staff_solution 1
+    ta score
+    totals ann=102.5 bob=110 cat=110
+    adds_up
+}

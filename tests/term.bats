@@ -86,3 +86,28 @@ fay,FAY,67.5,second unlisted,90,0"
     refused "there is no 'term.ini'"
     [[ ! -e results/term ]]
 }
+
+@test "each assignment spends what those before it have left of the term's late days" {
+    local deadline=('[deadline]' 'due = 2026-03-01' 'zone = UTC' 'late_day = 10' 'max_late_days = 4')
+    printf '%s\n' '[term]' 'late_days = 3' '[assignment quiz]' 'weight = 1' "results = $RESULTS" \
+        '[assignment second]' 'weight = 1' >"$COURSE/term.ini"
+    policy "${deadline[@]}"
+    cp -r "$CASES" "$COURSE/cases/second"
+    at='2026-03-03 10:00' graded ann 1
+    at='2026-03-09 10:00' graded bob 1
+    ta score
+    gives "SELECT late_days, free_late_days, total FROM grades" '2|2|110.0' '8|0|0.0'
+
+    local first=$RESULTS RESULTS=$COURSE/results/second
+    ta intake --assignment second --no-sandbox "$(mktemp -d -p .)"
+    at='2026-03-04 10:00' graded ann 1
+    at='2026-03-04 10:00' graded bob 1
+    ta score
+    gives "SELECT late_days, free_late_days, total FROM grades" '3|1|90.0' '3|3|110.0'
+    contains "$(ta explain ann)" "3 days late, 1 of them free from the term's budget"
+
+    RESULTS=$first ta received bob '2026-03-02 10:00'
+    contains "$(cugrade term "$COURSE/term.ini")" 'bob has had 4 free late days of 3'
+    ta score
+    totals ann=90 bob=100
+}

@@ -1,15 +1,7 @@
 /* attempts_list: when each of an entrant's uploads came in, and so in which order. */
 #include "gradebook/entrants.h"
 
-#include "base/moment.h"
-
-struct dated_upload {
-    const struct upload_record *record;
-    bool has_time;
-    int64_t time;
-    const char *time_source;
-    int64_t keys[2]; /* the time and serial number by which it is placed */
-};
+#include "gradebook/roster_times.h"
 
 static int compare_keys(const int64_t *a, const int64_t *b, size_t count)
 {
@@ -32,86 +24,6 @@ static int by_place(const void *first, const void *second)
     const struct dated_upload *a = first, *b = second;
     int order = compare_keys(a->keys, b->keys, COUNT(a->keys));
     return order ? order : by_arrival(a, b);
-}
-
-/* The last of the uploads that came with the roster or next after it, or else the last of all. */
-static size_t upload_for(const struct dated_upload *uploads, size_t count,
-                         const struct roster_time *time)
-{
-    size_t at = 0;
-    while (at + 1 < count && (uploads[at].record->arrival < time->roster->arrival ||
-                              uploads[at + 1].record->arrival == uploads[at].record->arrival))
-        at++;
-    return at;
-}
-
-/* Moodle's word on an upload that came with it is never taken back. */
-static bool is_proven(const struct dated_upload *uploads, size_t count,
-                      const struct roster_time *time)
-{
-    return time->is_moodles &&
-           uploads[upload_for(uploads, count, time)].record->arrival == time->roster->arrival;
-}
-
-/* Leaves the times that stand, in rising order. A time takes back any later one before it. */
-static size_t sift_times(const struct entrant *entrant, const struct dated_upload *uploads,
-                         size_t count, struct roster_time *kept)
-{
-    size_t kept_count = 0;
-    for (const struct roster_time *time = entrant->times;
-         time < entrant->times + entrant->time_count; time++) {
-        if (time->roster->is_undone && !is_proven(uploads, count, time))
-            continue;
-        bool is_known = false;
-        for (size_t i = 0; i < kept_count; i++)
-            is_known |= kept[i].time == time->time;
-        while (kept_count && kept[kept_count - 1].time > time->time &&
-               !(is_known && is_proven(uploads, count, &kept[kept_count - 1])))
-            kept_count--;
-        if (!is_known)
-            kept[kept_count++] = *time;
-    }
-    return kept_count;
-}
-
-/* Each time goes to one upload, the newest first. So it makes no difference whether a worksheet is
- * loaded before its download, with it or after it. */
-static void apply_roster_times(struct people *people, struct entrant *entrant,
-                               struct dated_upload *uploads, size_t count)
-{
-    SCOPED_FREE struct roster_time *times = xcalloc(entrant->time_count, sizeof *times);
-    size_t left = sift_times(entrant, uploads, count, times);
-    const char *id = entrant->students.items[0]->facts.id;
-    const struct upload_record *latest = uploads[count - 1].record;
-    for (; left > 1 && times[left - 1].is_moodles &&
-           latest->arrival < times[left - 1].roster->arrival &&
-           upload_for(uploads, count, &times[left - 2]) == count - 1;
-         left--) {
-        SCOPED_FREE char *when = moment_text(times[left - 1].time, times[left - 1].roster->zone);
-        people_note(people, "time", id,
-                    "the worksheet tells of an upload at %s, which has not come; if it is %s, say "
-                    "so with `cugrade received`",
-                    when, latest->upload.name.origin);
-        entrant->has_unseen_upload = true;
-    }
-    const struct roster_time *newest = left ? &times[left - 1] : NULL;
-    for (size_t end = count; left && end; left--) {
-        size_t at = upload_for(uploads, count, &times[left - 1]);
-        end = at < end ? at : end - 1;
-        if (!uploads[end].has_time)
-            uploads[end] = (struct dated_upload){uploads[end].record, true, times[left - 1].time,
-                                                 .time_source = "roster"};
-    }
-    if (newest && !uploads[count - 1].has_time)
-        people_note(people, "time", id,
-                    "the roster's time belongs to an earlier attempt, so %s has none",
-                    latest->upload.name.origin);
-    else if (newest && count > 1 && latest->arrival > newest->roster->arrival &&
-             !uploads[count - 2].has_time)
-        people_note(people, "time", id,
-                    "the roster's time was loaded before %s came, and is taken to be its; if it is "
-                    "an earlier attempt's, load a newer roster",
-                    latest->upload.name.origin);
 }
 
 /* By time, then by the platform's serial number, then by arrival. An upload that lacks a time or a
@@ -246,7 +158,7 @@ void attempts_list(struct people *people, struct entrant *entrant)
         uploads[i] = date_upload(entrant->uploads[i]);
     qsort(uploads, count, sizeof *uploads, by_arrival);
     if (entrant->time_count)
-        apply_roster_times(people, entrant, uploads, count);
+        roster_times_apply(people, entrant, uploads, count);
     put_in_order(uploads, count);
     for (size_t i = 0; i < count; i++)
         entrant->uploads[i] = uploads[i].record;

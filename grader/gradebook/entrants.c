@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "gradebook/roster_times.h"
+
 static const char MAY_BE_IN_A_TEAM[] =
     "Canvas's uploads are named after groups, and this student may be in one; load a roster with "
     "a column `team`, or Canvas's list of the groups";
@@ -110,37 +112,6 @@ static void hand_out_uploads(struct people *people)
     }
 }
 
-static void hand_out_time(struct people *people, const struct roster_record *roster,
-                          const struct roster_entry *row)
-{
-    const struct student *student = people_in_row(people, row);
-    if (!student)
-        return;
-    struct entrant *entrant = student->entrant;
-    struct roster_time *last =
-        entrant->time_count ? &entrant->times[entrant->time_count - 1] : NULL;
-    if (!last || last->roster != roster)
-        last = ARENA_ADD(people->arena, entrant->times, entrant->time_count);
-    if (!last->roster || row->time > last->time)
-        *last = (struct roster_time){row->time, roster, text_equal(row->platform, "moodle")};
-}
-
-/* Times that were read in another zone than the newest were misread. */
-static void hand_out_times(struct people *people)
-{
-    const struct records *records = people->records;
-    const char *zone = "";
-    for (size_t i = 0; i < records->roster_count; i++)
-        for (size_t j = 0; j < records->rosters[i].count; j++)
-            zone = records->rosters[i].entries[j].has_time ? records->rosters[i].zone : zone;
-    for (size_t i = 0; i < records->roster_count; i++) {
-        const struct roster_record *roster = &records->rosters[i];
-        for (size_t j = 0; text_equal(roster->zone, zone) && j < roster->count; j++)
-            if (roster->entries[j].has_time)
-                hand_out_time(people, roster, &roster->entries[j]);
-    }
-}
-
 static void add_ruling(struct people *people, struct entrant_facts *facts,
                        const struct decision_record *record)
 {
@@ -199,7 +170,7 @@ struct entrant *entrants_form(struct people *people, struct class_facts *class)
     unite_teams(people);
     struct entrant *entrants = group_students(people, class);
     hand_out_uploads(people);
-    hand_out_times(people);
+    roster_times_hand_out(people);
     for (size_t i = 0; i < people->records->decision_count; i++)
         hand_out_decision(people, &people->records->decisions[i]);
     for (struct entrant *entrant = entrants; entrant < entrants + class->entrant_count; entrant++) {

@@ -4,13 +4,6 @@
 
 #include "gradebook/people.h"
 
-/* A time that a roster gives for an entrant's latest upload. */
-struct roster_time {
-    int64_t time;
-    const struct roster_record *roster;
-    bool is_moodles; /* a record of one upload, which a later time does not correct */
-};
-
 struct entrant {
     struct entrant_facts *facts;
     struct students students;

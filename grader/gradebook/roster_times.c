@@ -1,0 +1,114 @@
+#include "gradebook/roster_times.h"
+
+#include "base/moment.h"
+
+static void hand_out_time(struct people *people, const struct roster_record *roster,
+                          const struct roster_entry *row)
+{
+    const struct student *student = people_in_row(people, row);
+    if (!student)
+        return;
+    struct entrant *entrant = student->entrant;
+    struct roster_time *last =
+        entrant->time_count ? &entrant->times[entrant->time_count - 1] : NULL;
+    if (!last || last->roster != roster)
+        last = ARENA_ADD(people->arena, entrant->times, entrant->time_count);
+    if (!last->roster || row->time > last->time)
+        *last = (struct roster_time){row->time, roster, text_equal(row->platform, "moodle")};
+}
+
+/* Times that were read in another zone than the newest were misread. */
+void roster_times_hand_out(struct people *people)
+{
+    const struct records *records = people->records;
+    const char *zone = "";
+    for (size_t i = 0; i < records->roster_count; i++)
+        for (size_t j = 0; j < records->rosters[i].count; j++)
+            zone = records->rosters[i].entries[j].has_time ? records->rosters[i].zone : zone;
+    for (size_t i = 0; i < records->roster_count; i++) {
+        const struct roster_record *roster = &records->rosters[i];
+        for (size_t j = 0; text_equal(roster->zone, zone) && j < roster->count; j++)
+            if (roster->entries[j].has_time)
+                hand_out_time(people, roster, &roster->entries[j]);
+    }
+}
+
+/* The last of the uploads that came with the roster or next after it, or else the last of all. */
+static size_t upload_for(const struct dated_upload *uploads, size_t count,
+                         const struct roster_time *time)
+{
+    size_t at = 0;
+    while (at + 1 < count && (uploads[at].record->arrival < time->roster->arrival ||
+                              uploads[at + 1].record->arrival == uploads[at].record->arrival))
+        at++;
+    return at;
+}
+
+/* Moodle's word on an upload that came with it is never taken back. */
+static bool is_proven(const struct dated_upload *uploads, size_t count,
+                      const struct roster_time *time)
+{
+    return time->is_moodles &&
+           uploads[upload_for(uploads, count, time)].record->arrival == time->roster->arrival;
+}
+
+/* Leaves the times that stand, in rising order. A time takes back any later one before it. */
+static size_t sift_times(const struct entrant *entrant, const struct dated_upload *uploads,
+                         size_t count, struct roster_time *kept)
+{
+    size_t kept_count = 0;
+    for (const struct roster_time *time = entrant->times;
+         time < entrant->times + entrant->time_count; time++) {
+        if (time->roster->is_undone && !is_proven(uploads, count, time))
+            continue;
+        bool is_known = false;
+        for (size_t i = 0; i < kept_count; i++)
+            is_known |= kept[i].time == time->time;
+        while (kept_count && kept[kept_count - 1].time > time->time &&
+               !(is_known && is_proven(uploads, count, &kept[kept_count - 1])))
+            kept_count--;
+        if (!is_known)
+            kept[kept_count++] = *time;
+    }
+    return kept_count;
+}
+
+/* Each time goes to one upload, the newest first. So it makes no difference whether a worksheet is
+ * loaded before its download, with it or after it. */
+void roster_times_apply(struct people *people, struct entrant *entrant,
+                        struct dated_upload *uploads, size_t count)
+{
+    SCOPED_FREE struct roster_time *times = xcalloc(entrant->time_count, sizeof *times);
+    size_t left = sift_times(entrant, uploads, count, times);
+    const char *id = entrant->students.items[0]->facts.id;
+    const struct upload_record *latest = uploads[count - 1].record;
+    for (; left > 1 && times[left - 1].is_moodles &&
+           latest->arrival < times[left - 1].roster->arrival &&
+           upload_for(uploads, count, &times[left - 2]) == count - 1;
+         left--) {
+        SCOPED_FREE char *when = moment_text(times[left - 1].time, times[left - 1].roster->zone);
+        people_note(people, "time", id,
+                    "the worksheet tells of an upload at %s, which has not come; if it is %s, say "
+                    "so with `cugrade received`",
+                    when, latest->upload.name.origin);
+        entrant->has_unseen_upload = true;
+    }
+    const struct roster_time *newest = left ? &times[left - 1] : NULL;
+    for (size_t end = count; left && end; left--) {
+        size_t at = upload_for(uploads, count, &times[left - 1]);
+        end = at < end ? at : end - 1;
+        if (!uploads[end].has_time)
+            uploads[end] = (struct dated_upload){uploads[end].record, true, times[left - 1].time,
+                                                 .time_source = "roster"};
+    }
+    if (newest && !uploads[count - 1].has_time)
+        people_note(people, "time", id,
+                    "the roster's time belongs to an earlier attempt, so %s has none",
+                    latest->upload.name.origin);
+    else if (newest && count > 1 && latest->arrival > newest->roster->arrival &&
+             !uploads[count - 2].has_time)
+        people_note(people, "time", id,
+                    "the roster's time was loaded before %s came, and is taken to be its; if it is "
+                    "an earlier attempt's, load a newer roster",
+                    latest->upload.name.origin);
+}

@@ -1,0 +1,151 @@
+#!/usr/bin/env bats
+# Results that version 0.1.0 wrote, in format 1; and results that cannot be trusted.
+
+load helpers
+
+# old NAME: makes the current folder that course of tests/fixtures/format-1/.
+old() {
+    tar -xzf "$ROOT/tests/fixtures/format-1/$1.tar.gz" -C "$BATS_TEST_TMPDIR" --no-same-owner
+    cd "$BATS_TEST_TMPDIR/$1" || return
+    same "$(sql results 'PRAGMA user_version')" 1
+}
+
+ta() {
+    cugrade "$1" --assignment twice --results results "${@:2}"
+}
+
+gives() {
+    same "$(sql results "$1" | paste -sd ' ')" "$2"
+}
+
+# as_before VIEW...: each has the rows that version 0.1.0 showed, in the columns that it had.
+as_before() {
+    local view columns
+    for view; do
+        columns=$(head -n 1 "views/$view.csv" | tr -d '\r')
+        diff <(tail -n +2 "views/$view.csv" | sort) \
+            <(sqlite3 -csv results/grades.db "SELECT ${columns:-*} FROM $view" | sort)
+    done
+}
+
+every_view() {
+    find views -name '*.csv' -printf '%f\n' | sed 's/\.csv$//'
+}
+
+snapshot() {
+    find results -type f ! -name lock -exec sha256sum {} + | sort
+}
+
+# damage TABLE: overwrites the start of its first page.
+damage() {
+    local offset
+    offset=$(sql results "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size
+                          WHERE name = '$1'")
+    printf '%100s' '' | dd of=results/grades.db bs=1 seek="$offset" conv=notrunc status=none
+}
+
+# all_refuse PART: whatever a TA tries, the message has that and no file changes.
+all_refuse() {
+    local before command
+    before=$(snapshot)
+    for command in 'grade --submissions drop --backend emulator' 'grade --backend emulator' \
+        'intake drop' 'regrade --backend emulator' scoreboard "${@:2}"; do
+        # shellcheck disable=SC2086 # each is several words
+        run ta $command
+        same "$status" 2
+        contains "$output" "$1"
+    done
+    same "$(snapshot)" "$before"
+}
+
+@test "once migrated, every view has the rows that it had" {
+    local name
+    for name in released canvas moodle; do
+        old $name
+        ta history >/dev/null
+        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '2 ok'
+        # shellcheck disable=SC2046 # the names are words
+        as_before $(every_view)
+    done
+}
+
+@test "scored afresh, and with the same files taken in again, no attempt or grade changes" {
+    old canvas
+    contains "$(ta score)" 'No grade changes.'
+    ta intake drop --roster gradebook.csv
+    # shellcheck disable=SC2046 # the names are words
+    as_before $(every_view)
+}
+
+@test "released totals stay, and only the excused and the unlisted lose their ranks" {
+    old released
+    ta intake drop --roster roster.csv
+    as_before findings attempts marks excused
+    sed -i '/^999,/s/,102.5,5,/,102.5,,/' views/grades.csv
+    as_before grades
+    gives "SELECT student_id FROM case_results WHERE unranked LIKE 'the student%'" '112 999'
+    contains "$(ta history 101)" 'staff: received at 2026-03-01 23:10:00 EST'
+    contains "$(ta history 103)" 'passed; discarded'
+}
+
+@test "a regrade that was waiting can be accepted, and lowers nobody else" {
+    old released
+    run ta accept 108
+    contains "$output" '108 Hal Sample: 71.67 -> 70.24'
+    contains "$output" 'Totals: 0 higher, 1 lower.'
+}
+
+@test "decisions and pseudonyms from before follow a student through a changed id" {
+    old canvas
+    local before query="SELECT total, pseudonym FROM grades WHERE name = 'Sample, Bob'"
+    before=$(sql results "$query")
+    sed -i 's/,00102,/,20260102,/' gradebook.csv
+    ta roster gradebook.csv
+    gives "$query; SELECT student_id, points FROM marks" "$before 20260102|3.0"
+}
+
+@test "Moodle's times stay with their attempts, and a result left in the inbox counts" {
+    old moodle
+    ta grade --submissions drop --roster worksheet-3.csv --backend emulator
+    as_before attempts
+    gives "SELECT total, backend FROM grades WHERE student_id = '103'" '82.66|gpu'
+    same "$(ls -A results/inbox)" ''
+}
+
+@test "an emptied or lost database is refused, and nothing is overwritten" {
+    old released
+    ta scoreboard >/dev/null
+    : >results/grades.db
+    all_refuse 'it is empty' 'adjust 101 --points 1 --reason x' 'export autolab'
+    sqlite3 results/grades.db VACUUM
+    all_refuse "not a database of cugrade's" score
+    rm results/grades.db
+    all_refuse 'is gone, but the folder has held results' score
+}
+
+@test "a damaged database is refused before it is migrated, and after" {
+    old released
+    cp results/grades.db whole.db
+    damage verdicts
+    all_refuse damaged score
+    cp whole.db results/grades.db
+    ta scoreboard >/dev/null
+    cp results/grades.db whole.db
+    damage samples
+    all_refuse damaged
+    head -c 100000 whole.db >results/grades.db
+    all_refuse malformed score
+}
+
+@test "without its secret nothing is graded, and the grades can still be read" {
+    old released
+    ta scoreboard >/dev/null
+    rm results/secret
+    local before
+    before=$(snapshot)
+    run ta grade --submissions drop --backend emulator
+    same "$status" 2
+    contains "$output" "secret' is gone"
+    same "$(snapshot)" "$before"
+    contains "$(ta explain 101)" total
+}

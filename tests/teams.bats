@@ -1,0 +1,157 @@
+#!/usr/bin/env bats
+# Who is in a team, and what its members share.
+
+load helpers
+load gradebook
+
+setup() {
+    make_course
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# upload FILE: a source file of its own.
+upload() {
+    mkdir -p "$(dirname "$1")"
+    echo "// $1" >"$1"
+}
+
+take_in() {
+    ta intake --assignment quiz --no-sandbox "$@"
+}
+
+# teams ID|TEAM|ATTEMPTS...: everybody's.
+teams() {
+    gives "SELECT student_id, team, (SELECT count(*) FROM attempts WHERE student_id = g.student_id)
+           FROM grades g ORDER BY 1" "$@"
+}
+
+DEADLINE=('[deadline]' 'due = 2026-03-01' 'zone = UTC' 'late_day = 10')
+
+@test "a roster's column makes teams, whichever member hands in, and a tutorial group is none" {
+    upload drop/2-Bo.cu
+    upload drop/blue-work.cu
+    printf '%s\n' id,name,group,team 1,Ann,A,Red 2,Bo,A,red 3,Cy,A,- 4,Di,A,- 5,Ed,A,Blue >roster.csv
+    contains "$(take_in drop --roster roster.csv)" '2 attempts from 3 students; 5 on the roster; 2 teams of 1 to 2.'
+    teams '1|Red|1' '2|Red|1' '3||0' '4||0' '5|Blue|1'
+    gives "SELECT count(DISTINCT pseudonym), count(DISTINCT entrant) FROM grades" '4|4'
+}
+
+@test "a file names its team, with or without a roster, and a plus sign in a name is none" {
+    upload 'drop/16337001+16337002-Ann+Bo.cu'
+    upload 'drop/cy+di-Red.cu'
+    upload 'drop/16337005+Ed+Poe.cu'
+    take_in drop
+    gives "SELECT student_id, name, team FROM grades" '16337001|Ann|16337001+16337002' \
+        '16337002|Bo|16337001+16337002' '16337005|Ed+Poe|' 'cy|Red|cy+di' 'di|Red|cy+di'
+    upload 'drop/2021-007+2021-008-Blue.cu'
+    printf '%s\n' id,name 2021-007,Fay 2021-008,Gus Cy,Cy >roster.csv
+    take_in drop --roster roster.csv
+    gives "SELECT student_id, team FROM grades WHERE team NOT LIKE '1%' AND team <> ''" \
+        '2021-007|2021-007+2021-008' '2021-008|2021-007+2021-008' 'Cy|Cy+di' 'di|Cy+di'
+}
+
+@test "withdrawing the file that names a classmate parts the team, and no file joins two teams" {
+    upload drop/1-Ann.cu
+    take_in drop
+    upload drop/2+1-Bo.cu
+    take_in drop
+    teams '1|1+2|2' '2|1+2|2'
+    ta withdraw 1 --attempt 2 --reason 'Ann was not asked'
+    gives "SELECT student_id, team, status, file_name FROM grades" '1||pending|1-Ann.cu' '2||missing|'
+    ta withdraw 2 --attempt 1 --undo --reason 'she was'
+    printf '%s\n' id,name,team 1,Ann,Red 2,Bo,Blue >roster.csv
+    contains "$(ta roster roster.csv)" 'names 1, whom the roster has in another team'
+    teams '1|Red|1' '2|Blue|1'
+}
+
+@test "a Moodle folder is its group's, although a participant has the group's number" {
+    upload 'drop/Team A_12_assignsubmission_file/kernels.cu'
+    upload 'drop/Default group_assignsubmission_file/kernels.cu'
+    upload 'drop/Team B-Ed Poe_15_assignsubmission_file_/kernels.cu'
+    upload 'drop/Renamed_13_assignsubmission_file/kernels.cu'
+    cat >worksheet.csv <<'END'
+Identifier,"Full name","ID number",Group,Grade,"Last modified (submission)"
+"Participant 10","Ann Ash",1,Team_A,,"Sunday, 1 March 2026, 11:58 PM"
+"Participant 11","Bo Beech",2,Team_A,,"Sunday, 1 March 2026, 11:58 PM"
+"Participant 12","Cy Cedar",3,"Default group",,-
+"Participant 13","Di Dunn",4,"Team C",,-
+"Participant 15","Ed Poe",5,"Team B",,-
+"Participant 16","Fay Fir",6,"Team B",,-
+END
+    take_in drop --roster worksheet.csv
+    gives "SELECT student_id, substr(origin, 1, 6), submitted_at FROM attempts ORDER BY 1" \
+        '1|Team A|1772409480' '2|Team A|1772409480' '3|Defaul|' '5|Team B|' '6|Team B|' \
+        'moodle-group-13|Rename|'
+}
+
+@test "Canvas's one upload is the whole group's, and until that is known nobody is given 0" {
+    upload drop/redteam_3143_9001_kernels.cu
+    printf '%s\n' 'Student,ID,SIS User ID,Section' '"Doe, Jane",3143,1,A' '"Li, Lei",3144,2,A' \
+        '"Poe, Ed",3145,3,A' >gradebook.csv
+    take_in drop --roster gradebook.csv
+    gives "SELECT status, total, detail LIKE '%named after groups%' FROM grades" \
+        'pending||0' 'pending||1' 'pending||1'
+    printf '%s\n' name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id \
+        'Jane Doe,3143,1,jd,A,Red team,7' 'Lei Li,3144,2,ll,A,Red team,7' 'Ed Poe,3145,3,ep,A,,' >groups.csv
+    ta roster groups.csv
+    teams '1|Red team|1' '2|Red team|1' '3||0'
+    gives "SELECT status FROM grades WHERE student_id = '3'" missing
+    sed 's/,A$/,B/; $a "New, Nan",3146,4,B' gradebook.csv >newer.csv
+    ta roster newer.csv
+    teams '1|Red team|1' '2|Red team|1' '3||0' '4||0'
+}
+
+@test "a team is one entrant in ranks and in the check for copies" {
+    enrol ann Red
+    enrol bob Red
+    code=red graded ann 1
+    code=red graded bob 1
+    graded cat 2
+    ta score
+    gives "SELECT student_id, rank, field, bonus FROM case_results WHERE timed" \
+        'ann|1|2|10.0' 'bob|1|2|10.0' 'cat|2|2|5.0'
+    gives "SELECT rank FROM grades; SELECT count(*) FROM findings" 1 1 2 0
+    contains "$(ta explain cat)" 'rank 2 of 2'
+    code=red graded dan 4
+    ta score
+    gives "SELECT student_id, staff_detail FROM findings" \
+        'ann|the same as dan' 'bob|the same as dan' 'dan|the same as Red'
+    ta confirm bob identical --reason admitted
+    totals ann=0 bob=0 cat=110 dan=105
+}
+
+@test "adjustments, marks, excuses and extensions are personal, unless they name the team" {
+    enrol ann Red
+    enrol bob Red
+    enrol cat Red
+    at='2026-03-02 10:00' graded ann 1
+    policy "${DEADLINE[@]}" '[extensions]' 'bob = 1 day'
+    ta score
+    totals ann=100 bob=110 cat=100
+    ta adjust ann --points -5 --reason 'absent from the demonstration'
+    ta adjust red --points 1 --reason 'found our typo'
+    printf '%s\n' team,points Red,2 >marks.csv
+    ta marks marks.csv
+    ta excuse cat --reason ill
+    gives "SELECT total, rank FROM grades" '98.0|1' '113.0|1' '|'
+    gives "SELECT student_id FROM case_results WHERE rank" ann bob
+    policy "${DEADLINE[@]}" '[extensions]' 'red = 1 day'
+    ta score
+    totals ann=108 bob=113 cat=
+    adds_up
+}
+
+@test "after the release, a roster that parts a team is refused until somebody says why" {
+    printf '%s\n' id,name,team ann,Ann,Red bob,Bob,Red >together.csv
+    printf '%s\n' id,name,team ann,Ann, bob,Bob, >apart.csv
+    graded ann 1
+    ta roster together.csv
+    ta release
+    refuses 'it would lower 1 released grade: bob from 110.00 to 0.00 missing' roster apart.csv
+    totals ann=110 bob=110
+    ta roster apart.csv --reason 'Bob did none of it' --by Prof
+    totals ann=110 bob=0
+    contains "$(ta history bob)" 'Prof: roster: Bob did none of it'
+    ta roster together.csv
+    totals ann=110 bob=110
+}
