@@ -130,6 +130,7 @@ damage_upload() {
     for setting in 'ranked = no' ''; do
         sed -i "s/^ranked.*/$setting/" cases/twice/public.ini
         contains "$(grade)" 'Nothing has changed'
+        same "$(sql results 'SELECT case_name FROM case_results WHERE rank OR bonus')" timed
     done
 }
 
