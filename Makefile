@@ -1,6 +1,6 @@
 # Every entry point of cugrade; `make help` lists them. Settings of your own go in config.mk.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 -include config.mk
 

@@ -21,8 +21,8 @@ make_class() {
     local id
     "$ROOT/tests/fixtures/made-up-class.sh" "results-$1" $(($1 * 104 / 100))
     mkdir -p "drop-$1" src
-    for id in $(sql "results-$1" 'SELECT student_id FROM current_runs JOIN submissions s
-                                  ON s.id = submission_id' | head -n "$1"); do
+    cp model/secret "results-$1"
+    for id in $(sql "results-$1" 'SELECT student_id FROM counting_runs' | head -n "$1"); do
         printf '// %s\n%10000s' "$id" '' >src/kernels.cu
         tar -czf "drop-$1/$id-Sample.tar.gz" src
     done
@@ -31,8 +31,8 @@ make_class() {
         ATTACH 'model/grades.db' AS model;
         UPDATE runs SET (gpu, toolkit, flags) = (SELECT gpu, toolkit, flags FROM model.runs);
         UPDATE runs SET submission_id = newest.id
-        FROM submissions own, (SELECT student_id, max(id) AS id FROM submissions GROUP BY 1) newest
-        WHERE own.id = runs.submission_id AND newest.student_id = own.student_id;
+        FROM submissions own, (SELECT sender, max(id) AS id FROM submissions GROUP BY 1) newest
+        WHERE own.id = runs.submission_id AND newest.sender = own.sender;
         DELETE FROM submissions WHERE id NOT IN (SELECT coalesce(submission_id, 0) FROM runs);
         UPDATE timings SET rounds = 25"
 }

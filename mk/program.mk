@@ -15,6 +15,9 @@ $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -Wa,-I$(BUILD) -MMD -MP -c -o $@ $<
 
+# It has the version.
+$(OBJECTS): Makefile
+
 # The compiler's own list of dependencies leaves out what EMBED reads.
 $(patsubst %.c,$(BUILD)/objects/%.o,$(shell grep -l '^EMBED' $(SOURCES))): $(ASSETS) $(BUILD)/queries.sql
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "scoreboard/gradebook.h"
+#include "scoreboard/platform_sheet.h"
 #include "scoreboard/private.h"
 
 static const struct platform {
@@ -69,7 +69,7 @@ static int write_gradebook(struct store *store, const struct export *export, con
                            struct tally *tally, struct error *err)
 {
     SCOPED_BUFFER struct buffer filled = {0};
-    if (gradebook_fill(store, export, &filled, tally, err))
+    if (platform_sheet_fill(store, export, &filled, tally, err))
         return -1;
     return tally->students[FATE_EXPORTED].count ? private_write(path, &filled, err) : 0;
 }

@@ -96,7 +96,9 @@ static int remove_if_abandoned(const char *path, const struct stat *status, int 
     SCOPED_FREE char *ours = partial_prefix();
     char *end = NULL;
     long writer = text_starts(name, ours) ? strtol(name + strlen(ours), &end, 10) : 0;
-    bool writer_is_gone = writer > 0 && !*end && kill((pid_t)writer, 0) && errno == ESRCH;
+    /* A database that is being made has SQLite's journal beside it. */
+    bool writer_is_gone = writer > 0 && (!*end || text_equal(end, "-journal")) &&
+                          kill((pid_t)writer, 0) && errno == ESRCH;
     if (writer_is_gone || time(NULL) - status->st_mtime > ABANDONED_AFTER_S)
         unlink(path);
     return 0;

@@ -215,15 +215,16 @@ static bool is_copied(struct scan *scan, const char *signature)
     while (query_next(rows))
         if (!uploads_has(&scan->uploads, query_text(rows, "sha256")))
             return false;
-    return uploads_recall(&scan->uploads, signature, "/", NULL);
+    struct digest none;
+    return uploads_recall(&scan->uploads, signature, "/", &none);
 }
 
 static int collect_download(struct scan *scan, const char *path, bool only_platform)
 {
-    struct digest signature;
+    struct digest signature, as_upload;
     if (uploads_signature(&scan->uploads, path, &signature, scan->err))
         return NOT_A_DOWNLOAD;
-    if (only_platform && uploads_recall(&scan->uploads, signature.hex, "", NULL))
+    if (only_platform && uploads_recall(&scan->uploads, signature.hex, "", &as_upload))
         return NOT_A_DOWNLOAD;
     int status = is_copied(scan, signature.hex)
                      ? 0

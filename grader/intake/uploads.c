@@ -226,7 +226,7 @@ bool uploads_recall(const struct uploads *uploads, const char *signature, const 
         store_query(uploads->results->store, "known_file", BIND("signature", signature),
                     BIND("member", member));
     bool known = query_next(row);
-    if (known && digest)
+    if (known)
         snprintf(digest->hex, sizeof digest->hex, "%s", query_text(row, "sha256"));
     return known;
 }

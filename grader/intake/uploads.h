@@ -36,7 +36,7 @@ int uploads_bundle(const struct uploads *uploads, const struct list *names,
 int uploads_signature(const struct uploads *uploads, const char *path, struct digest *signature,
                       struct error *err);
 
-/* Writes and reads that table, during a scan. `digest` may be NULL. */
+/* Writes and reads that table, during a scan. */
 void uploads_remember(const struct uploads *uploads, const char *signature, const char *member,
                       const char *sha256);
 bool uploads_recall(const struct uploads *uploads, const char *signature, const char *member,

@@ -24,7 +24,7 @@ struct problem_grade {
     const struct problem_facts *problem;
     int passed, failed, unchecked;
     int left_out; /* those of the unchecked that are too large to emulate */
-    struct tally tally;
+    struct case_tally tally;
     struct earning earning;
     bool withheld;
 };

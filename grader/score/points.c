@@ -7,7 +7,7 @@ double points_round(double points)
     return round(points * 100) / 100;
 }
 
-struct earning points_earned(double points, const struct tally *tally)
+struct earning points_earned(double points, const struct case_tally *tally)
 {
     double rate = tally->weight > 0 ? points / tally->weight : 0;
     double trivial_rate = tally->passed_ordinary ? rate : 0;

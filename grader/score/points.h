@@ -11,7 +11,7 @@
 double points_round(double points);
 
 /* One run's verdicts on one problem. */
-struct tally {
+struct case_tally {
     double weight;                          /* of the cases that share the problem's points */
     double ordinary_weight, trivial_weight; /* of those that passed */
     bool passed_ordinary;
@@ -22,7 +22,7 @@ struct earning {
     double per_weight, per_trivial_weight; /* what a unit of a passed case's weight earns */
 };
 
-struct earning points_earned(double points, const struct tally *tally);
+struct earning points_earned(double points, const struct case_tally *tally);
 
 /* The part of a case's bonus, from 0 to 1, that goes to `rank` among `field` entrants. */
 double points_bonus_share(const struct policy *policy, int rank, int field);

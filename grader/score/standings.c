@@ -78,11 +78,12 @@ static void add_times(struct arena *arena, const struct assignment_facts *assign
                       struct grade *grade, struct times *times)
 {
     bool competes = admit_students(grade);
-    if (grade_run(grade))
+    const struct run_facts *run = grade_run(grade);
+    if (run)
         list_ranked_cases(arena, assignment, grade);
-    for (size_t i = 0; i < grade->rank_count; i++)
-        *ARENA_ADD(arena, times->items, times->count) = (struct ranked_time){
-            grade_run(grade), grade->ranks[i].time, competes, &grade->ranks[i]};
+    for (size_t i = 0; run && i < grade->rank_count; i++)
+        *ARENA_ADD(arena, times->items, times->count) =
+            (struct ranked_time){run, grade->ranks[i].time, competes, &grade->ranks[i]};
     for (size_t i = 0; assignment->release.id && i < grade->facts->attempt_count; i++) {
         const struct attempt_facts *attempt = &grade->facts->attempts[i];
         add_held_times(arena, grade->attempts[i].run, times);

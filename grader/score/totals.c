@@ -28,7 +28,7 @@ static void add_note(const struct statement *statement, const char *subject, con
 
 static void describe_base(const struct problem_grade *grade, struct buffer *text)
 {
-    const struct tally *tally = &grade->tally;
+    const struct case_tally *tally = &grade->tally;
     int checked = grade->passed + grade->failed, waiting = grade->unchecked - grade->left_out;
     if (grade->unchecked && !grade->failed && !grade->withheld && !tally->passed_ordinary) {
         buffer_printf(text, "its %g points wait for the %d case%s that could not be checked yet",

@@ -21,7 +21,7 @@ static void passing_everything_earns_exactly_the_points(void **state)
 {
     (void)state;
     for (int cases = 2; cases < 200; cases++) {
-        const struct tally all = {cases, cases - 1, 1, true};
+        const struct case_tally all = {cases, cases - 1, 1, true};
         assert_true(points_earned(50, &all).base == 50);
     }
 }
@@ -29,9 +29,9 @@ static void passing_everything_earns_exactly_the_points(void **state)
 static void trivial_cases_alone_and_unchecked_problems_earn_nothing(void **state)
 {
     (void)state;
-    assert_near(points_earned(50, &(struct tally){10, 0, 2, false}).base, 0);
-    assert_near(points_earned(50, &(struct tally){10, 1, 2, true}).base, 15);
-    assert_near(points_earned(50, &(struct tally){0}).base, 0);
+    assert_near(points_earned(50, &(struct case_tally){10, 0, 2, false}).base, 0);
+    assert_near(points_earned(50, &(struct case_tally){10, 1, 2, true}).base, 15);
+    assert_near(points_earned(50, &(struct case_tally){0}).base, 0);
 }
 
 static void each_curve_starts_at_full_and_falls_with_every_rank(void **state)

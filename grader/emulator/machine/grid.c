@@ -24,9 +24,9 @@ static struct {
     struct launch *launch; /* while it has blocks to give out */
     unsigned busy;
     bool started;
-} crew = {.lock = PTHREAD_MUTEX_INITIALIZER,
-          .called = PTHREAD_COND_INITIALIZER,
-          .finished = PTHREAD_COND_INITIALIZER};
+} helpers = {.lock = PTHREAD_MUTEX_INITIALIZER,
+             .called = PTHREAD_COND_INITIALIZER,
+             .finished = PTHREAD_COND_INITIALIZER};
 
 static bool settle(struct worker *worker)
 {
@@ -44,17 +44,17 @@ static bool has_blocks_left(struct launch *launch)
 
 static void *help(__attribute__((unused)) void *unused)
 {
-    pthread_mutex_lock(&crew.lock);
+    pthread_mutex_lock(&helpers.lock);
     for (;;) {
-        while (!crew.launch || !has_blocks_left(crew.launch))
-            pthread_cond_wait(&crew.called, &crew.lock);
-        struct launch *launch = crew.launch;
-        crew.busy++;
-        pthread_mutex_unlock(&crew.lock);
+        while (!helpers.launch || !has_blocks_left(helpers.launch))
+            pthread_cond_wait(&helpers.called, &helpers.lock);
+        struct launch *launch = helpers.launch;
+        helpers.busy++;
+        pthread_mutex_unlock(&helpers.lock);
         work(launch);
-        pthread_mutex_lock(&crew.lock);
-        crew.busy--;
-        pthread_cond_signal(&crew.finished);
+        pthread_mutex_lock(&helpers.lock);
+        helpers.busy--;
+        pthread_cond_signal(&helpers.finished);
     }
     return NULL;
 }
@@ -80,13 +80,13 @@ static void recruit(struct worker *worker)
     worker->has_recruited = true;
     if (!has_blocks_left(worker->launch))
         return;
-    pthread_mutex_lock(&crew.lock);
-    if (!crew.started)
+    pthread_mutex_lock(&helpers.lock);
+    if (!helpers.started)
         start_helpers();
-    crew.started = true;
-    crew.launch = worker->launch;
-    pthread_cond_broadcast(&crew.called);
-    pthread_mutex_unlock(&crew.lock);
+    helpers.started = true;
+    helpers.launch = worker->launch;
+    pthread_cond_broadcast(&helpers.called);
+    pthread_mutex_unlock(&helpers.lock);
 }
 
 void worker_pay(struct warp *warp, const struct instruction *op, unsigned lane)
@@ -199,9 +199,9 @@ void launch_run(struct launch *launch)
         literal_fill(row->row, type_extend(row->type, value));
     }
     work(launch);
-    pthread_mutex_lock(&crew.lock);
-    while (crew.busy)
-        pthread_cond_wait(&crew.finished, &crew.lock);
-    crew.launch = NULL;
-    pthread_mutex_unlock(&crew.lock);
+    pthread_mutex_lock(&helpers.lock);
+    while (helpers.busy)
+        pthread_cond_wait(&helpers.finished, &helpers.lock);
+    helpers.launch = NULL;
+    pthread_mutex_unlock(&helpers.lock);
 }

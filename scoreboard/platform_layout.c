@@ -1,4 +1,4 @@
-#include "scoreboard/gradebook_layout.h"
+#include "scoreboard/platform_layout.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Where things are in a Canvas gradebook or a Moodle grading worksheet. */
-#ifndef CUGRADE_GRADEBOOK_LAYOUT_H
-#define CUGRADE_GRADEBOOK_LAYOUT_H
+#ifndef CUGRADE_PLATFORM_LAYOUT_H
+#define CUGRADE_PLATFORM_LAYOUT_H
 
 #include "base/sheet.h"
 

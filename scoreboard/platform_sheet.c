@@ -1,10 +1,10 @@
-#include "scoreboard/gradebook.h"
+#include "scoreboard/platform_sheet.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "scoreboard/gradebook_layout.h"
+#include "scoreboard/platform_layout.h"
 #include "scoreboard/splice.h"
 
 struct filling {
@@ -114,8 +114,8 @@ static int fill_row(struct filling *filling, const struct sheet_row *row, struct
     return 0;
 }
 
-int gradebook_fill(struct store *store, const struct export *export, struct buffer *filled,
-                   struct tally *tally, struct error *err)
+int platform_sheet_fill(struct store *store, const struct export *export, struct buffer *filled,
+                        struct tally *tally, struct error *err)
 {
     SCOPED_SHEET struct sheet sheet = {0};
     SCOPED_SPLICE struct splice splice = {0};
