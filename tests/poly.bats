@@ -36,6 +36,19 @@ setup_file() {
     lacks "$told" "$cubic"
 }
 
+@test "a run for a mistyped id counts no longer once the file is renamed" {
+    cd "$BATS_TEST_TMPDIR"
+    mkdir drop
+    cp "$EXAMPLES"/*Horner/src/poly.cu drop/90000020-Sample.cu
+    cubic() {
+        cugrade grade --assignment poly --submissions drop --results results --backend emulator >log
+        sql results "SELECT student_id, cases_passed > 0 FROM problem_results WHERE problem = 'cubic'"
+    }
+    same "$(cubic)" '90000020|0'
+    mv drop/90000020-Sample.cu drop/90000002-Sample.cu
+    same "$(cubic)" '90000002|1'
+}
+
 @test "without an id the cubic is left unchecked, and a short table and a GBK author are understood" {
     cd "$BATS_TEST_TMPDIR"
     sed 's/{horner, "Horner again"}, //' "$EXAMPLES"/*Horner/src/poly.cu | iconv -f UTF-8 -t GBK >poly.cu

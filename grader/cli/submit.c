@@ -42,7 +42,7 @@ static int submit(struct cli *cli)
     const char *src = NULL, *backend = NULL, *id = NULL, *name = NULL;
     bool verbose = false;
     const struct cli_option options[] = {
-        {"id", "ID", "your student id", &id, NULL},
+        {"id", "ID", "your student id, or a team's as ID1+ID2", &id, NULL},
         {"name", "NAME", "your name", &name, NULL},
         SRC_OPTION(src),
         BACKEND_OPTION(backend),
@@ -58,7 +58,9 @@ static int submit(struct cli *cli)
     SCOPED_FREE char *archive = xasprintf("%s.tar.gz", stem);
     if (pack_solution(&solution, &cli->assignment, stem, &cli->err))
         return -1;
-    check_archive(cli, archive, id, backend, verbose);
+    /* Where cases differ by student, a team gets those of its first id. */
+    SCOPED_FREE char *first_id = xasprintf("%.*s", (int)strcspn(id + 1, "+") + 1, id);
+    check_archive(cli, archive, first_id, backend, verbose);
     return 0;
 }
 

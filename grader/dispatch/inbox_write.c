@@ -68,7 +68,7 @@ static void add_run(struct store *store, const char *cases_version, const struct
                BIND("sha256", task->sha256), BIND("cases_version", cases_version),
                BIND("flags", testbed->flags), BIND("toolkit", testbed->toolkit),
                BIND("backend", backend_name(backend)), BIND("gpu", testbed->gpu),
-               BIND("student_id", whose_cases(task, result)), BIND("host", host),
+               BIND("judged_for", whose_cases(task, result)), BIND("host", host),
                BIND("status", result->status), BIND("detail", result->detail ? result->detail : ""),
                BIND("build_log", buffer_text(&result->build_log)));
 }

@@ -66,7 +66,7 @@ static void add_runs(struct arena *arena, const struct upload_record *const *rec
             continue;
         for (size_t j = 0; j < record->runs.count; j++) {
             const struct run_facts *run = record->runs.items[j];
-            if (!*run->student_id || text_equal(run->student_id, sender_id))
+            if (!*run->judged_for || text_equal(run->judged_for, sender_id))
                 *ARENA_ADD(arena, runs->items, runs->count) = run;
         }
     }

@@ -62,7 +62,7 @@ static void read_run(struct reader *reader, struct query *row)
         .status = records_text(arena, row, "status"),
         .detail = records_text(arena, row, "detail"),
         .source_digest = records_text(arena, row, "source_digest"),
-        .student_id = records_text(arena, row, "student_id"),
+        .judged_for = records_text(arena, row, "judged_for"),
         .testbed = {records_text(arena, row, "gpu"), records_text(arena, row, "toolkit"),
                     records_text(arena, row, "flags")},
         .last_grading = query_int(row, "last_grading"),

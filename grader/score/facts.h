@@ -62,7 +62,7 @@ struct run_facts {
     int64_t submission_id; /* 0 for the staff solution */
     const char *status, *detail;
     const char *source_digest; /* "" if no source was compiled */
-    const char *student_id;    /* whose cases it ran, where they differ by student; otherwise "" */
+    const char *judged_for;    /* whose cases it ran, where they differ by student; otherwise "" */
     struct testbed testbed;
     int64_t last_grading; /* the last one with its cases and testbed, up to the release; or 0 */
 

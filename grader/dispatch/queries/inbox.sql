@@ -2,10 +2,10 @@
 
 -- name: inbox_add_run
 INSERT INTO runs (id, token, submission_id, state, archive_sha256, cases_version, flags, toolkit,
-                  backend, gpu, host, status, detail, build_log, finished_at, student_id)
+                  backend, gpu, host, status, detail, build_log, finished_at, judged_for)
 VALUES (1, :token, nullif(:submission_id, 0), iif(:proposed, 'proposed', 'accepted'), :sha256,
         :cases_version, :flags, :toolkit, :backend, :gpu, :host, :status, :detail, :build_log,
-        strftime('%s', 'now'), :student_id);
+        strftime('%s', 'now'), :judged_for);
 
 -- name: inbox_add_verdict
 INSERT INTO verdicts (run_id, problem, case_name, verdict, detail, warning, output, unranked)
@@ -56,9 +56,9 @@ DETACH arrival;
 -- Further rounds arrive under their run's token, so they add samples and little else.
 INSERT OR IGNORE INTO main.runs (token, submission_id, state, archive_sha256, cases_version, flags,
                                  toolkit, backend, gpu, host, status, detail, build_log, finished_at,
-                                 student_id)
+                                 judged_for)
 SELECT token, submission_id, state, archive_sha256, cases_version, flags, toolkit, backend, gpu,
-       host, status, detail, build_log, finished_at, student_id
+       host, status, detail, build_log, finished_at, judged_for
 FROM arrival.runs
 WHERE submission_id IS NULL OR submission_id IN (SELECT id FROM main.submissions);
 

@@ -36,7 +36,7 @@ WITH last_gradings AS (
     SELECT cases_version, gpu, toolkit, flags, max(id) AS last_grading FROM gradings
     WHERE id <= coalesce((SELECT last_grading_id FROM releases), id)
     GROUP BY cases_version, gpu, toolkit, flags)
-SELECT r.id, r.submission_id, status, r.detail, source_digest, r.student_id, cases_version,
+SELECT r.id, r.submission_id, status, r.detail, source_digest, judged_for, cases_version,
        iif(backend = 'gpu', gpu, 'emulator') AS gpu, toolkit, flags, last_grading,
        state = 'proposed' AS is_regrade, state = 'discarded' OR action = 'discard' AS is_discarded,
        iif(action = 'accept', decision_id, 0) AS accepted_by

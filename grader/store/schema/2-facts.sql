@@ -102,7 +102,7 @@ CREATE TABLE gradings (
 );
 
 -- A run's `state` no longer changes: 'proposed' says that it comes from a regrade.
-ALTER TABLE runs ADD student_id TEXT NOT NULL DEFAULT ''; -- where cases differ by student
+ALTER TABLE runs ADD judged_for TEXT NOT NULL DEFAULT ''; -- an id, where cases differ by student
 ALTER TABLE runs ADD source_digest TEXT; -- NULL until scoring has seen the run
 
 -- Scoring reads these, and takes every other case of the run's version to have passed.
