@@ -18,6 +18,8 @@ void people_note(struct people *people, const char *kind, const char *subject, c
         (struct note){kind, subject, arena_take(people->arena, text)};
 }
 
+static void join_team(struct people *people, struct student *student, const char *name);
+
 struct student *people_add(struct people *people, const char *id, const char *name)
 {
     struct student *student = map_get(&people->by_id, id);
@@ -35,6 +37,10 @@ struct student *people_add(struct people *people, const char *id, const char *na
     };
     map_set(&people->by_id, id, student);
     *ARENA_ADD(people->arena, people->students.items, people->students.count) = student;
+    /* A team keeps the work of a member who is dropped. */
+    const struct roster_entry *teamed = directory_by_id(&people->formerly_teamed, id);
+    if (teamed)
+        join_team(people, student, teamed->team);
     return student;
 }
 
@@ -66,11 +72,12 @@ struct student *people_named(const struct people *people, const char *id)
 {
     struct student *student = map_get(&people->by_id, id);
     student = student ? student : listed_by_id(people, id);
-    SCOPED_FREE char *key = directory_id_key(id);
+    SCOPED_FREE char *key = student ? NULL : directory_id_key(id);
     for (size_t i = 0; !student && i < people->students.count; i++) {
-        SCOPED_FREE char *other = directory_id_key(people->students.items[i]->facts.id);
-        if (text_equal(key, other) && !people->students.items[i]->on_roster)
-            student = people->students.items[i];
+        struct student *other = people->students.items[i];
+        SCOPED_FREE char *other_key = other->on_roster ? NULL : directory_id_key(other->facts.id);
+        if (other_key && text_equal(key, other_key))
+            student = other;
     }
     return student;
 }
@@ -104,7 +111,7 @@ struct student *people_find(const struct people *people, const struct mention *m
     if (!student)
         student = people_by_number(people, mention->platform, mention->platform_id);
     if (!student && !goes_by_number(mention))
-        student = map_get(&people->by_id, mention->id);
+        student = people_named(people, mention->id);
     /* Somebody who was listed is a person of their own, even if their only upload was not theirs.
      */
     return student || (changed_hands && mention->on_roster) ? student : by_upload;
@@ -116,7 +123,7 @@ struct student *people_meet(struct people *people, const struct mention *mention
     if (student)
         return student;
     const struct roster_entry *former = directory_by_id(&people->former, mention->id);
-    return people_add(people, mention->id, former ? former->name : "");
+    return people_add(people, former ? former->id : mention->id, former ? former->name : "");
 }
 
 struct student *people_in_row(const struct people *people, const struct roster_entry *row)
@@ -145,7 +152,9 @@ const struct students *people_team(const struct people *people, const char *name
 
 static void join_team(struct people *people, struct student *student, const char *name)
 {
-    if (!*name || *student->roster_team)
+    bool was_said = student->team_is_said;
+    student->team_is_said = true;
+    if (!*name || was_said)
         return;
     SCOPED_FREE char *key = team_key(name);
     struct students *team = map_get(&people->teams, key);
@@ -166,7 +175,17 @@ static void enrol(struct people *people, const struct roster_entry *row)
     student->on_roster = student->facts.is_enrolled = true;
     if (*row->platform_id)
         people_bind(people, student, row->platform, row->platform_id);
-    join_team(people, student, row->team);
+    if (people->has_teams)
+        join_team(people, student, row->team);
+}
+
+/* Unless a later roster, which has been recalled already, spelt the id otherwise. */
+static void remember(struct directory *directory, const struct roster_record *roster,
+                     const struct roster_entry *row)
+{
+    const struct roster_entry *known = directory_by_id(directory, row->id);
+    if (!known || (known >= roster->entries && known < roster->entries + roster->count))
+        directory_add(directory, row);
 }
 
 /* What the roster does not say, an earlier one may: the platform's numbers, and the teams. */
@@ -176,13 +195,15 @@ static void recall(struct people *people, const struct roster_record *earlier)
         const struct roster_entry *row = &earlier->entries[i];
         struct student *student = people_in_row(people, row);
         if (!student) {
-            directory_add(&people->former, row);
+            remember(&people->former, earlier, row);
+            if (earlier->has_teams)
+                remember(&people->formerly_teamed, earlier, row);
             continue;
         }
         if (*row->platform_id && !*student->platform &&
             !people_by_number(people, row->platform, row->platform_id))
             people_bind(people, student, row->platform, row->platform_id);
-        if (!people->has_teams)
+        if (earlier->has_teams)
             join_team(people, student, row->team);
     }
     people->has_teams |= earlier->has_teams;
@@ -195,6 +216,7 @@ void people_enrol(struct people *people, struct arena *arena, const struct recor
         .records = records,
         .roster = directory_in(arena),
         .former = directory_in(arena),
+        .formerly_teamed = directory_in(arena),
         .by_id.arena = arena,
         .by_number.arena = arena,
         .teams.arena = arena,
@@ -202,9 +224,9 @@ void people_enrol(struct people *people, struct arena *arena, const struct recor
     if (!records->roster_count)
         return;
     const struct roster_record *roster = &records->rosters[records->roster_count - 1];
+    people->has_teams = roster->has_teams;
     for (size_t i = 0; i < roster->count; i++)
         enrol(people, &roster->entries[i]);
-    people->has_teams = roster->has_teams;
     while (roster-- > records->rosters)
         if (!roster->is_undone)
             recall(people, roster);

@@ -13,6 +13,7 @@ struct student {
     const char *platform, *platform_id;
     bool on_roster;
     const char *roster_team;                  /* "" if the roster gives none */
+    bool team_is_said;                        /* by a roster, if only that there is none */
     const struct pseudonym_record *pseudonym; /* NULL until one is drawn */
     int64_t own_upload_id;                    /* the first upload that names them alone */
 
@@ -32,6 +33,7 @@ struct people {
     struct arena *arena;
     const struct records *records;
     struct directory roster, former; /* the second has those whom only earlier rosters list */
+    struct directory formerly_teamed; /* their rows in the latest roster with a column for teams */
     struct map by_id, by_number, teams;
     struct students students;
     struct students *owners; /* for each of the records' uploads; none for a patched copy */
