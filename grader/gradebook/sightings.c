@@ -107,9 +107,12 @@ static const struct upload *find_returned(const struct entrant *entrant,
     for (size_t i = 0; !seen[latest - records] && i < entrant->upload_count; i++) {
         const struct upload_record *record = entrant->uploads[i];
         const struct upload *file = seen[record - records];
+        /* A file that was the newer all along is earlier only by the times that were given. */
+        bool is_renewed = file && file->dropped_ns > latest->upload.dropped_ns &&
+                          record->upload.dropped_ns <= latest->upload.dropped_ns;
         if (file && !file->serial && !record->withdrawal && !record->move && !latest->withdrawal &&
             !text_equal(file->sha256, latest->upload.sha256) &&
-            (file->dropped_ns > latest->upload.dropped_ns || entrant->has_unseen_upload) &&
+            (is_renewed || entrant->has_unseen_upload) &&
             (!returned || file->dropped_ns > returned->dropped_ns))
             returned = file;
     }

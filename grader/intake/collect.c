@@ -48,7 +48,9 @@ bool scan_passes_over(const struct course *course, const char *name)
 static int64_t own_date_ns(const char *path)
 {
     struct stat status = {0};
-    stat(path, &status);
+    /* A link that leads nowhere must still take its place among the student's attempts. */
+    if (stat(path, &status))
+        lstat(path, &status);
     return status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
 }
 
