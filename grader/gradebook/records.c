@@ -41,15 +41,23 @@ static void read_roster_rows(struct store *store, struct arena *arena, int64_t i
         };
 }
 
+static size_t first_loaded(const struct roster_record *rosters, size_t index)
+{
+    size_t first = 0;
+    while (!text_equal(rosters[first].digest, rosters[index].digest))
+        first++;
+    return first;
+}
+
+/* To load a roster again is to go back to when it was first loaded, even if it was undone since. */
 static void undo_rosters(struct roster_record *rosters, size_t count)
 {
-    for (size_t again = 1; again < count; again++) {
-        size_t first = 0;
-        while (rosters[first].is_undone ||
-               !text_equal(rosters[first].digest, rosters[again].digest))
-            first++;
-        for (size_t i = first + 1; i < again; i++)
-            rosters[i].is_undone = true;
+    for (size_t i = count, standing = count - 1; i-- > 0;) {
+        rosters[i].is_undone = i != standing;
+        if (i == standing) {
+            size_t first = first_loaded(rosters, i);
+            standing = first < i ? first : i - 1;
+        }
     }
 }
 
