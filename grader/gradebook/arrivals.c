@@ -82,13 +82,35 @@ static int guard_release(struct store *store, const struct actor *actor, int64_t
     return (int)ids.count;
 }
 
+/* A roster may change a student's id and their grade at once. */
+static int follow_ids(const struct gradebook *gradebook, const struct people *then,
+                      struct error *err)
+{
+    SCOPED_SCORED_CLASS struct scored_class now = {0};
+    if (gradebook_score(gradebook, &now, err))
+        return -1;
+    for (size_t i = 0; i < then->students.count; i++) {
+        const struct student *was = then->students.items[i];
+        const struct student *is = people_find(
+            &now.people, &(struct mention){was->facts.id, was->platform, was->platform_id,
+                                           was->on_roster, was->own_upload_id});
+        if (is && !text_equal(was->facts.id, is->facts.id))
+            store_exec(gradebook->results->store, "differences_follow_id",
+                       BIND("was", was->facts.id), BIND("now", is->facts.id));
+    }
+    return 0;
+}
+
 static int record(const struct gradebook *gradebook, const struct arrival *arrival,
                   const struct roster *roster, const struct scan_result *found, struct error *err)
 {
     struct store *store = gradebook->results->store;
     /* A change of policy that is waiting must not be taken for this arrival's doing. */
     bool is_released = store_exec(store, "is_released");
-    if (is_released && gradebook_update(gradebook, err))
+    bool follows_ids = is_released && arrival->roster;
+    SCOPED_SCORED_CLASS struct scored_class then = {0};
+    if ((is_released && gradebook_update(gradebook, err)) ||
+        (follows_ids && gradebook_score(gradebook, &then, err)))
         return -1;
     differences_start(store);
     int64_t number = store_exec(store, "next_arrival");
@@ -97,7 +119,8 @@ static int record(const struct gradebook *gradebook, const struct arrival *arriv
         record_roster(store, roster, policy_zone(&gradebook->assignment->config), number);
     if ((arrival->submissions &&
          sightings_record(gradebook, &arrival->actor, found, number, err)) ||
-        gradebook_update(gradebook, err))
+        gradebook_update(gradebook, err) ||
+        (follows_ids && follow_ids(gradebook, &then.people, err)))
         return -1;
     int losses =
         is_released ? guard_release(store, &arrival->actor, number, last_decision, err) : 0;

@@ -24,6 +24,12 @@ INSERT INTO grades_then SELECT * FROM grades_now;
 INSERT INTO findings_then SELECT student_id, problem, rule, severity FROM findings;
 INSERT INTO ranks_then SELECT student_id, problem, case_name, rank FROM case_ranks WHERE rank;
 
+-- name: differences_follow_id
+UPDATE OR IGNORE grades_then SET student_id = :now WHERE student_id = :was;
+UPDATE OR IGNORE findings_then SET student_id = :now WHERE student_id = :was;
+UPDATE OR IGNORE ranks_then SET student_id = :now WHERE student_id = :was;
+UPDATE attempts_then SET student_id = :now WHERE student_id = :was;
+
 -- name: differences_students
 WITH
 standing AS (SELECT student_id, problem, rule, severity FROM findings),
