@@ -111,8 +111,9 @@ static void add_held_rank(struct arena *arena, struct run_facts *run, struct que
     const struct case_facts *test = case_of(run, row);
     for (size_t i = 0; i < run->time_count; i++)
         if (run->times[i].test == test)
-            run->times[i].held = (struct held_rank){
-                query_int(row, "id"), (int)query_int(row, "rank"), (int)query_int(row, "field")};
+            run->times[i].held =
+                (struct held_rank){query_int(row, "id"), (int)query_int(row, "rank"),
+                                   (int)query_int(row, "field"), query_int(row, "is_later")};
 }
 
 static void add_held_place(struct arena *arena, struct run_facts *run, struct query *row)

@@ -99,6 +99,8 @@ void save_class(struct store *store, struct scored_class *class)
         if (holding)
             hold_ranks(store, holding, rows.grade);
     }
+    if (holding)
+        store_exec(store, "note_class_held", BIND("decision_id", holding));
     for (size_t i = 0; i < saved_ids.count; i++)
         if (!((struct saved *)map_get(&saved, saved_ids.items[i]))->stays)
             store_exec(store, "forget_student", BIND("student_id", saved_ids.items[i]));

@@ -34,6 +34,7 @@ enum case_outcome { CASE_PASSED, CASE_FAILED, CASE_UNCHECKED };
 struct held_rank {
     int64_t id; /* rises with each one; 0 if there is none */
     int rank, field;
+    bool is_later; /* than the ranks of the release or the rerank itself */
 };
 
 struct time_facts {

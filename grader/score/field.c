@@ -97,7 +97,7 @@ void rank_case(const char *today, const struct ranked_time *times, size_t count)
         const struct held_rank *held = &times[i].time->held;
         if (out && !same_version(&times[i], chosen)) {
             out->unranked = "it was timed on another version of the case than the class";
-        } else if (out && (held->id || times[i].competes)) {
+        } else if (out && (times[i].competes || (held->id && !held->is_later))) {
             out->rank = held->id ? held->rank : ranks[place];
             out->field = held->id ? held->field : field;
             place += times[i].competes;

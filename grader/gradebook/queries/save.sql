@@ -79,8 +79,12 @@ VALUES (:pseudonym, :student_id, :platform, :platform_id, :on_roster, nullif(:ow
 SELECT max(id) FROM decisions WHERE action IN ('release', 'rerank');
 
 -- name: hold_rank
-INSERT INTO held_ranks (decision_id, run_id, problem, case_name, rank, field)
-VALUES (:decision_id, :run_id, :problem, :case_name, :rank, :field);
+INSERT INTO held_ranks (decision_id, run_id, problem, case_name, rank, field, is_later)
+VALUES (:decision_id, :run_id, :problem, :case_name, :rank, :field,
+        EXISTS (SELECT 1 FROM settings WHERE key = 'class_held_by' AND value + 0 = :decision_id));
+
+-- name: note_class_held
+INSERT OR REPLACE INTO settings (key, value) VALUES ('class_held_by', :decision_id);
 
 -- name: hold_place
 INSERT OR IGNORE INTO held_places VALUES (:decision_id, :run_id, :total, :rank);

@@ -156,7 +156,8 @@ CREATE TABLE held_ranks (
     problem TEXT NOT NULL,
     case_name TEXT NOT NULL,
     rank INTEGER NOT NULL,
-    field INTEGER NOT NULL
+    field INTEGER NOT NULL,
+    is_later INTEGER NOT NULL DEFAULT 0 -- than the ranks that the decision gave the class
 );
 
 CREATE TABLE held_places (
