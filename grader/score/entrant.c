@@ -177,6 +177,16 @@ static bool is_better(struct arena *arena, const struct assignment_facts *assign
     return attempt->preference < other->preference;
 }
 
+/* Under `best` a grade may stand while another attempt awaits its run, but a 0 may not. */
+static void await_better(struct arena *arena, const struct assignment_facts *assignment,
+                         struct grade *grade)
+{
+    for (size_t i = grade->facts->attempt_count; grade_run(grade) && i-- > 0;)
+        if (grade->attempts[i].is_wanted && !grade->attempts[i].run &&
+            merit_of(arena, assignment, grade->facts, grade->counting).points <= 0)
+            grade->counting = &grade->attempts[i];
+}
+
 static const char *why_provisional(const struct assignment_facts *assignment,
                                    const struct grade *grade)
 {
@@ -232,5 +242,6 @@ void score_entrant(struct arena *arena, const struct assignment_facts *assignmen
             (!out->counting || is_better(arena, assignment, entrant, attempt, out->counting)))
             out->counting = attempt;
     }
+    await_better(arena, assignment, out);
     set_status(assignment, out);
 }
