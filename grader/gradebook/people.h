@@ -32,7 +32,7 @@ struct students {
 struct people {
     struct arena *arena;
     const struct records *records;
-    struct directory roster, former; /* the second has those whom only earlier rosters list */
+    struct directory roster, former;  /* the second has those whom only earlier rosters list */
     struct directory formerly_teamed; /* their rows in the latest roster with a column for teams */
     struct map by_id, by_number, teams;
     struct students students;

@@ -20,8 +20,8 @@ VALUES (:roster_id, :line, :student_id, :name, :login, :platform, :platform_id, 
 -- Of those who have neither a new upload nor one that was renamed.
 WITH renamed_since AS (
     SELECT submission_id AS original_id FROM decisions WHERE action = 'rename' AND id > :last_decision)
-SELECT student_id, printf('%s from %s to %s', student_id, t.grade, n.grade) AS loss
-FROM grades_then t JOIN grades_now n USING (student_id)
+SELECT student_id, printf('%s from %s to %s', student_id, t.grade, coalesce(n.grade, 'none')) AS loss
+FROM grades_then t LEFT JOIN grades_now n USING (student_id)
 WHERE coalesce(n.total, 0) < t.total
   AND student_id NOT IN (SELECT student_id FROM score_attempts
                          JOIN submissions s ON s.id = original_id WHERE arrival = :arrival)
