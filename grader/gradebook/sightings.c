@@ -41,16 +41,20 @@ static void see(const struct sightings *sightings, size_t index, int64_t id)
                    BIND("submitted_at", upload->has_time ? (double)upload->time : NAN));
 }
 
+enum match { MATCH_NAME_AND_DATE, MATCH_NAME, MATCH_FORMER_NAME };
+
 /* The same bytes under the same name and serial number are the same upload. So is a file that
  * cannot be read, if it lies where that upload lay and has its date. */
-static int64_t find_known(struct store *store, const struct upload *upload, bool by_former_name)
+static int64_t find_known(struct store *store, const struct upload *upload, enum match match)
 {
     if (!*upload->sha256)
         return store_exec(store, "find_unreadable", BIND("origin", upload->name.origin),
                           BIND("seen_ns", upload->dropped_ns));
     return store_exec(store, "find_submission", BIND_NAME(&upload->name),
                       BIND("sha256", upload->sha256), BIND("serial", upload->serial),
-                      BIND("by_former_name", by_former_name));
+                      BIND("seen_ns", upload->dropped_ns),
+                      BIND("by_date", match == MATCH_NAME_AND_DATE),
+                      BIND("by_former_name", match == MATCH_FORMER_NAME));
 }
 
 /* Renaming a file keeps its date, which a classmate's copy of the same bytes would not have. */
@@ -82,13 +86,16 @@ static void record_files(const struct sightings *sightings)
     struct store *store = sightings->store;
     const struct scan_result *scan = sightings->scan;
     for (size_t i = 0; i < scan->upload_count; i++)
-        see(sightings, i, find_known(store, &scan->uploads[i], false));
+        see(sightings, i, find_known(store, &scan->uploads[i], MATCH_NAME_AND_DATE));
     for (size_t i = 0; i < scan->upload_count; i++) {
         const struct upload *upload = &scan->uploads[i];
         if (!sightings->ids[i] && *upload->sha256 && upload->dropped_ns)
             see(sightings, i, find_renamed(sightings, upload));
+        /* Only now, since a file may be renamed to what an older copy of it was called. */
+        if (!sightings->ids[i])
+            see(sightings, i, find_known(store, upload, MATCH_NAME));
         /* Under a name that it had before, it is neither new nor a sign of anything. */
-        if (!sightings->ids[i] && !find_known(store, upload, true))
+        if (!sightings->ids[i] && !find_known(store, upload, MATCH_FORMER_NAME))
             see(sightings, i, sightings_add(store, upload, sightings->arrival, 0));
         if (*upload->sha256)
             store_exec(store, "void_unreadable", BIND_NAME(&upload->name));

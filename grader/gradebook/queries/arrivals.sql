@@ -67,10 +67,12 @@ WHERE id = :id AND (seen_ns, marked_late, submitted_at)
                    IS NOT (:seen_ns, :marked_late, coalesce(:submitted_at, submitted_at));
 
 -- name: find_submission
-SELECT max(id) FROM upload_names
+SELECT id FROM upload_names
 WHERE sha256 = :sha256 AND file_name = :file_name AND (is_latest OR :by_former_name)
   AND coalesce(serial, 0) = :serial
-  AND (origin = :origin OR platform = :platform AND (platform = '' OR sender = :sender));
+  AND (origin = :origin OR platform = :platform AND (platform = '' OR sender = :sender))
+  AND (seen_ns = :seen_ns OR NOT :by_date)
+ORDER BY id DESC LIMIT 1;
 
 -- name: find_unreadable
 SELECT max(id) FROM upload_names
