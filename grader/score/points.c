@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+/* A half goes away from zero, on whichever side of it the binary fraction has landed. */
 double points_round(double points)
 {
-    return round(points * 100) / 100;
+    return round(points * 100 + copysign(1e-6, points)) / 100 + 0.0;
 }
 
 struct earning points_earned(double points, const struct case_tally *tally)
