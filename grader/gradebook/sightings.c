@@ -168,6 +168,8 @@ static void look_at_entrants(const struct sightings *sightings, const struct sco
         const struct upload *returned = find_returned(entrant, seen, records->uploads);
         if (!returned)
             continue;
+        store_exec(store, "unsee_submission",
+                   BIND("id", sightings->ids[returned - sightings->scan->uploads]));
         sightings_add(store, returned, sightings->arrival, 0);
         SCOPED_FREE char *detail = xasprintf("%s is back, as a new attempt", returned->name.origin);
         store_exec(store, "add_scan_note", BIND("kind", "returned"),

@@ -66,6 +66,10 @@ UPDATE submissions SET seen_ns = :seen_ns, marked_late = :marked_late,
 WHERE id = :id AND (seen_ns, marked_late, submitted_at)
                    IS NOT (:seen_ns, :marked_late, coalesce(:submitted_at, submitted_at));
 
+-- name: unsee_submission
+-- Its file is a new attempt's now, and a rename must not be taken for this one's.
+UPDATE submissions SET seen_ns = dropped_ns WHERE id = :id;
+
 -- name: find_submission
 SELECT id FROM upload_names
 WHERE sha256 = :sha256 AND file_name = :file_name AND (is_latest OR :by_former_name)
