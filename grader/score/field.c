@@ -7,6 +7,7 @@ struct group {
     size_t runs; /* that compete */
     int64_t first_held;
     int64_t tiebreak;
+    int64_t newest_run; /* settles what is left, which the order of ids must not */
 };
 
 struct groups {
@@ -33,6 +34,8 @@ static void add_time(struct groups *groups, const struct ranked_time *time, int6
     }
     if (tiebreak > group->tiebreak)
         group->tiebreak = tiebreak;
+    if (time->run->id > group->newest_run)
+        group->newest_run = time->run->id;
     if (held && held < group->first_held)
         group->first_held = held;
 }
@@ -41,7 +44,9 @@ static bool beats(const struct group *a, const struct group *b)
 {
     if (a->first_held != b->first_held)
         return a->first_held < b->first_held;
-    return a->runs != b->runs ? a->runs > b->runs : a->tiebreak > b->tiebreak;
+    if (a->runs != b->runs)
+        return a->runs > b->runs;
+    return a->tiebreak != b->tiebreak ? a->tiebreak > b->tiebreak : a->newest_run > b->newest_run;
 }
 
 /* Frees the groups, and returns a time of the one that wins, or NULL. */
