@@ -97,6 +97,13 @@ static void open_class(struct play *play)
         step_grade(play, choose_testbed(play), TROUBLE_NONE);
 }
 
+/* For one more event: a few uploads and their returns, or three gradings of everything. */
+static bool has_room(const struct history *history)
+{
+    int uploads = history->upload_count + 2 * STUDENTS + 2;
+    return uploads <= MOST && history->run_count + 3 * (uploads + 1) <= MOST_RUNS;
+}
+
 void play_sequence(struct product *product, uint64_t seed)
 {
     struct play *play = xcalloc(1, sizeof *play);
@@ -112,7 +119,7 @@ void play_sequence(struct product *product, uint64_t seed)
     product_start(product, &play->history);
     int steps = FEWEST_STEPS + dice_roll(&play->dice, MOST_STEPS - FEWEST_STEPS + 1);
     open_class(play);
-    while (play->history.now < steps)
+    while (play->history.now < steps && has_room(&play->history))
         if (dice_one_in(&play->dice, 7))
             round_trips_play_one(play);
         else
