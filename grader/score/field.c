@@ -28,14 +28,14 @@ static void add_time(struct groups *groups, const struct ranked_time *time, int6
         *ARRAY_ADD(groups->items, groups->count) =
             (struct group){.first = time, .first_held = INT64_MAX};
     struct group *group = &groups->items[i];
+    if (time->run->id > group->newest_run)
+        group->newest_run = time->run->id;
     if (time->competes && group->last_run != time->run) {
         group->runs++;
         group->last_run = time->run;
     }
     if (tiebreak > group->tiebreak)
         group->tiebreak = tiebreak;
-    if (time->run->id > group->newest_run)
-        group->newest_run = time->run->id;
     if (held && held < group->first_held)
         group->first_held = held;
 }

@@ -147,8 +147,9 @@ struct model_roster choose_roster(struct play *play)
 struct model_mark choose_adjustment(struct play *play)
 {
     static const struct model_mark ADJUSTMENTS[] = {
-        {POINTS, 3, false},    {POINTS, -2.5, false}, {POINTS, -200, false}, {PERCENT, 10, false},
-        {PERCENT, -20, false}, {FACTOR, 0.8, false},  {FACTOR, 2, false},
+        {POINTS, .value = 3},   {POINTS, .value = -2.5}, {POINTS, .value = -200},
+        {PERCENT, .value = 10}, {PERCENT, .value = -20}, {FACTOR, .value = 0.8},
+        {FACTOR, .value = 2},
     };
     return ADJUSTMENTS[dice_roll(&play->dice, COUNT(ADJUSTMENTS))];
 }

@@ -13,7 +13,7 @@ enum { FIRST_DUE = 1767225600 /* 2026-01-01 00:00 UTC */ };
 
 #define BIT(student) (1u << (student))
 #define EACH_STUDENT(student, mask)                                                                \
-    for (int student = 0; student < STUDENTS; student++)                                           \
+    for (int(student) = 0; (student) < STUDENTS; (student)++)                                      \
         if (BIT(student) & (mask))
 
 /* Each case's shape, 1 or 2; or 0 while the assignment lacks it. */
@@ -101,8 +101,8 @@ struct model_ruling {
 
 struct model_mark {
     enum { POINTS, PERCENT, FACTOR } unit;
-    double value;
     bool is_imported;
+    double value;
 };
 
 struct model_student {

@@ -104,7 +104,7 @@ void step_mark(struct play *play, int student, int points)
     if (fits) {
         struct model_student *own = decide_on(&play->history, student);
         remove_latest_mark(own, true);
-        own->marks[own->mark_count++] = (struct model_mark){POINTS, points, true};
+        own->marks[own->mark_count++] = (struct model_mark){POINTS, true, points};
     }
     SCOPED_FREE char *text = xasprintf("id,points\n%s,%d\n", ID(play, student), points);
     product_write(product, MARKS_FILE, text);
