@@ -115,6 +115,7 @@ static void read_uploads(struct store *store, struct arena *arena, struct record
             continue;
         record->upload.name = read_name(arena, rename);
         record->is_renamed = true;
+        record->renamed_ns = query_int(rename, "file_ns");
     }
 }
 

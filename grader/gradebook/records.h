@@ -29,6 +29,7 @@ struct upload_record {
     struct upload upload; /* under its latest name */
     const char *format;   /* of its first name */
     bool is_renamed, is_void;
+    int64_t renamed_ns; /* its file's date when it was last renamed */
     struct run_list runs;
 
     /* From the decisions, the latest of which holds. */

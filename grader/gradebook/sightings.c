@@ -71,8 +71,8 @@ static int64_t find_renamed(const struct sightings *sightings, const struct uplo
     SCOPED_FREE char *owner =
         query_is_null(row, "student_id") ? NULL : xstrdup(query_text(row, "student_id"));
     query_close(&row);
-    store_exec(store, "add_rename", BIND("id", id), BIND_NAME(&upload->name),
-               BIND("sender_name", upload->name.sender_name));
+    store_exec(store, "add_rename", BIND("id", id), BIND("seen_ns", upload->dropped_ns),
+               BIND_NAME(&upload->name), BIND("sender_name", upload->name.sender_name));
     store_exec(store, "add_scan_note", BIND("kind", "renamed"), BIND("subject", change),
                BIND("detail", "it is the same attempt, and keeps its runs and rulings"));
     decision_record(
@@ -114,9 +114,11 @@ static const struct upload *find_returned(const struct entrant *entrant,
     for (size_t i = 0; !seen[latest - records] && i < entrant->upload_count; i++) {
         const struct upload_record *record = entrant->uploads[i];
         const struct upload *file = seen[record - records];
-        /* A file that was the newer all along is earlier only by the times that were given. */
+        /* A file that was the newer all along is earlier only by the times that were given,
+         * and one that was merely renamed was not handed in again. */
         bool is_renewed = file && file->dropped_ns > latest->upload.dropped_ns &&
-                          record->upload.dropped_ns <= latest->upload.dropped_ns;
+                          record->upload.dropped_ns <= latest->upload.dropped_ns &&
+                          file->dropped_ns != record->renamed_ns;
         if (file && !file->serial && !record->withdrawal && !record->move && !latest->withdrawal &&
             !text_equal(file->sha256, latest->upload.sha256) &&
             (is_renewed || entrant->has_unseen_upload) &&

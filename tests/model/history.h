@@ -43,7 +43,7 @@ struct model_file {
 
 struct model_upload {
     struct model_file file; /* as it was last seen */
-    int first_date;
+    int first_date, renamed_date;
     struct model_name former_names[MOST / 2];
     int former_name_count;
     bool came_as_archive, is_withdrawn;

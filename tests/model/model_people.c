@@ -82,6 +82,7 @@ static unsigned see_file(struct history *history, const struct model_file *file)
     if (!is_unchanged && find_renamed(history, file) != NONE) {
         known = find_renamed(history, file);
         struct model_upload *renamed = &history->uploads[known];
+        renamed->renamed_date = file->date;
         renamed->former_names[renamed->former_name_count++] = renamed->file.name;
         changed |= named_by(renamed->file.name) | named_by(file->name) | BIT(model_owner(renamed));
     }
@@ -104,7 +105,8 @@ static int find_returned(const struct history *history, const struct model_entra
         const struct model_upload *upload = &history->uploads[entrant->attempts[i]];
         if (is_in_folder(history, entrant->attempts[i]) && !upload->is_withdrawn &&
             !upload->move_count && upload->file.work != latest->file.work &&
-            upload->first_date <= latest->first_date && upload->file.date > date) {
+            upload->first_date <= latest->first_date && upload->file.date > date &&
+            upload->file.date != upload->renamed_date) {
             returned = entrant->attempts[i];
             date = upload->file.date;
         }

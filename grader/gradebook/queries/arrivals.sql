@@ -96,8 +96,8 @@ WHERE sha256 = :sha256 AND seen_ns = :seen_ns AND is_latest AND id NOT IN (SELEC
 ORDER BY id DESC LIMIT 1;
 
 -- name: add_rename
-INSERT INTO renames (submission_id, file_name, origin, platform, sender, sender_name)
-VALUES (:id, :file_name, :origin, :platform, :sender, :sender_name);
+INSERT INTO renames (submission_id, file_name, origin, platform, sender, sender_name, file_ns)
+VALUES (:id, :file_name, :origin, :platform, :sender, :sender_name, :seen_ns);
 
 -- name: list_received
 SELECT student_id, number, a.submitted_at, time_source, marked_late, a.origin, commit_id, withdrawn,

@@ -62,7 +62,8 @@ CREATE TABLE renames (
     origin TEXT NOT NULL,
     platform TEXT NOT NULL,
     sender TEXT NOT NULL,
-    sender_name TEXT NOT NULL
+    sender_name TEXT NOT NULL,
+    file_ns INTEGER NOT NULL -- the file's date at the time
 );
 CREATE INDEX renames_by_submission ON renames (submission_id);
 
