@@ -90,6 +90,19 @@ static struct student *owner_of(const struct people *people, const struct upload
     return owners && owners->count == 1 ? owners->items[0] : NULL;
 }
 
+/* An upload that could not be read has no owner once its file can be, so that file stands in. */
+static const struct upload_record *upload_of(const struct records *records,
+                                             const struct mention *mention)
+{
+    const struct upload_record *upload = records_upload(records, mention->own_upload_id);
+    for (size_t i = 0; upload && upload->is_void && i < records->upload_count; i++) {
+        const struct upload_record *other = &records->uploads[i];
+        if (!other->is_void && text_equal(other->first_origin, upload->first_origin))
+            return other;
+    }
+    return upload;
+}
+
 /* A platform's number, which a stranger goes by, is somebody's id only by chance. */
 static bool goes_by_number(const struct mention *mention)
 {
@@ -99,7 +112,7 @@ static bool goes_by_number(const struct mention *mention)
 
 struct student *people_find(const struct people *people, const struct mention *mention)
 {
-    const struct upload_record *upload = records_upload(people->records, mention->own_upload_id);
+    const struct upload_record *upload = upload_of(people->records, mention);
     struct student *by_upload = owner_of(people, upload), *student = NULL;
     bool changed_hands = upload && (upload->is_renamed || upload->move);
 

@@ -96,6 +96,7 @@ static void read_uploads(struct store *store, struct arena *arena, struct record
             .arrival = query_int(row, "arrival"),
             .seen_ns = query_int(row, "seen_ns"),
             .format = name_format(query_text(row, "file_name")),
+            .first_origin = records_text(arena, row, "origin"),
             .is_void = query_int(row, "is_void"),
             .upload.name = read_name(arena, row),
             .upload.sha256 = records_text(arena, row, "sha256"),

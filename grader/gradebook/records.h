@@ -26,8 +26,8 @@ struct roster_record {
 
 struct upload_record {
     int64_t id, patch_of, arrival, seen_ns;
-    struct upload upload; /* under its latest name */
-    const char *format;   /* of its first name */
+    struct upload upload;              /* under its latest name */
+    const char *format, *first_origin; /* of its first name */
     bool is_renamed, is_void;
     int64_t renamed_ns; /* its file's date when it was last renamed */
     struct run_list runs;

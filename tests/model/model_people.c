@@ -90,6 +90,9 @@ static unsigned see_file(struct history *history, const struct model_file *file)
         history->uploads[known].file = *file;
     else if (!had_that_name(history, file))
         changed |= add_upload(history, *file);
+    known = find_same(history, file);
+    if (unread != NONE && known != NONE)
+        history->uploads[known].identifies |= history->uploads[unread].identifies;
     return changed;
 }
 
