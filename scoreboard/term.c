@@ -28,6 +28,7 @@ static int copy_grades(struct store *term, const struct term_part *part,
                    BIND("standing", query_text(row, "standing")),
                    BIND("total", query_real(row, "total")),
                    BIND("free_late_days", query_int(row, "free_late_days")),
+                   BIND("late_budget", query_real(row, "late_budget")),
                    BIND("provisional", query_int(row, "provisional")));
     return store_check(results->store, err);
 }
@@ -41,15 +42,14 @@ static int add_part(struct store *term, const struct term_part *part, struct err
     return 0;
 }
 
-/* An assignment that was scored before an earlier one changed may have given too many. */
-static void warn_of_overspending(struct store *store, const struct term *term)
+static void warn_of_stale_budgets(struct store *store, const struct term *term)
 {
     SCOPED_QUERY struct query *row =
-        store_query(store, "term_overspent", BIND("late_days", term->late_days));
+        store_query(store, "term_stale_budgets", BIND("late_days", term->late_days));
     while (query_next(row))
-        printf("Warning: %s has had %s free late days of %d; run `cugrade score` on each "
-               "assignment, in their order.\n",
-               query_text(row, "student_id"), query_text(row, "days"), (int)term->late_days);
+        printf("Warning: the late days that %s student(s) had left for %s have changed; run "
+               "`cugrade score` on it, and on each assignment after it.\n",
+               query_text(row, "students"), query_text(row, "assignment"));
 }
 
 static int gather(struct store *store, const struct term *term, struct error *err)
@@ -58,7 +58,7 @@ static int gather(struct store *store, const struct term *term, struct error *er
     for (size_t i = 0; i < term->count; i++)
         if (add_part(store, &term->parts[i], err))
             return -1;
-    warn_of_overspending(store, term);
+    warn_of_stale_budgets(store, term);
     bool has_weight = store_exec(store, "term_add_up");
     if (store_check(store, err))
         return -1;

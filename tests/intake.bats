@@ -220,6 +220,31 @@ END
     same "$(rows "SELECT number, time_source FROM attempts WHERE student_id = '0012'")" "1|roster 2|"
 }
 
+@test "Moodle's worksheets and downloads give each attempt its time in any order" {
+    local order step
+    upload 'zip1/Jane Doe_7_assignsubmission_file/hw3.tar.gz' first
+    upload 'zip2/Jane Doe_7_assignsubmission_file/hw3.tar.gz' second
+    for step in 1 2; do
+        printf '%s\n' 'Identifier,Full name,Grade,Last modified (submission)' \
+            "Participant 7,Jane Doe,,2026-03-0$step 12:00" >"sheet$step"
+    done
+    for order in 'both1 both2' 'zip1 sheet1 zip2 sheet2' 'zip1 sheet1 sheet2 zip2' 'both2 both1' \
+        'both1 sheet2 zip2' 'both1 zip2 sheet2' 'sheet1 zip1 sheet2 zip2' 'both1 both2 both1'; do
+        rm -rf results
+        intake drop
+        for step in $order; do
+            case $step in
+            zip*) intake "$step" ;;
+            sheet*) cugrade roster --results results "$step" ;;
+            both*) intake "zip${step#both}" --roster "sheet${step#both}" ;;
+            esac
+        done
+        same "$order: $(rows "SELECT substr(sha256, 1, 8), strftime('%d', a.submitted_at, 'unixepoch')
+                              FROM attempts a JOIN submissions ON id = submission_id ORDER BY number")" \
+            "$order: $(sha256sum zip1/*/* | cut -c-8)|01 $(sha256sum zip2/*/* | cut -c-8)|02"
+    done
+}
+
 @test "Blackboard's names give times and its receipts give people, and staff can correct a time" {
     configure '[deadline]' 'zone = America/New_York'
     upload bb/HW_3_j_doe_attempt_2026-03-01-23-58-10_hw3.tar.gz

@@ -29,8 +29,8 @@ DEADLINE=('[deadline]' 'due = 2026-03-01' 'zone = UTC' 'late_day = 10')
 
 @test "a roster's column makes teams, whichever member hands in, and a tutorial group is none" {
     upload drop/2-Bo.cu
-    upload drop/blue-work.cu
-    printf '%s\n' id,name,group,team 1,Ann,A,Red 2,Bo,A,red 3,Cy,A,- 4,Di,A,- 5,Ed,A,Blue >roster.csv
+    upload drop/5-Ed.cu
+    printf '%s\n' id,name,group,team 1,Ann,A,Red 2,Bo,A,red 3,Cy,A,TBD 4,Di,A,TBD 5,Ed,A,Blue >roster.csv
     contains "$(take_in drop --roster roster.csv)" '2 attempts from 3 students; 5 on the roster; 2 teams of 1 to 2.'
     teams '1|Red|1' '2|Red|1' '3||0' '4||0' '5|Blue|1'
     gives "SELECT count(DISTINCT pseudonym), count(DISTINCT entrant) FROM grades" '4|4'
@@ -96,9 +96,91 @@ END
     ta roster groups.csv
     teams '1|Red team|1' '2|Red team|1' '3||0'
     gives "SELECT status FROM grades WHERE student_id = '3'" missing
-    sed 's/,A$/,B/; $a "New, Nan",3146,4,B' gradebook.csv >newer.csv
+    take_in drop --roster gradebook.csv
+    teams '1|Red team|1' '2|Red team|1' '3||0'
+    grep -v Doe gradebook.csv >newer.csv
     ta roster newer.csv
-    teams '1|Red team|1' '2|Red team|1' '3||0' '4||0'
+    teams '1|Red team|1' '2|Red team|1' '3||0'
+}
+
+@test "the work stays the team's when whoever handed it in is dropped, or the team is renamed" {
+    printf '%s\n' id,name,team ann,Ann,Red bob,Bob,Red cat,Cat,Red >roster.csv
+    graded ann 1
+    ta roster roster.csv
+    sed -i '/^ann/d; s/Red/Crimson/' roster.csv
+    ta roster roster.csv
+    gives "SELECT student_id, team, total, rank FROM grades" \
+        'ann|Crimson|110.0|' 'bob|Crimson|110.0|1' 'cat|Crimson|110.0|1'
+}
+
+@test "a Moodle group keeps its folder and its decisions through a worksheet and a new name" {
+    upload 'drop/Alpha_13_assignsubmission_file/kernels.cu'
+    take_in drop
+    ta adjust 13 --points 2 --reason 'for the group'
+    printf '%s\n' 'Identifier,Full name,ID number,Group,Grade' 'Participant 10,Ann Ash,1,Alpha,' \
+        'Participant 11,Bo Beech,2,Alpha,' 'Participant 13,Cy Cedar,3,Solo,' >worksheet.csv
+    ta roster worksheet.csv
+    gives "SELECT student_id, points FROM marks ORDER BY 1" '1|2.0' '2|2.0'
+    sed -i s/Alpha/Omega/ worksheet.csv
+    ta roster worksheet.csv
+    teams '1|Omega|1' '2|Omega|1' '3|Solo|0'
+}
+
+@test "mending a partner's id in the file's name takes their adjustment along" {
+    upload drop/1003+1044-Red.cu
+    take_in drop
+    ta adjust 1003+1044 --points 5 --reason 'found our typo'
+    mv drop/1003+1044-Red.cu drop/1003+1004-Red.cu
+    take_in drop
+    gives "SELECT student_id, points FROM marks ORDER BY 1" '1003|5.0' '1004|5.0'
+    teams '1003|1003+1004|1' '1004|1003+1004|1'
+}
+
+@test "one member's extension never makes the other's attempt a late one" {
+    enrol ann Red
+    enrol bob Red
+    at='2026-03-01 10:00' graded ann 1 big=crashed
+    at='2026-03-05 10:00' graded ann 1
+    local rule
+    for rule in last_on_time best; do
+        policy "${DEADLINE[@]}" '[scoring]' "attempt = $rule" '[extensions]' 'bob = 7 days'
+        ta score
+        totals ann=100 bob=100
+    done
+    policy "${DEADLINE[@]}" '[scoring]' 'attempt = best' '[extensions]' 'red = 7 days'
+    ta score
+    totals ann=110 bob=110
+}
+
+@test "a column of teams names teams, and a team's adjustment is taken back only as a whole" {
+    enrol 1 2
+    enrol 2 1
+    enrol 3 1
+    ta score
+    printf '%s\n' team,points 1,5 >marks.csv
+    ta marks marks.csv
+    totals 1=0 2=5 3=5
+    enrol ann Red
+    enrol bob Red
+    ta score
+    ta adjust red --points 10 --reason 'as a team'
+    ta adjust ann --points 3 --reason alone
+    refuses 'take them back one student at a time' adjust red --undo --reason x
+    ta adjust ann --undo --reason x
+    ta adjust red --undo --reason x
+    totals 1=0 2=5 3=5 ann=0 bob=0
+}
+
+@test "after the release, no file's name puts a student with a grade into another team unasked" {
+    graded ann 1
+    enrol bob
+    ta score
+    ta release
+    printf '%064d\n' 0 >"$RESULTS/secret"
+    upload drop/bob+ann-Late.cu
+    refuses 'ann from 110.00 to pending' intake --assignment quiz --no-sandbox drop
+    totals ann=110 bob=0
+    contains "$(take_in drop --reason 'both agree')" 'makes one team of bob and ann'
 }
 
 @test "a team is one entrant in ranks and in the check for copies" {

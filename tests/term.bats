@@ -107,7 +107,12 @@ fay,FAY,67.5,second unlisted,90,0"
     contains "$(ta explain ann)" "3 days late, 1 of them free from the term's budget"
 
     RESULTS=$first ta received bob '2026-03-02 10:00'
-    contains "$(cugrade term "$COURSE/term.ini")" 'bob has had 4 free late days of 3'
+    contains "$(cugrade term "$COURSE/term.ini")" 'that 1 student(s) had left for second have changed'
     ta score
     totals ann=90 bob=100
+    lacks "$(cugrade term "$COURSE/term.ini")" Warning
+    RESULTS=$first ta dismiss ann late --reason 'in hospital'
+    contains "$(cugrade term "$COURSE/term.ini")" 'left for second have changed'
+    ta score
+    totals ann=110 bob=100
 }

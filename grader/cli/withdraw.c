@@ -1,12 +1,13 @@
 /* withdraw and move: for an attempt that should not count, or is somebody else's. */
 #include "cli/grade_change.h"
 
-static const char JUDGE_NEXT[] = "If that leaves somebody pending, the next `make grade` judges "
-                                 "the attempt that counts now.\n";
+static const char WHAT_FOLLOWS[] = "Adjustments, marks and findings that staff raised stay with "
+                                   "the student. If anybody is pending "
+                                   "now, the next `make grade` judges the attempt that counts.\n";
 
 static int finish(struct change *change)
 {
-    buffer_add_text(&change->report, JUDGE_NEXT);
+    buffer_add_text(&change->report, WHAT_FOLLOWS);
     return change_finish(change);
 }
 

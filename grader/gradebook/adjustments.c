@@ -21,25 +21,43 @@ int adjustments_add(struct store *store, const struct actor *actor, const char *
         (struct decision){.action = DECISION_ADJUST, .subject = LABEL, .amount = amount}, err);
 }
 
+/* Takes back the student's latest, and sets *what to its description. Free that. */
+static int undo_latest(struct store *store, const struct actor *actor, const char *id, char **what,
+                       struct error *err)
+{
+    SCOPED_QUERY struct query *row =
+        store_query(store, "latest_adjustment", BIND("student_id", id));
+    if (!query_next(row))
+        return store_check(store, err) ? -1
+                                       : error_set(err, "%s has no adjustment to take back", id);
+    struct amount amount = {query_real(row, "amount"), unit_named(query_text(row, "unit"))};
+    SCOPED_FREE char *text = amount_text(amount);
+    *what = xasprintf("%s (%s)", text, query_text(row, "reason"));
+    decision_record(store, actor, id,
+                    &(struct decision){.action = DECISION_UNADJUST,
+                                       .undoes = query_int(row, "id"),
+                                       .subject = LABEL,
+                                       .amount = amount});
+    return 0;
+}
+
 int adjustments_undo(struct store *store, const struct actor *actor, const char *who,
                      struct error *err)
 {
     SCOPED_LIST struct list ids = {0};
-    if (decision_find_students(store, who, &ids, err))
+    SCOPED_FREE char *first = NULL;
+    if (decision_find_students(store, who, &ids, err) ||
+        undo_latest(store, actor, ids.items[0], &first, err))
         return -1;
-    for (size_t i = 0; i < ids.count; i++) {
-        SCOPED_QUERY struct query *row =
-            store_query(store, "latest_adjustment", BIND("student_id", ids.items[i]));
-        if (!query_next(row))
-            return store_check(store, err)
-                       ? -1
-                       : error_set(err, "%s has no adjustment to take back", ids.items[i]);
-        struct amount amount = {query_real(row, "amount"), unit_named(query_text(row, "unit"))};
-        decision_record(store, actor, ids.items[i],
-                        &(struct decision){.action = DECISION_UNADJUST,
-                                           .undoes = query_int(row, "id"),
-                                           .subject = LABEL,
-                                           .amount = amount});
+    for (size_t i = 1; i < ids.count; i++) {
+        SCOPED_FREE char *other = NULL;
+        if (undo_latest(store, actor, ids.items[i], &other, err))
+            return -1;
+        if (!text_equal(first, other))
+            return error_set(err,
+                             "the latest adjustment of %s is %s, but that of %s is %s; take them "
+                             "back one student at a time",
+                             ids.items[0], first, ids.items[i], other);
     }
     return store_check(store, err);
 }

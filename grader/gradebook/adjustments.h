@@ -8,7 +8,7 @@
 int adjustments_add(struct store *store, const struct actor *actor, const char *who,
                     struct amount amount, struct error *err);
 
-/* Takes back the latest adjustment that stands. */
+/* Takes back the latest adjustment that stands, which in a team must be the same for all. */
 int adjustments_undo(struct store *store, const struct actor *actor, const char *who,
                      struct error *err);
 

@@ -44,7 +44,7 @@ void arrivals_report(struct store *store)
     print_counts(store);
     SCOPED_QUERY struct query *missing = store_query(store, "list_missing");
     while (query_next(missing))
-        printf("  %-9s %s (%s)\n", "missing", query_text(missing, "id"),
+        printf("  %-9s %s (%s)\n", query_text(missing, "status"), query_text(missing, "id"),
                query_text(missing, "name"));
     print_unknown(store);
     SCOPED_QUERY struct query *notes = store_query(store, "list_intake_notes");

@@ -47,21 +47,35 @@ int64_t decision_record(struct store *store, const struct actor *actor, const ch
         BIND("reason", reason));
 }
 
+/* Returns whether it found any. */
+static bool add_found(struct store *store, const char *query, const char *who, struct list *ids)
+{
+    size_t before = ids->count;
+    SCOPED_QUERY struct query *row = store_query(store, query, BIND("who", who));
+    while (query_next(row))
+        list_add(ids, query_text(row, "id"));
+    return ids->count > before;
+}
+
 int decision_find_students(struct store *store, const char *who, struct list *ids,
                            struct error *err)
 {
-    static const char *const SEARCHES[] = {"student_by_id", "student_by_loose_id",
-                                           "students_by_team"};
-    size_t before = ids->count;
-    for (size_t i = 0; i < COUNT(SEARCHES) && ids->count == before; i++) {
-        SCOPED_QUERY struct query *row = store_query(store, SEARCHES[i], BIND("who", who));
-        while (query_next(row))
-            list_add(ids, query_text(row, "id"));
-    }
-    if (store_check(store, err))
-        return -1;
-    return ids->count > before ? 0
-                               : error_set(err, "no student in these results has the id '%s'", who);
+    if (add_found(store, "student_by_id", who, ids) ||
+        add_found(store, "student_by_loose_id", who, ids) ||
+        add_found(store, "students_by_team", who, ids))
+        return 0;
+    return store_check(store, err)
+               ? -1
+               : error_set(err, "no student in these results has the id '%s'", who);
+}
+
+int decision_find_team(struct store *store, const char *name, struct list *ids, struct error *err)
+{
+    if (add_found(store, "students_by_team", name, ids))
+        return 0;
+    return store_check(store, err)
+               ? -1
+               : error_set(err, "no team in these results is called '%s'", name);
 }
 
 char *decision_find_student(struct store *store, const char *who, struct error *err)

@@ -65,6 +65,9 @@ int64_t decision_record(struct store *store, const struct actor *actor, const ch
 int decision_find_students(struct store *store, const char *who, struct list *ids,
                            struct error *err);
 
+/* The same for a name that can only be a team's, although it may look like an id. */
+int decision_find_team(struct store *store, const char *name, struct list *ids, struct error *err);
+
 /* The same for where one member stands for their team. NULL on failure. Free it. */
 char *decision_find_student(struct store *store, const char *who, struct error *err);
 

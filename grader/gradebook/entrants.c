@@ -33,6 +33,20 @@ static bool unite(struct student *a, struct student *b)
     return true;
 }
 
+static void unite_by_file(struct people *people, const char *origin, struct student *first,
+                          struct student *other)
+{
+    bool is_news = people->has_teams && leader_of(first) != leader_of(other);
+    if (!unite(first, other))
+        people_note(people, "team", origin,
+                    "names %s, whom the roster has in another team; it counts for %s's",
+                    other->facts.id, first->facts.id);
+    else if (is_news)
+        people_note(people, "team", origin,
+                    "makes one team of %s and %s, which the roster does not", first->facts.id,
+                    other->facts.id);
+}
+
 static void unite_teams(struct people *people)
 {
     for (size_t i = 0; i < people->students.count; i++) {
@@ -44,10 +58,7 @@ static void unite_teams(struct people *people)
         const struct upload_record *upload = &people->records->uploads[i];
         const struct students *owners = &people->owners[i];
         for (size_t j = 1; !upload->withdrawal && j < owners->count; j++)
-            if (!unite(owners->items[0], owners->items[j]))
-                people_note(people, "team", upload->upload.name.origin,
-                            "names %s, whom the roster has in another team; it counts for %s's",
-                            owners->items[j]->facts.id, owners->items[0]->facts.id);
+            unite_by_file(people, upload->upload.name.origin, owners->items[0], owners->items[j]);
     }
 }
 
@@ -138,14 +149,19 @@ static bool follows_upload(const struct decision *decision)
 static void hand_out_decision(struct people *people, const struct decision_record *record)
 {
     const struct decision *decision = &record->decision;
-    struct student *student = *record->student.id ? people_find(people, &record->student) : NULL;
-    struct entrant *entrant = follows_upload(decision)
-                                  ? entrant_of_upload(people, decision->submission_id)
-                              : student ? student->entrant
-                                        : NULL;
-    if (student && decision->action < DECISION_RAISE)
-        *ARENA_ADD(people->arena, student->decisions, student->decision_count) = record;
-    if (!entrant || decision->action < DECISION_RAISE)
+    struct students named =
+        *record->student.id ? people_find_all(people, &record->student) : (struct students){0};
+    if (decision->action < DECISION_RAISE) {
+        for (size_t i = 0; i < named.count; i++) {
+            struct student *student = named.items[i];
+            *ARENA_ADD(people->arena, student->decisions, student->decision_count) = record;
+        }
+        return;
+    }
+    struct entrant *entrant = named.count ? named.items[0]->entrant : NULL;
+    if (follows_upload(decision))
+        entrant = entrant_of_upload(people, decision->submission_id);
+    if (!entrant)
         return;
     *ARENA_ADD(people->arena, entrant->decisions, entrant->decision_count) = record;
     if (decision->action <= DECISION_DISMISS)

@@ -7,12 +7,13 @@
 #include "base/map.h"
 #include "base/sheet.h"
 
-static const char ID_HEADINGS[] = "student id|sis user id|id number|id|student number|team";
+static const char ID_HEADINGS[] = "student id|sis user id|id number|id|student number";
 static const char POINTS_HEADINGS[] = "points|mark|marks|score";
 
 struct layout {
     int id, points, comment, label;
     const char *usual_label;
+    bool by_team; /* `id` is the column of the teams' names */
 };
 
 /* Returns the header's row, which a title may precede, or NULL. */
@@ -28,6 +29,9 @@ static const struct sheet_row *find_header(const struct sheet *sheet, const char
             .label = sheet_column(row, "label"),
             .usual_label = column ? column : "staff",
         };
+        layout->by_team = layout->id < 0;
+        if (layout->by_team)
+            layout->id = sheet_column(row, "team|team name");
         if (layout->id >= 0 && (layout->points >= 0 || (layout->comment >= 0 && !column)))
             return row;
     }
@@ -139,7 +143,8 @@ static int import_row(struct import *import, const struct sheet_row *row, struct
     SCOPED_LIST struct list ids = {0};
     if (!*points && !*mark.comment)
         return 0;
-    if (decision_find_students(import->store, sheet_cell(row, layout->id), &ids, err) ||
+    if ((layout->by_team ? decision_find_team : decision_find_students)(
+            import->store, sheet_cell(row, layout->id), &ids, err) ||
         read_amount(import, points, mark.subject, &mark.amount, err))
         return -1;
     for (size_t i = 0; i < ids.count; i++)

@@ -13,23 +13,12 @@ static void add_owner(struct people *people, struct students *owners, struct stu
     *ARENA_ADD(people->arena, owners->items, owners->count) = student;
 }
 
-static void add_team(struct people *people, struct students *owners, const struct students *team)
-{
-    for (size_t i = 0; i < team->count; i++)
-        add_owner(people, owners, team->items[i]);
-}
-
-static struct student *student_of(struct people *people, const struct roster_entry *row)
-{
-    return people_add(people, row->id, row->name);
-}
-
 static struct student *meet_by_id(struct people *people, const char *id, const char *name)
 {
     const struct roster_entry *row = directory_by_id(&people->roster, id);
     row = row ? row : directory_by_id(&people->former, id);
     SCOPED_FREE char *safe = name_safe_id(id);
-    return row ? student_of(people, row) : people_add(people, safe, name);
+    return row ? people_of_row(people, row) : people_add(people, safe, name);
 }
 
 /* Adds the students of "ID1+ID2-NAME" as far as the directory knows them, and returns how many ids
@@ -41,7 +30,7 @@ static size_t add_listed(struct people *people, const struct directory *director
     size_t count = 0, length;
     for (const struct roster_entry *row = directory_in_name(directory, file_name, &rest); row;
          count++) {
-        add_owner(people, owners, student_of(people, row));
+        add_owner(people, owners, people_of_row(people, row));
         row = *rest == '+' ? directory_at(directory, ++rest, &length) : NULL;
         rest += row ? length : 0;
     }
@@ -54,11 +43,6 @@ static void own_by_file_name(struct people *people, const struct upload_name *na
     size_t known = add_listed(people, &people->roster, name->file_name, owners);
     if (!known)
         known = add_listed(people, &people->former, name->file_name, owners);
-    const struct students *team = known ? NULL : people_team(people, name->sender);
-    if (team) {
-        add_team(people, owners, team);
-        return;
-    }
     SCOPED_LIST struct list ids = {0}, names = {0};
     list_split(&ids, name->sender, "+");
     list_split(&names, name->sender_name, "+&");
@@ -111,7 +95,7 @@ static struct student *match_by_name(struct people *people, const struct upload_
 {
     const struct upload_name *name = &upload->upload.name;
     const struct roster_entry *row = directory_by_name(&people->roster, name->sender_name);
-    struct student *student = row ? student_of(people, row) : NULL;
+    struct student *student = row ? people_of_row(people, row) : NULL;
     if (!student || *student->platform || has_namesake(people, upload))
         return NULL;
     people_note(people, "matched", student->facts.id,
@@ -134,7 +118,7 @@ static struct student *add_stranger(struct people *people, const struct upload_n
     const struct roster_entry *former =
         directory_by_number(&people->former, name->platform, platform_id);
     if (former)
-        return student_of(people, former);
+        return people_of_row(people, former);
     const char *id = arena_take(people->arena, name_safe_id(platform_id));
     while (map_get(&people->by_id, id))
         id = arena_printf(people->arena, "%s-%s", name->platform, id);
@@ -174,9 +158,10 @@ static bool own_as_moodle_team(struct people *people, const struct upload_name *
                                           text_ends(name->sender_name, "Participant"))))
         return false;
     const struct students *team = people_team(people, name->sender_name);
-    if (team)
-        add_team(people, owners, team);
-    else if (bearer && bearer->on_roster && !directory_by_name(&people->roster, name->sender_name))
+    for (size_t i = 0; team && i < team->count; i++)
+        add_owner(people, owners, team->items[i]);
+    if (!team && bearer && bearer->on_roster &&
+        !directory_by_name(&people->roster, name->sender_name))
         add_owner(people, owners,
                   people_add(people, arena_printf(people->arena, "moodle-group-%s", name->sender),
                              name->sender_name));
@@ -213,6 +198,17 @@ static bool is_upload(const struct upload_record *upload)
     return !upload->patch_of && !upload->is_void;
 }
 
+static void choose_own_uploads(const struct people *people)
+{
+    for (int shared = 0; shared <= 1; shared++)
+        for (size_t i = 0; i < people->records->upload_count; i++) {
+            const struct students *owners = &people->owners[i];
+            for (size_t j = 0; (shared || owners->count == 1) && j < owners->count; j++)
+                if (!owners->items[j]->own_upload_id)
+                    owners->items[j]->own_upload_id = people->records->uploads[i].id;
+        }
+}
+
 void people_find_owners(struct people *people)
 {
     const struct records *records = people->records;
@@ -226,11 +222,9 @@ void people_find_owners(struct people *people)
     for (size_t i = 0; i < records->upload_count; i++)
         if (is_upload(&uploads[i]) && !uploads[i].move && *uploads[i].upload.name.platform)
             own_by_platform(people, &uploads[i], &owners[i]);
-    for (size_t i = 0; i < records->upload_count; i++) {
+    for (size_t i = 0; i < records->upload_count; i++)
         if (is_upload(&uploads[i]) && uploads[i].move)
             add_owner(people, &owners[i], people_meet(people, &uploads[i].move->student));
-        if (owners[i].count == 1 && !owners[i].items[0]->own_upload_id)
-            owners[i].items[0]->own_upload_id = uploads[i].id;
-    }
+    choose_own_uploads(people);
     people->may_be_teams = !people->has_teams && has_canvas_groups(people);
 }

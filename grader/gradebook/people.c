@@ -1,8 +1,8 @@
 #include "gradebook/people.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void people_note(struct people *people, const char *kind, const char *subject, const char *format,
                  ...)
@@ -17,8 +17,6 @@ void people_note(struct people *people, const char *kind, const char *subject, c
     *ARENA_ADD(people->arena, people->notes, people->note_count) =
         (struct note){kind, subject, arena_take(people->arena, text)};
 }
-
-static void join_team(struct people *people, struct student *student, const char *name);
 
 struct student *people_add(struct people *people, const char *id, const char *name)
 {
@@ -37,10 +35,7 @@ struct student *people_add(struct people *people, const char *id, const char *na
     };
     map_set(&people->by_id, id, student);
     *ARENA_ADD(people->arena, people->students.items, people->students.count) = student;
-    /* A team keeps the work of a member who is dropped. */
-    const struct roster_entry *teamed = directory_by_id(&people->formerly_teamed, id);
-    if (teamed)
-        join_team(people, student, teamed->team);
+    people_keep_team(people, student);
     return student;
 }
 
@@ -82,12 +77,30 @@ struct student *people_named(const struct people *people, const char *id)
     return student;
 }
 
-/* NULL if it names several, or none. */
-static struct student *owner_of(const struct people *people, const struct upload_record *upload)
+static struct students owners_of(const struct people *people, const struct upload_record *upload)
 {
-    const struct students *owners =
-        upload && people->owners ? &people->owners[upload - people->records->uploads] : NULL;
-    return owners && owners->count == 1 ? owners->items[0] : NULL;
+    return upload && people->owners ? people->owners[upload - people->records->uploads]
+                                    : (struct students){0};
+}
+
+/* The upload's owner; or if it came from a team, the one owner whom its first name did not have.
+ * NULL if there is no such one. */
+static struct student *heir_of(const struct people *people, const struct upload_record *upload)
+{
+    struct students owners = owners_of(people, upload);
+    if (!owners.count || !strchr(upload->first_sender, '+'))
+        return owners.count == 1 ? owners.items[0] : NULL;
+    SCOPED_LIST struct list first_ids = {0};
+    list_split(&first_ids, upload->first_sender, "+");
+    struct student *heir = NULL;
+    for (size_t i = 0; i < owners.count; i++) {
+        if (list_has(&first_ids, owners.items[i]->facts.id))
+            continue;
+        if (heir)
+            return NULL;
+        heir = owners.items[i];
+    }
+    return heir;
 }
 
 /* An upload that could not be read has no owner once its file can be, so that file stands in. */
@@ -103,6 +116,17 @@ static const struct upload_record *upload_of(const struct records *records,
     return upload;
 }
 
+static bool has_changed_hands(const struct upload_record *upload)
+{
+    return upload && (upload->is_renamed || upload->move);
+}
+
+/* Without a roster's word, a student is whoever sent their upload. */
+static bool is_known_by_upload(const struct mention *mention, const struct upload_record *upload)
+{
+    return !mention->on_roster && !has_changed_hands(upload) && !strchr(upload->first_sender, '+');
+}
+
 /* A platform's number, which a stranger goes by, is somebody's id only by chance. */
 static bool goes_by_number(const struct mention *mention)
 {
@@ -113,21 +137,38 @@ static bool goes_by_number(const struct mention *mention)
 struct student *people_find(const struct people *people, const struct mention *mention)
 {
     const struct upload_record *upload = upload_of(people->records, mention);
-    struct student *by_upload = owner_of(people, upload), *student = NULL;
-    bool changed_hands = upload && (upload->is_renamed || upload->move);
-
-    /* Without a roster's word, a student is whoever sent their upload. */
-    if (by_upload && !changed_hands && !mention->on_roster)
-        return by_upload;
+    struct students owners = owners_of(people, upload);
+    struct student *student = NULL;
+    if (owners.count && is_known_by_upload(mention, upload))
+        return owners.items[0];
     if (!goes_by_number(mention))
         student = listed_by_id(people, mention->id);
     if (!student)
         student = people_by_number(people, mention->platform, mention->platform_id);
     if (!student && !goes_by_number(mention))
         student = people_named(people, mention->id);
-    /* Somebody who was listed is a person of their own, even if their only upload was not theirs.
-     */
-    return student || (changed_hands && mention->on_roster) ? student : by_upload;
+
+    /* A listed student is a person of their own, even if their only upload was not theirs. */
+    if (student || (mention->on_roster && has_changed_hands(upload)))
+        return student;
+    return heir_of(people, upload);
+}
+
+struct students people_find_all(const struct people *people, const struct mention *mention)
+{
+    const struct upload_record *upload = upload_of(people->records, mention);
+    struct students owners = owners_of(people, upload), found = {0};
+    if (owners.count && is_known_by_upload(mention, upload))
+        return owners;
+    struct student *student = people_find(people, mention);
+    if (student)
+        *ARENA_ADD(people->arena, found.items, found.count) = student;
+    return found;
+}
+
+struct student *people_of_row(struct people *people, const struct roster_entry *row)
+{
+    return people_add(people, row->id, row->name);
 }
 
 struct student *people_meet(struct people *people, const struct mention *mention)
@@ -136,111 +177,11 @@ struct student *people_meet(struct people *people, const struct mention *mention
     if (student)
         return student;
     const struct roster_entry *former = directory_by_id(&people->former, mention->id);
-    return people_add(people, former ? former->id : mention->id, former ? former->name : "");
+    return former ? people_of_row(people, former) : people_add(people, mention->id, "");
 }
 
 struct student *people_in_row(const struct people *people, const struct roster_entry *row)
 {
     return people_find(
         people, &(struct mention){row->id, row->platform, row->platform_id, .on_roster = true});
-}
-
-/* Letter case makes no difference to a team's name, nor what Moodle does to it in a file's name. */
-static char *team_key(const char *name)
-{
-    struct buffer key = {0};
-    for (const char *c = name; *c; c++)
-        if (!isascii(*c) || isalnum((unsigned char)*c) || *c == '-' || *c == '.' || *c == '+')
-            buffer_add(&key, &(char){isascii(*c) ? (char)tolower(*c) : *c}, 1);
-    if (!key.length)
-        buffer_add_text(&key, name);
-    return buffer_take(&key);
-}
-
-const struct students *people_team(const struct people *people, const char *name)
-{
-    SCOPED_FREE char *key = team_key(name);
-    return map_get(&people->teams, key);
-}
-
-static void join_team(struct people *people, struct student *student, const char *name)
-{
-    bool was_said = student->team_is_said;
-    student->team_is_said = true;
-    if (!*name || was_said)
-        return;
-    SCOPED_FREE char *key = team_key(name);
-    struct students *team = map_get(&people->teams, key);
-    if (!team)
-        map_set(&people->teams, key, team = ARENA_NEW(people->arena, struct students, 1));
-    student->roster_team = team->count ? team->items[0]->roster_team : name;
-    *ARENA_ADD(people->arena, team->items, team->count) = student;
-}
-
-static void enrol(struct people *people, const struct roster_entry *row)
-{
-    if (!directory_add(&people->roster, row)) {
-        people_note(people, "roster", row->id,
-                    "is on the roster twice; line %d (%s) is passed over", row->line, row->name);
-        return;
-    }
-    struct student *student = people_add(people, row->id, row->name);
-    student->on_roster = student->facts.is_enrolled = true;
-    if (*row->platform_id)
-        people_bind(people, student, row->platform, row->platform_id);
-    if (people->has_teams)
-        join_team(people, student, row->team);
-}
-
-/* Unless a later roster, which has been recalled already, spelt the id otherwise. */
-static void remember(struct directory *directory, const struct roster_record *roster,
-                     const struct roster_entry *row)
-{
-    const struct roster_entry *known = directory_by_id(directory, row->id);
-    if (!known || (known >= roster->entries && known < roster->entries + roster->count))
-        directory_add(directory, row);
-}
-
-/* What the roster does not say, an earlier one may: the platform's numbers, and the teams. */
-static void recall(struct people *people, const struct roster_record *earlier)
-{
-    for (size_t i = 0; i < earlier->count; i++) {
-        const struct roster_entry *row = &earlier->entries[i];
-        struct student *student = people_in_row(people, row);
-        if (!student) {
-            remember(&people->former, earlier, row);
-            if (earlier->has_teams)
-                remember(&people->formerly_teamed, earlier, row);
-            continue;
-        }
-        if (*row->platform_id && !*student->platform &&
-            !people_by_number(people, row->platform, row->platform_id))
-            people_bind(people, student, row->platform, row->platform_id);
-        if (earlier->has_teams)
-            join_team(people, student, row->team);
-    }
-    people->has_teams |= earlier->has_teams;
-}
-
-void people_enrol(struct people *people, struct arena *arena, const struct records *records)
-{
-    *people = (struct people){
-        .arena = arena,
-        .records = records,
-        .roster = directory_in(arena),
-        .former = directory_in(arena),
-        .formerly_teamed = directory_in(arena),
-        .by_id.arena = arena,
-        .by_number.arena = arena,
-        .teams.arena = arena,
-    };
-    if (!records->roster_count)
-        return;
-    const struct roster_record *roster = &records->rosters[records->roster_count - 1];
-    people->has_teams = roster->has_teams;
-    for (size_t i = 0; i < roster->count; i++)
-        enrol(people, &roster->entries[i]);
-    while (roster-- > records->rosters)
-        if (!roster->is_undone)
-            recall(people, roster);
 }

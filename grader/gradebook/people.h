@@ -15,7 +15,7 @@ struct student {
     const char *roster_team;                  /* "" if the roster gives none */
     bool team_is_said;                        /* by a roster, if only that there is none */
     const struct pseudonym_record *pseudonym; /* NULL until one is drawn */
-    int64_t own_upload_id;                    /* the first upload that names them alone */
+    int64_t own_upload_id; /* the first upload that names them, alone if any does */
 
     /* From entrants_form. */
     struct student *leader; /* on the way to the first of their team */
@@ -35,6 +35,7 @@ struct people {
     struct directory roster, former;  /* the second has those whom only earlier rosters list */
     struct directory formerly_teamed; /* their rows in the latest roster with a column for teams */
     struct map by_id, by_number, teams;
+    struct map former_teams; /* who had the names that no team has now */
     struct students students;
     struct students *owners; /* for each of the records' uploads; none for a patched copy */
     bool has_teams;          /* a roster says who is in which team */
@@ -43,21 +44,30 @@ struct people {
     size_t note_count;
 };
 
-/* Enrols the roster's students. */
+/* enrolment.c: enrols the roster's students. */
 void people_enrol(struct people *people, struct arena *arena, const struct records *records);
 
-/* Then finds every upload's owners, and adds those whom the roster lacks. */
+/* enrolment.c: somebody who was dropped stays in their team, so that its work stays the team's. */
+void people_keep_team(struct people *people, struct student *student);
+
+/* owners.c: then finds every upload's owners, and adds those whom the roster lacks. */
 void people_find_owners(struct people *people);
 
 /* The student whom a mention now speaks of, or NULL. people_meet adds them if they are gone. */
 struct student *people_find(const struct people *people, const struct mention *mention);
 struct student *people_meet(struct people *people, const struct mention *mention);
 
+/* All whom it speaks of: several if what looked like one student's upload was a team's. */
+struct students people_find_all(const struct people *people, const struct mention *mention);
+
 /* The student whose id staff typed, whatever its letter case and leading zeros; or NULL. */
 struct student *people_named(const struct people *people, const char *id);
 
 /* The student of a row of any roster, or NULL. */
 struct student *people_in_row(const struct people *people, const struct roster_entry *row);
+
+/* The student of a row of `roster` or `former`, who is added if new. */
+struct student *people_of_row(struct people *people, const struct roster_entry *row);
 
 /* The student with the id, who is added if new. */
 struct student *people_add(struct people *people, const char *id, const char *name);
@@ -68,7 +78,7 @@ void people_bind(struct people *people, struct student *student, const char *pla
 struct student *people_by_number(const struct people *people, const char *platform,
                                  const char *platform_id);
 
-/* The members of the roster's team, or NULL. */
+/* The members of the roster's team that has or had the name, or NULL. */
 const struct students *people_team(const struct people *people, const char *name);
 
 /* A note of this kind is printed after every change, and has no subject. */

@@ -41,6 +41,12 @@ static void read_roster_rows(struct store *store, struct arena *arena, int64_t i
         };
 }
 
+/* What a platform says is a record of events, which neither undoes anything nor is undone. */
+static bool is_typed(const struct roster_record *roster)
+{
+    return !roster->count || !*roster->entries[0].platform;
+}
+
 static size_t first_loaded(const struct roster_record *rosters, size_t index)
 {
     size_t first = 0;
@@ -52,12 +58,11 @@ static size_t first_loaded(const struct roster_record *rosters, size_t index)
 /* To load a roster again is to go back to when it was first loaded, even if it was undone since. */
 static void undo_rosters(struct roster_record *rosters, size_t count)
 {
-    for (size_t i = count, standing = count - 1; i-- > 0;) {
-        rosters[i].is_undone = i != standing;
-        if (i == standing) {
-            size_t first = first_loaded(rosters, i);
-            standing = first < i ? first : i - 1;
-        }
+    for (size_t i = count, back_to = count; i-- > 0;) {
+        if (is_typed(&rosters[i]) && i > back_to)
+            rosters[i].is_undone = true;
+        else if (is_typed(&rosters[i]))
+            back_to = first_loaded(rosters, i);
     }
 }
 
@@ -97,6 +102,7 @@ static void read_uploads(struct store *store, struct arena *arena, struct record
             .seen_ns = query_int(row, "seen_ns"),
             .format = name_format(query_text(row, "file_name")),
             .first_origin = records_text(arena, row, "origin"),
+            .first_sender = records_text(arena, row, "sender"),
             .is_void = query_int(row, "is_void"),
             .upload.name = read_name(arena, row),
             .upload.sha256 = records_text(arena, row, "sha256"),

@@ -19,15 +19,15 @@ struct roster_record {
     int64_t arrival;
     const char *digest, *zone;
     bool has_teams;
-    bool is_undone; /* an earlier roster was loaded again after it */
+    bool is_undone; /* an earlier roster was loaded again after it, and neither is a platform's */
     struct roster_entry *entries;
     size_t count;
 };
 
 struct upload_record {
     int64_t id, patch_of, arrival, seen_ns;
-    struct upload upload;              /* under its latest name */
-    const char *format, *first_origin; /* of its first name */
+    struct upload upload;                             /* under its latest name */
+    const char *format, *first_origin, *first_sender; /* of its first name */
     bool is_renamed, is_void;
     int64_t renamed_ns; /* its file's date when it was last renamed */
     struct run_list runs;

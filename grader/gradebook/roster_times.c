@@ -44,7 +44,7 @@ static size_t upload_for(const struct dated_upload *uploads, size_t count,
     return at;
 }
 
-/* Moodle's word on an upload that came with it is never taken back. */
+/* Moodle's word on an upload that came with it. */
 static bool is_proven(const struct dated_upload *uploads, size_t count,
                       const struct roster_time *time)
 {
@@ -52,25 +52,47 @@ static bool is_proven(const struct dated_upload *uploads, size_t count,
            uploads[upload_for(uploads, count, time)].record->arrival == time->roster->arrival;
 }
 
-/* Leaves the times that stand, in rising order. A time takes back any later one before it. */
+/* Leaves the times that stand. A time corrects any later one before it, unless both are of uploads
+ * that have come, as when an old download is read after a newer one. */
 static size_t sift_times(const struct entrant *entrant, const struct dated_upload *uploads,
                          size_t count, struct roster_time *kept)
 {
     size_t kept_count = 0;
-    for (const struct roster_time *time = entrant->times;
-         time < entrant->times + entrant->time_count; time++) {
-        if (time->roster->is_undone && !is_proven(uploads, count, time))
+    for (size_t at = 0; at < entrant->time_count; at++) {
+        const struct roster_time *time = &entrant->times[at];
+        if (time->roster->is_undone)
             continue;
         bool is_known = false;
         for (size_t i = 0; i < kept_count; i++)
             is_known |= kept[i].time == time->time;
+        bool has_upload = is_known || is_proven(uploads, count, time);
         while (kept_count && kept[kept_count - 1].time > time->time &&
-               !(is_known && is_proven(uploads, count, &kept[kept_count - 1])))
+               !(has_upload && is_proven(uploads, count, &kept[kept_count - 1])))
             kept_count--;
         if (!is_known)
             kept[kept_count++] = *time;
     }
     return kept_count;
+}
+
+/* Whether the newest time is Moodle's, of an upload that has not come: the latest that has is the
+ * one before's, which has no earlier upload to move to. */
+static bool is_ahead(const struct dated_upload *uploads, size_t count,
+                     const struct roster_time *times, size_t time_count)
+{
+    const struct roster_time *newest = &times[time_count - 1];
+    if (time_count < 2 || !newest->is_moodles ||
+        uploads[count - 1].record->arrival >= newest->roster->arrival ||
+        upload_for(uploads, count, newest - 1) < count - 1)
+        return false;
+    size_t end = count;
+    for (size_t i = time_count; i--;) {
+        size_t at = upload_for(uploads, count, &times[i]);
+        if (!end || (at >= end && is_proven(uploads, count, &times[i])))
+            return true;
+        end = at < end ? at : end - 1;
+    }
+    return false;
 }
 
 /* Each time goes to one upload, the newest first. So it makes no difference whether a worksheet is
@@ -82,10 +104,7 @@ void roster_times_apply(struct people *people, struct entrant *entrant,
     size_t left = sift_times(entrant, uploads, count, times);
     const char *id = entrant->students.items[0]->facts.id;
     const struct upload_record *latest = uploads[count - 1].record;
-    for (; left > 1 && times[left - 1].is_moodles &&
-           latest->arrival < times[left - 1].roster->arrival &&
-           upload_for(uploads, count, &times[left - 2]) == count - 1;
-         left--) {
+    for (; left && is_ahead(uploads, count, times, left); left--) {
         SCOPED_FREE char *when = moment_text(times[left - 1].time, times[left - 1].roster->zone);
         people_note(people, "time", id,
                     "the worksheet tells of an upload at %s, which has not come; if it is %s, say "

@@ -51,8 +51,8 @@ static int64_t find_known(struct store *store, const struct upload *upload, enum
         return store_exec(store, "find_unreadable", BIND("origin", upload->name.origin),
                           BIND("seen_ns", upload->dropped_ns));
     return store_exec(store, "find_submission", BIND_NAME(&upload->name),
-                      BIND("sha256", upload->sha256), BIND("serial", upload->serial),
-                      BIND("seen_ns", upload->dropped_ns),
+                      BIND("sender_name", upload->name.sender_name), BIND("sha256", upload->sha256),
+                      BIND("serial", upload->serial), BIND("seen_ns", upload->dropped_ns),
                       BIND("by_date", match == MATCH_NAME_AND_DATE),
                       BIND("by_former_name", match == MATCH_FORMER_NAME));
 }

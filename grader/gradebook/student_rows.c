@@ -86,9 +86,9 @@ static void put_score(struct student_rows *rows)
         BIND("provisional", grade->provisional), BIND("excuse", own->facts->excuse),
         BIND("late_days", own->lateness.days),
         BIND("free_late_days", own->has_total ? own->lateness.free_days : 0),
-        BIND("has_total", own->has_total), BIND("base", own->account.base),
-        BIND("bonus", own->account.bonus), BIND("deductions", own->account.deductions),
-        BIND("total", account_total(&own->account)));
+        BIND("late_budget", own->facts->free_late_days), BIND("has_total", own->has_total),
+        BIND("base", own->account.base), BIND("bonus", own->account.bonus),
+        BIND("deductions", own->account.deductions), BIND("total", account_total(&own->account)));
 }
 
 static void put_findings(struct student_rows *rows, int attempt, const struct findings *findings)

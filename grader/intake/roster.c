@@ -19,17 +19,9 @@ static const char TIME_HEADINGS[] = "time|timestamp|submitted|submitted at|submi
 /* Elsewhere than in a platform's own file, a "group" is as likely to be a tutorial group. */
 static const char TEAM_HEADINGS[] = "team|team name|team id";
 
-/* What people and Moodle write for somebody who works alone. */
-static const char *const NO_TEAM[] = {
-    "-",
-    "\u2013",
-    "none",
-    "n/a",
-    "solo",
-    "individual",
-    "Not a member of any group",
-    "Member of more than one group",
-};
+/* What people, their spreadsheets and Moodle write for somebody who is in no team. */
+static const char NO_TEAM[] = "-|\u2013|?|none|no team|n/a|#n/a|na|tbd|solo|individual";
+static const char NO_GROUP[] = "Not a member of any group|Member of more than one group";
 
 /* How Moodle writes a time in English. */
 static const char *const MOODLE_TIMES[] = {
@@ -44,6 +36,7 @@ struct columns {
     const struct sheet_row *header;
     const char *platform;
     int id, platform_id, login, name, first_name, last_name, url, time, team;
+    bool has_groups; /* the teams are the platform's own */
 };
 
 static bool find_columns(const struct sheet *sheet, const struct sheet_row *row,
@@ -78,6 +71,7 @@ static bool find_columns(const struct sheet *sheet, const struct sheet_row *row,
         columns->platform_id = sheet_column(row, "identifier");
         columns->team = sheet_column(row, "team|group");
     }
+    columns->has_groups = columns->team != sheet_column(row, TEAM_HEADINGS);
     bool has_id = columns->id >= 0 || columns->login >= 0;
     return *columns->platform || (has_id && (columns->name >= 0 || columns->last_name >= 0));
 }
@@ -109,10 +103,13 @@ static char *full_name(const struct sheet_row *row, const struct columns *column
     return name_printable(name);
 }
 
-static char *team_name(const char *cell)
+static char *team_name(const struct sheet_row *row, const struct columns *columns)
 {
-    for (size_t i = 0; i < COUNT(NO_TEAM); i++)
-        if (strcasecmp(cell, NO_TEAM[i]) == 0)
+    const char *cell = sheet_cell(row, columns->team);
+    SCOPED_LIST struct list placeholders = {0};
+    list_split(&placeholders, columns->has_groups ? NO_GROUP : NO_TEAM, "|");
+    for (size_t i = 0; i < placeholders.count; i++)
+        if (strcasecmp(cell, placeholders.items[i]) == 0)
             return xstrdup("");
     return name_printable(cell);
 }
@@ -184,7 +181,7 @@ static int add_entry(struct roster *roster, const struct sheet_row *row,
         .url = arena_text(arena, sheet_cell(row, columns->url)),
         .platform = *number ? columns->platform : "",
         .platform_id = arena_text(arena, number),
-        .team = arena_take(arena, team_name(sheet_cell(row, columns->team))),
+        .team = arena_take(arena, team_name(row, columns)),
         .line = row->line,
     };
     if (read_time(sheet_cell(row, columns->time), zone, entry, err))

@@ -8,14 +8,15 @@
 
 static const char RULE_ARCHIVE_FORMAT[] = "archive_format";
 
-/* A team's attempt is on time if it is so for any of its students. */
+/* A team's attempt is chosen for its worst-placed student, so that one's extension never costs
+ * another. */
 static bool is_on_time(const struct policy *policy, const struct entrant_facts *entrant,
                        const struct attempt_facts *attempt)
 {
     for (size_t i = 0; i < entrant->student_count; i++)
-        if (lateness_of(policy, entrant->students[i], attempt).on_time)
-            return true;
-    return false;
+        if (!lateness_of(policy, entrant->students[i], attempt).on_time)
+            return false;
+    return true;
 }
 
 static void set_preferences(const struct policy *policy, struct grade *grade)
@@ -122,7 +123,7 @@ struct amount score_cost(const struct policy *policy, const struct student_grade
  * Speed only settles a tie. */
 struct merit {
     bool on_gpu;
-    double points;
+    double points, sum; /* the least that it gives a member, and what it gives them all */
     int times;
     double log_product; /* of those times */
 };
@@ -145,10 +146,12 @@ static struct merit merit_of(struct arena *arena, const struct assignment_facts 
                              const struct entrant_facts *entrant,
                              const struct attempt_grade *attempt)
 {
-    struct merit merit = {.on_gpu = !run_is_emulated(attempt->run)};
-    for (size_t i = 0; i < entrant->student_count; i++)
-        merit.points = fmax(merit.points,
-                            points_of(arena, assignment, entrant, entrant->students[i], attempt));
+    struct merit merit = {.on_gpu = !run_is_emulated(attempt->run), .points = INFINITY};
+    for (size_t i = 0; i < entrant->student_count; i++) {
+        double points = points_of(arena, assignment, entrant, entrant->students[i], attempt);
+        merit.points = fmin(merit.points, points);
+        merit.sum = points_round(merit.sum + points);
+    }
     for (size_t i = 0; i < attempt->cases->count; i++) {
         const struct case_facts *test = &attempt->cases->cases[i];
         const struct time_facts *time = test->ranked ? run_time(attempt->run, test) : NULL;
@@ -170,6 +173,8 @@ static bool is_better(struct arena *arena, const struct assignment_facts *assign
         return a.on_gpu;
     if (a.points != b.points)
         return a.points > b.points;
+    if (a.sum != b.sum)
+        return a.sum > b.sum;
     if (a.times != b.times)
         return a.times > b.times;
     if (a.log_product != b.log_product)

@@ -6,16 +6,16 @@ SELECT total(points) AS points,
 FROM problems;
 
 -- name: term_grades
-SELECT student_id, name, iif(excused, 'excused', status) AS standing, total, provisional,
-       free_late_days
-FROM grades;
+SELECT student_id, name, iif(excuse IS NULL, status, 'excused') AS standing, total,
+       provisional <> '' AS provisional, free_late_days, iif(late_days, late_budget, NULL) AS late_budget
+FROM scores JOIN students ON id = student_id;
 
 -- name: term_begin
 CREATE TEMP TABLE term AS SELECT :title AS title;
 CREATE TEMP TABLE parts (position INTEGER PRIMARY KEY, assignment TEXT, weight REAL, out_of REAL);
 CREATE TEMP TABLE part_grades (
     position INTEGER, student_id TEXT, name TEXT, standing TEXT, total REAL, provisional INTEGER,
-    free_late_days INTEGER, PRIMARY KEY (student_id, position));
+    free_late_days INTEGER, late_budget INTEGER, PRIMARY KEY (student_id, position));
 
 -- name: term_add_part
 INSERT INTO parts (assignment, weight, out_of) VALUES (:assignment, :weight, :out_of)
@@ -23,17 +23,22 @@ RETURNING position;
 
 -- name: term_add_grade
 INSERT INTO part_grades VALUES (:position, :student_id, :name, :standing, :total, :provisional,
-                                :free_late_days);
+                                :free_late_days, :late_budget);
 
--- name: term_overspent
-SELECT student_id, sum(free_late_days) AS days FROM part_grades
-GROUP BY student_id HAVING days > :late_days;
+-- name: term_stale_budgets
+-- Late work that was scored with other days left than the assignments before it leave now.
+SELECT assignment, count(*) AS students FROM (
+    SELECT position, late_budget,
+           max(0, :late_days + free_late_days
+                  - sum(free_late_days) OVER (PARTITION BY student_id ORDER BY position)) AS days_left
+    FROM part_grades)
+JOIN parts USING (position) WHERE late_budget <> days_left GROUP BY position;
 
 -- Whom an assignment's results do not know has earned nothing in it. An excused assignment's weight
 -- is left out, and a pending one leaves the term open.
 -- name: term_add_up
 INSERT OR IGNORE INTO part_grades
-SELECT position, student_id, '', 'unlisted', 0, 0, 0
+SELECT position, student_id, '', 'unlisted', 0, 0, 0, NULL
 FROM parts, (SELECT DISTINCT student_id FROM part_grades);
 CREATE TEMP TABLE term_totals AS
 SELECT student_id,

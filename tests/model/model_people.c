@@ -184,14 +184,35 @@ struct label model_id(const struct history *history, int student)
     return (struct label){""};
 }
 
-int model_roster_team(const struct history *history, int student)
+/* As the latest roster has it that lists the student and has a column for teams. */
+static int said_team(const struct history *history, int student)
 {
-    if (!model_is_in_class(history, student))
-        return 0;
     for (int i = history->roster; i != NONE; i = history->rosters[i].earlier)
         if (history->rosters[i].has_teams && history->rosters[i].zeros[student] != NONE)
             return history->rosters[i].team[student];
     return 0;
+}
+
+/* The team in which all those are now who last had `team` and are still listed, or else `team`. */
+static int team_today(const struct history *history, int team)
+{
+    unsigned teams = 0;
+    EACH_STUDENT (student, EVERYBODY)
+        if (model_is_listed(history, student) && said_team(history, student) == team)
+            return team;
+    for (int i = history->roster; i != NONE && !teams; i = history->rosters[i].earlier)
+        EACH_STUDENT (student, EVERYBODY)
+            if (model_is_listed(history, student) && history->rosters[i].has_teams &&
+                history->rosters[i].zeros[student] != NONE &&
+                history->rosters[i].team[student] == team)
+                teams |= BIT(said_team(history, student));
+    return teams > 1 && __builtin_popcount(teams) == 1 ? __builtin_ctz(teams) : team;
+}
+
+int model_roster_team(const struct history *history, int student)
+{
+    int team = model_is_in_class(history, student) ? said_team(history, student) : 0;
+    return team && !model_is_listed(history, student) ? team_today(history, team) : team;
 }
 
 static int roster_team_among(const struct history *history, unsigned students)

@@ -1,6 +1,7 @@
 /* The model of what an attempt is worth: base points, lateness, findings and marks. */
 #include "tests/model/model.h"
 
+#include <limits.h>
 #include <math.h>
 
 int model_hundredths(double points)
@@ -179,26 +180,33 @@ static double speed(const struct history *history, const struct model_run *run)
     return sum / 100;
 }
 
-/* Base points less deductions, for the member who has most. */
-static int best_points(const struct history *history, const struct model_entrant *entrant,
-                       int upload)
+struct worth {
+    int least, sum;
+};
+
+/* Base points less deductions, over the members. */
+static struct worth worth(const struct history *history, const struct model_entrant *entrant,
+                          int upload)
 {
-    int most = 0;
+    struct worth worth = {INT_MAX, 0};
     EACH_STUDENT (student, entrant->members) {
         struct table_row row;
         model_add_up(history, entrant, student, upload, (double[PROBLEMS]){0}, &row);
-        most = row.total > most ? row.total : most;
+        worth.least = row.total < worth.least ? row.total : worth.least;
+        worth.sum += row.total;
     }
-    return most;
+    return worth;
 }
 
 /* Under `best`, a number that is higher for the better attempt. */
-static double merit(const struct history *history, const struct model_entrant *entrant, int upload)
+static long double merit(const struct history *history, const struct model_entrant *entrant,
+                         int upload)
 {
     int run = model_counting_run(history, upload);
     if (run == NONE)
         return -1;
-    return 1e6 * (history->runs[run].testbed != EMULATOR) + best_points(history, entrant, upload) +
+    struct worth points = worth(history, entrant, upload);
+    return 1e10L * (history->runs[run].testbed != EMULATOR) + 1e5L * points.least + points.sum +
            speed(history, &history->runs[run]);
 }
 
@@ -206,9 +214,9 @@ static bool is_on_time(const struct history *history, const struct model_entrant
                        int upload)
 {
     EACH_STUDENT (student, entrant->members)
-        if (!late_days(history, student, upload))
-            return true;
-    return false;
+        if (late_days(history, student, upload))
+            return false;
+    return true;
 }
 
 static bool is_preferred(const struct history *history, const struct model_entrant *entrant,
@@ -236,7 +244,7 @@ int model_counting_upload(const struct history *history, const struct model_entr
             chosen = upload;
     }
     /* Under `best`, a 0 waits for the attempts that are not judged. */
-    if (history->policy.attempt != BEST || chosen == NONE || best_points(history, entrant, chosen))
+    if (history->policy.attempt != BEST || chosen == NONE || worth(history, entrant, chosen).least)
         return chosen;
     for (int i = 0; i < entrant->attempt_count; i++)
         if (!history->uploads[entrant->attempts[i]].is_withdrawn &&

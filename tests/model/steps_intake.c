@@ -59,7 +59,7 @@ void folder_empty(struct play *play)
 void step_scan(struct play *play)
 {
     unsigned changed = model_scan(&play->history);
-    struct arrival arrival = {.submissions = DROP_FOLDER, .actor = {STAFF.name, NULL}};
+    struct arrival arrival = {.submissions = DROP_FOLDER, .actor = STAFF};
     play_expect(play, arrivals_take(&play->product->gradebook, &arrival, &play->product->err),
                 true);
     play_check(play, (struct step){.concerns = changed});

@@ -17,16 +17,21 @@ INSERT INTO roster_rows
 VALUES (:roster_id, :line, :student_id, :name, :login, :platform, :platform_id, :team, :submitted_at);
 
 -- name: released_losses
--- Of those who have neither a new upload nor one that was renamed.
-WITH renamed_since AS (
-    SELECT submission_id AS original_id FROM decisions WHERE action = 'rename' AND id > :last_decision)
+-- Of all but those whose own work has changed: by a new upload of the team that they were in, or by
+-- one that was renamed.
+WITH renamed AS (
+    SELECT submission_id AS original_id FROM decisions WHERE action = 'rename' AND id > :last_decision),
+teams_then AS (SELECT student_id, count(*) OVER (PARTITION BY entrant) AS size FROM grades_then),
+teams_now AS (SELECT id AS student_id, count(*) OVER (PARTITION BY entrant) AS size FROM students),
+senders AS (
+    SELECT student_id FROM score_attempts JOIN submissions s ON s.id = original_id
+    JOIN teams_then USING (student_id) JOIN teams_now USING (student_id, size)
+    WHERE arrival = :arrival)
 SELECT student_id, printf('%s from %s to %s', student_id, t.grade, coalesce(n.grade, 'none')) AS loss
 FROM grades_then t LEFT JOIN grades_now n USING (student_id)
-WHERE coalesce(n.total, 0) < t.total
-  AND student_id NOT IN (SELECT student_id FROM score_attempts
-                         JOIN submissions s ON s.id = original_id WHERE arrival = :arrival)
-  AND student_id NOT IN (SELECT student_id FROM attempts_then JOIN renamed_since USING (original_id))
-  AND student_id NOT IN (SELECT student_id FROM score_attempts JOIN renamed_since USING (original_id))
+WHERE coalesce(n.total, 0) < t.total AND student_id NOT IN senders
+  AND student_id NOT IN (SELECT student_id FROM attempts_then JOIN renamed USING (original_id))
+  AND student_id NOT IN (SELECT student_id FROM score_attempts JOIN renamed USING (original_id))
 ORDER BY student_id;
 
 -- name: begin_sightings
@@ -39,11 +44,11 @@ INSERT INTO unreadable
 SELECT id, origin, platform, sender, file_name FROM submissions WHERE sha256 = '' AND NOT is_void;
 CREATE TEMP VIEW IF NOT EXISTS upload_names AS
 SELECT s.id, sha256, serial, seen_ns, is_void, s.file_name, s.origin, s.platform, s.sender,
-       NOT EXISTS (SELECT 1 FROM renames WHERE submission_id = s.id) AS is_latest
+       s.sender_name, NOT EXISTS (SELECT 1 FROM renames WHERE submission_id = s.id) AS is_latest
 FROM submissions s WHERE patch_of IS NULL
 UNION ALL
 SELECT s.id, sha256, serial, seen_ns, is_void, r.file_name, r.origin, r.platform, r.sender,
-       r.id = (SELECT max(id) FROM renames WHERE submission_id = s.id)
+       r.sender_name, r.id = (SELECT max(id) FROM renames WHERE submission_id = s.id)
 FROM submissions s JOIN renames r ON submission_id = s.id;
 
 -- name: add_scan_note
@@ -71,10 +76,12 @@ WHERE id = :id AND (seen_ns, marked_late, submitted_at)
 UPDATE submissions SET seen_ns = dropped_ns WHERE id = :id;
 
 -- name: find_submission
+-- Only its name says whose a Moodle group's folder is, so under another it is another upload.
 SELECT id FROM upload_names
 WHERE sha256 = :sha256 AND file_name = :file_name AND (is_latest OR :by_former_name)
   AND coalesce(serial, 0) = :serial
-  AND (origin = :origin OR platform = :platform AND (platform = '' OR sender = :sender))
+  AND (origin = :origin OR platform = :platform AND (platform = '' OR sender = :sender)
+       AND (platform <> 'moodle' OR sender_name = :sender_name))
   AND (seen_ns = :seen_ns OR NOT :by_date)
 ORDER BY id DESC LIMIT 1;
 
@@ -109,7 +116,7 @@ WHERE :student_id IS NULL OR student_id = :student_id ORDER BY student_id, numbe
 SELECT kind, subject, detail FROM intake_notes ORDER BY kind, subject;
 
 -- name: list_missing
-SELECT id, name FROM students WHERE on_roster AND id NOT IN (SELECT student_id FROM score_attempts);
+SELECT student_id AS id, name, status FROM grades WHERE on_roster AND submission_id IS NULL;
 
 -- name: list_unknown
 SELECT id, name FROM students

@@ -1,13 +1,14 @@
 -- name: differences_start
 CREATE TEMP VIEW IF NOT EXISTS grades_now AS
-SELECT student_id, name, run_id, total, rank,
+SELECT student_id, name, entrant, run_id, total, rank,
        CASE WHEN excused THEN 'excused'
             WHEN total IS NULL THEN status
             ELSE printf('%.2f%s%s', total, iif(status = 'graded', '', ' ' || status),
                         iif(provisional, ' provisional', '')) END AS grade
 FROM grades;
 CREATE TEMP TABLE IF NOT EXISTS grades_then (
-    student_id TEXT PRIMARY KEY, name TEXT, run_id INTEGER, total REAL, rank INTEGER, grade TEXT);
+    student_id TEXT PRIMARY KEY, name TEXT, entrant TEXT, run_id INTEGER, total REAL,
+    rank INTEGER, grade TEXT);
 CREATE TEMP TABLE IF NOT EXISTS findings_then (
     student_id TEXT, problem TEXT, rule TEXT, severity TEXT,
     PRIMARY KEY (student_id, problem, rule));

@@ -24,8 +24,9 @@ INSERT INTO scores
 VALUES (:student_id, :revision, :status, :detail, nullif(:submission_id, 0), nullif(:run_id, 0),
         nullif(:attempt, 0), :file_name, :submitted_at, :cases_version, :cases_passed,
         :cases_unchecked, :cases_total, :outdated, :provisional, :excuse, :late_days,
-        :free_late_days, iif(:has_total, :base, NULL), iif(:has_total, :bonus, NULL),
-        iif(:has_total, :deductions, NULL), iif(:has_total, :total, NULL), NULL);
+        :free_late_days, :late_budget, iif(:has_total, :base, NULL),
+        iif(:has_total, :bonus, NULL), iif(:has_total, :deductions, NULL),
+        iif(:has_total, :total, NULL), NULL);
 
 -- name: save_rank
 UPDATE scores SET rank = nullif(:rank, 0) WHERE student_id = :student_id;

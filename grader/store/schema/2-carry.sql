@@ -115,7 +115,7 @@ WHERE run_id IS NOT NULL;
 INSERT INTO scores
 SELECT student_id, 0, status, detail, submission_id, run_id, attempt, file_name, submitted_at,
        coalesce(cases_version, ''), cases_passed, cases_unchecked, cases_total, outdated,
-       provisional_reason, reason, late_days, 0, base, bonus, deductions, total, rank
+       provisional_reason, reason, late_days, 0, 0, base, bonus, deductions, total, rank
 FROM old_grades LEFT JOIN old_excused USING (student_id), old_settings;
 
 INSERT INTO score_attempts

@@ -11,7 +11,7 @@ CREATE TABLE students (
     platform_id TEXT NOT NULL,
     team TEXT NOT NULL,
     entrant TEXT NOT NULL, -- the first id in the team, or the student's own
-    own_upload_id INTEGER -- one that names this student alone
+    own_upload_id INTEGER -- one that names this student, alone if any does
 ) WITHOUT ROWID;
 
 CREATE TABLE scores (
@@ -33,6 +33,7 @@ CREATE TABLE scores (
     excuse TEXT, -- NULL unless the student is excused
     late_days INTEGER NOT NULL,
     free_late_days INTEGER NOT NULL,
+    late_budget INTEGER NOT NULL, -- the free days that earlier assignments had left
     base REAL,
     bonus REAL,
     deductions REAL,
