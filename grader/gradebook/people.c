@@ -83,13 +83,15 @@ static struct students owners_of(const struct people *people, const struct uploa
                                     : (struct students){0};
 }
 
-/* The upload's owner; or if it came from a team, the one owner whom its first name did not have.
+/* The upload's owner; or if it came from a team, the one owner whom a rename has brought in.
  * NULL if there is no such one. */
 static struct student *heir_of(const struct people *people, const struct upload_record *upload)
 {
     struct students owners = owners_of(people, upload);
     if (!owners.count || !strchr(upload->first_sender, '+'))
         return owners.count == 1 ? owners.items[0] : NULL;
+    if (upload->move)
+        return NULL;
     SCOPED_LIST struct list first_ids = {0};
     list_split(&first_ids, upload->first_sender, "+");
     struct student *heir = NULL;
