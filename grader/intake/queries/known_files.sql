@@ -3,7 +3,9 @@
 -- name: known_files_begin
 CREATE TEMP TABLE IF NOT EXISTS new_files (
     signature TEXT, member TEXT, sha256 TEXT, PRIMARY KEY (signature, member)) WITHOUT ROWID;
-CREATE TEMP VIEW IF NOT EXISTS all_files AS SELECT * FROM new_files UNION SELECT * FROM known_files;
+-- With a plain UNION, each lookup would read both tables whole.
+CREATE TEMP VIEW IF NOT EXISTS all_files AS
+SELECT * FROM new_files UNION ALL SELECT * FROM known_files;
 
 -- name: known_files_keep
 INSERT OR REPLACE INTO known_files SELECT * FROM new_files;
@@ -16,4 +18,4 @@ INSERT OR REPLACE INTO new_files VALUES (:signature, :member, :sha256);
 SELECT sha256 FROM all_files WHERE signature = :signature AND member = :member;
 
 -- name: known_members
-SELECT member, sha256 FROM all_files WHERE signature = :signature AND member NOT IN ('', '/');
+SELECT DISTINCT member, sha256 FROM all_files WHERE signature = :signature AND member NOT IN ('', '/');
