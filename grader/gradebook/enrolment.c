@@ -49,23 +49,70 @@ static void join_team(struct people *people, struct student *student, const char
     student->roster_team = add_member(&people->teams, name, student)->items[0]->roster_team;
 }
 
-/* What the team goes by now, if its members have stayed together. */
-static const char *name_today(const struct people *people, const char *name)
+static bool has_row(const struct roster_record *roster, const struct roster_entry *row)
 {
-    const struct students *team = *name ? people_team(people, name) : NULL;
-    if (!team || !*team->items[0]->roster_team)
-        return name;
-    for (size_t i = 1; i < team->count; i++)
-        if (!text_equal(team->items[i]->roster_team, team->items[0]->roster_team))
-            return name;
-    return team->items[0]->roster_team;
+    return row >= roster->entries && row < roster->entries + roster->count;
+}
+
+static bool has_key(const char *team, const char *key)
+{
+    SCOPED_FREE char *own = team_key(team);
+    return text_equal(own, key);
+}
+
+static bool is_used_after(const struct people *people, const struct roster_record *roster,
+                          const char *key)
+{
+    while (++roster < people->records->rosters + people->records->roster_count)
+        for (size_t i = 0; !roster->is_undone && i < roster->count; i++)
+            if (has_key(roster->entries[i].team, key))
+                return true;
+    return false;
+}
+
+static const char *team_of_dropped(const struct people *people, const struct roster_entry *row);
+
+/* The team that the row's student is in today; NULL if they were dropped after that very roster. */
+static const char *team_of_mate(const struct people *people, const struct roster_record *roster,
+                                const struct roster_entry *row)
+{
+    const struct student *mate = people_in_row(people, row);
+    if (mate && mate->on_roster)
+        return mate->roster_team;
+    const struct roster_entry *last = directory_by_id(&people->formerly_teamed, row->id);
+    return last && !has_row(roster, last) ? team_of_dropped(people, last) : NULL;
+}
+
+/* It goes by their mates, since the team's name may have changed or gone to others. */
+static const char *team_of_dropped(const struct people *people, const struct roster_entry *row)
+{
+    if (!*row->team)
+        return "";
+    const struct roster_record *roster = people->records->rosters;
+    while (!has_row(roster, row))
+        roster++;
+    SCOPED_FREE char *key = team_key(row->team);
+    const char *common = NULL;
+    for (const struct roster_entry *mate = roster->entries; has_row(roster, mate); mate++) {
+        const char *team = has_key(mate->team, key) ? team_of_mate(people, roster, mate) : NULL;
+        if (team && has_key(team, key))
+            return team;
+        if (team)
+            common = !common || text_equal(common, team) ? team : "";
+    }
+    if (common && *common)
+        return common;
+    return is_used_after(people, roster, key)
+               ? arena_printf(people->arena, "%s (roster %td)", row->team,
+                              roster - people->records->rosters + 1)
+               : row->team;
 }
 
 void people_keep_team(struct people *people, struct student *student)
 {
     const struct roster_entry *row = directory_by_id(&people->formerly_teamed, student->facts.id);
     if (row)
-        join_team(people, student, name_today(people, row->team));
+        join_team(people, student, team_of_dropped(people, row));
 }
 
 static void enrol(struct people *people, const struct roster_entry *row)
@@ -88,7 +135,7 @@ static void remember(struct directory *directory, const struct roster_record *ro
                      const struct roster_entry *row)
 {
     const struct roster_entry *known = directory_by_id(directory, row->id);
-    if (!known || (known >= roster->entries && known < roster->entries + roster->count))
+    if (!known || has_row(roster, known))
         directory_add(directory, row);
 }
 

@@ -184,35 +184,49 @@ struct label model_id(const struct history *history, int student)
     return (struct label){""};
 }
 
-/* As the latest roster has it that lists the student and has a column for teams. */
-static int said_team(const struct history *history, int student)
+/* The latest roster that lists the student and has a column for teams, or NONE. */
+static int teamed_by(const struct history *history, int student)
 {
-    for (int i = history->roster; i != NONE; i = history->rosters[i].earlier)
-        if (history->rosters[i].has_teams && history->rosters[i].zeros[student] != NONE)
-            return history->rosters[i].team[student];
-    return 0;
+    int i = history->roster;
+    while (i != NONE &&
+           !(history->rosters[i].has_teams && history->rosters[i].zeros[student] != NONE))
+        i = history->rosters[i].earlier;
+    return i;
 }
 
-/* The team in which all those are now who last had `team` and are still listed, or else `team`. */
-static int team_today(const struct history *history, int team)
+static bool is_in(const struct model_roster *roster, int student, int team)
 {
-    unsigned teams = 0;
-    EACH_STUDENT (student, EVERYBODY)
-        if (model_is_listed(history, student) && said_team(history, student) == team)
+    return roster->has_teams && roster->zeros[student] != NONE && roster->team[student] == team;
+}
+
+/* Somebody who was dropped goes with their mates, or else stays apart from a later namesake. */
+static int team_today(const struct history *history, int student)
+{
+    int last = teamed_by(history, student), common = NONE;
+    int team = last == NONE ? 0 : history->rosters[last].team[student];
+    if (!team || model_is_listed(history, student))
+        return team;
+    EACH_STUDENT (mate, EVERYBODY) {
+        if (!is_in(&history->rosters[last], mate, team) ||
+            (!model_is_listed(history, mate) && teamed_by(history, mate) == last))
+            continue;
+        int theirs = team_today(history, mate);
+        if (theirs == team)
             return team;
-    for (int i = history->roster; i != NONE && !teams; i = history->rosters[i].earlier)
-        EACH_STUDENT (student, EVERYBODY)
-            if (model_is_listed(history, student) && history->rosters[i].has_teams &&
-                history->rosters[i].zeros[student] != NONE &&
-                history->rosters[i].team[student] == team)
-                teams |= BIT(said_team(history, student));
-    return teams > 1 && __builtin_popcount(teams) == 1 ? __builtin_ctz(teams) : team;
+        common = common == NONE || common == theirs ? theirs : 0;
+    }
+    if (common > 0)
+        return common;
+    for (int i = history->roster; i != last; i = history->rosters[i].earlier)
+        EACH_STUDENT (other, EVERYBODY)
+            if (is_in(&history->rosters[i], other, team))
+                return team + MOST * (last + 1);
+    return team;
 }
 
 int model_roster_team(const struct history *history, int student)
 {
-    int team = model_is_in_class(history, student) ? said_team(history, student) : 0;
-    return team && !model_is_listed(history, student) ? team_today(history, team) : team;
+    return model_is_in_class(history, student) ? team_today(history, student) : 0;
 }
 
 static int roster_team_among(const struct history *history, unsigned students)

@@ -51,6 +51,8 @@ static void finish_about(struct play *play, int status, unsigned students)
 static struct label address(const struct play *play, int student, bool whole_team, unsigned *meant)
 {
     int team = whole_team ? model_roster_team(&play->history, student) : 0;
+    /* A team of dropped students may go by a name that no roster has. */
+    team = team < (int)COUNT(COURSE_TEAMS) ? team : 0;
     struct label name = play->seen.rows[student].id;
     *meant = team ? play->seen.rows[student].team : BIT(student);
     if (team)
