@@ -230,6 +230,20 @@ setup() {
     ta score
     totals ann=94 bob=99 cat=84
     adds_up
+    local rise
+    for rise in +50% x1.5; do
+        printf '%s\n' id,style "ann,$rise" >marks.csv
+        refuses "past the maximum of 4 for 'style'" marks marks.csv --column style
+    done
+}
+
+@test "a comment that comes later leaves the mark's points as they are" {
+    cd "$BATS_TEST_TMPDIR"
+    printf '%s\n' id,points,comment ann,4, >marks.csv
+    ta marks marks.csv
+    printf '%s\n' id,points,comment 'ann,,see me' >marks.csv
+    ta marks marks.csv
+    gives "SELECT points, comment FROM marks" '4.0|see me'
 }
 
 @test "a withdrawn attempt keeps its number and holds no rank, until that is undone" {

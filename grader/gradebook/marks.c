@@ -81,6 +81,12 @@ static int read_amount(struct import *import, const char *cell, const char *labe
                              cell, label, cell);
         *amount = (struct amount){most * amount->value / 100, UNIT_POINTS};
     }
+    if (amount->unit != UNIT_POINTS && amount->value > (amount->unit == UNIT_FACTOR) &&
+        !isinf(most))
+        return error_set(err,
+                         "%s would raise the whole grade, past the maximum of %g for '%s'; write "
+                         "points, or a percentage without a sign",
+                         cell, most, label);
     if (amount->unit == UNIT_POINTS && amount->value > most)
         return error_set(err, "%s is more than the maximum of %g for '%s'", cell, most, label);
     if (amount->unit == UNIT_POINTS && isinf(most) && amount->value > import->highest_unbounded) {
@@ -97,16 +103,18 @@ static char *describe(struct amount amount)
     return amount.unit == UNIT_POINTS ? xasprintf("%g", amount.value) : amount_text(amount);
 }
 
-/* Returns whether the student has just that mark already. */
+/* Returns whether the student has just that mark already. A comment alone keeps its points. */
 static bool compare_with_standing(const struct import *import, const char *id,
-                                  const struct decision *mark)
+                                  struct decision *mark)
 {
     SCOPED_QUERY struct query *row = store_query(
         import->store, "standing_mark", BIND("student_id", id), BIND("label", mark->subject));
     if (!query_next(row))
         return false;
-    SCOPED_FREE char *was =
-        describe((struct amount){query_real(row, "amount"), unit_named(query_text(row, "unit"))});
+    struct amount standing = {query_real(row, "amount"), unit_named(query_text(row, "unit"))};
+    if (isnan(mark->amount.value))
+        mark->amount = standing;
+    SCOPED_FREE char *was = describe(standing);
     SCOPED_FREE char *now = describe(mark->amount);
     bool same_comment = text_equal(query_text(row, "reason"), mark->comment);
     if (text_equal(was, now) && same_comment)
@@ -118,18 +126,17 @@ static bool compare_with_standing(const struct import *import, const char *id,
 }
 
 static int give_mark(struct import *import, const struct sheet_row *row, const char *id,
-                     const struct decision *mark, struct error *err)
+                     struct decision mark, struct error *err)
 {
-    char *key = arena_printf(&import->arena, "%s %s", id, mark->subject);
+    char *key = arena_printf(&import->arena, "%s %s", id, mark.subject);
     for (char *c = key + strlen(id); *c; c++)
         *c = isascii(*c) ? (char)tolower(*c) : *c;
     const struct sheet_row *first = map_get(&import->rows, key);
     if (first)
-        return error_set(err, "%s has the mark '%s' on line %d too", id, mark->subject,
-                         first->line);
+        return error_set(err, "%s has the mark '%s' on line %d too", id, mark.subject, first->line);
     map_set(&import->rows, key, row);
-    if (!compare_with_standing(import, id, mark))
-        decision_record(import->store, import->actor, id, mark);
+    if (!compare_with_standing(import, id, &mark))
+        decision_record(import->store, import->actor, id, &mark);
     return 0;
 }
 
@@ -148,7 +155,7 @@ static int import_row(struct import *import, const struct sheet_row *row, struct
         read_amount(import, points, mark.subject, &mark.amount, err))
         return -1;
     for (size_t i = 0; i < ids.count; i++)
-        if (give_mark(import, row, ids.items[i], &mark, err))
+        if (give_mark(import, row, ids.items[i], mark, err))
             return -1;
     return 0;
 }
