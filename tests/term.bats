@@ -110,6 +110,11 @@ fay,FAY,67.5,second unlisted,90,0"
     contains "$(cugrade term "$COURSE/term.ini")" 'that 1 student(s) had left for second have changed'
     ta score
     totals ann=90 bob=100
+
+    mv "$first" "$first.old"
+    contains "$(ta score 2>&1)" "quiz has no results in '$first'"
+    mv "$first.old" "$first"
+    ta score
     lacks "$(cugrade term "$COURSE/term.ini")" Warning
     RESULTS=$first ta dismiss ann late --reason 'in hospital'
     contains "$(cugrade term "$COURSE/term.ini")" 'left for second have changed'

@@ -6,8 +6,12 @@
 static int take_spent(const struct term_part *part, struct people *people, struct error *err)
 {
     SCOPED_RESULTS struct results results = {0};
-    if (!results_exist(part->results))
+    if (!results_exist(part->results)) {
+        people_note(people, NOTE_WARNING, "",
+                    "%s has no results in '%s', so any late days that it used are free again here",
+                    part->name, part->results);
         return 0;
+    }
     if (results_open(&results, part->results, part->name, RESULTS_READ, err))
         return error_set(err, "cannot tell how many late days %s has used: %s", part->name,
                          err->text);
