@@ -113,6 +113,64 @@ END
         'ann|Crimson|110.0|' 'bob|Crimson|110.0|1' 'cat|Crimson|110.0|1'
 }
 
+@test "a dropped student joins nobody who merely gets their team's name" {
+    printf '%s\n' id,name,team ann,Ann,1 bob,Bob,2 cat,Cat,2 dan,Dan,3 >roster.csv
+    graded ann 1
+    graded bob 2 '*=crashed'
+    ta roster roster.csv
+    printf '%s\n' id,name,team ann,Ann,2 dan,Dan,1 >roster.csv
+    ta roster roster.csv
+    gives "SELECT student_id, team, total FROM grades ORDER BY 1" \
+        'ann|2|110.0' 'bob|2 (roster 2)|0.0' 'dan|1|0.0'
+}
+
+# Ann is on time, and then Bob hands in three days late under her id.
+under_anns_id() {
+    policy "${DEADLINE[@]}"
+    printf '%s\n' id,name,time 'ann,Ann,2026-03-01 10:00' "bob,Bob,$1" >roster.csv
+    upload drop/ann-Ann.cu
+    [[ ! $1 ]] || upload drop/bob-Bob.cu
+    take_in --roster roster.csv drop
+    sed -i '/^ann/s/03-01/03-04/' roster.csv
+    upload drop/ann-Other.cu
+    take_in --roster roster.csv drop
+}
+
+# days ID|FILE|DAY...: when each attempt came, in March.
+days() {
+    gives "SELECT student_id, file_name, strftime('%d', submitted_at, 'unixepoch')
+           FROM score_attempts ORDER BY 1, number" "$@"
+}
+
+@test "a roster's time goes along with a moved attempt, and comes back with it" {
+    under_anns_id '2026-02-27 10:00'
+    ta move ann --attempt 2 --to bob --reason "Bob's work"
+    take_in --roster roster.csv drop
+    days 'ann|ann-Ann.cu|01' 'bob|bob-Bob.cu|27' 'bob|ann-Other.cu|04'
+    ta move bob --attempt 2 --undo --reason 'it was hers'
+    days 'ann|ann-Ann.cu|01' 'ann|ann-Other.cu|04' 'bob|bob-Bob.cu|27'
+}
+
+@test "a roster's time goes along with a renamed file, until a roster gives the new owner's" {
+    under_anns_id ''
+    mv drop/ann-Other.cu drop/bob-Bob.cu
+    take_in --roster roster.csv drop
+    days 'ann|ann-Ann.cu|01' 'bob|bob-Bob.cu|04'
+    printf '%s\n' id,name,time 'ann,Ann,2026-03-01 10:00' 'bob,Bob,2026-03-03 10:00' >roster.csv
+    ta roster roster.csv
+    days 'ann|ann-Ann.cu|01' 'bob|bob-Bob.cu|03'
+}
+
+@test "a student's only time stays with them when a classmate's file is moved away" {
+    printf '%s\n' id,name,time 'ann,Ann,2026-03-01 10:00' 'bob,Bob,2026-03-04 10:00' >roster.csv
+    upload drop/ann-Ann.cu
+    upload drop/ann-Other.cu
+    touch -d '1 hour ago' drop/ann-Ann.cu
+    take_in --roster roster.csv drop
+    ta move ann --attempt 2 --to bob --reason "Bob's work"
+    days 'ann|ann-Ann.cu|01' 'bob|ann-Other.cu|04'
+}
+
 @test "a Moodle group keeps its folder and its decisions through a worksheet and a new name" {
     upload 'drop/Alpha_13_assignsubmission_file/kernels.cu'
     take_in drop

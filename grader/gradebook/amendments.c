@@ -67,6 +67,7 @@ int amend_move(struct store *store, const struct amendment *amendment, const cha
     decision_record(store, amendment->actor, amendment->student_id,
                     &(struct decision){.action = DECISION_MOVE,
                                        .submission_id = attempt.upload_id,
+                                       .moment = attempt.roster_time,
                                        .subject = leaving});
     decision_record(store, amendment->actor, owner,
                     &(struct decision){.action = DECISION_ASSIGN,

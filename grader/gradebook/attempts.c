@@ -1,7 +1,7 @@
 /* attempts_list: when each of an entrant's uploads came in, and so in which order. */
 #include "gradebook/entrants.h"
 
-#include "gradebook/roster_times.h"
+#include "gradebook/carried_times.h"
 
 static int compare_keys(const int64_t *a, const int64_t *b, size_t count)
 {
@@ -157,8 +157,10 @@ void attempts_list(struct people *people, struct entrant *entrant)
     for (size_t i = 0; i < count; i++)
         uploads[i] = date_upload(entrant->uploads[i]);
     qsort(uploads, count, sizeof *uploads, by_arrival);
-    if (entrant->time_count)
-        roster_times_apply(people, entrant, uploads, count);
+    size_t undated = carried_times_apply(entrant, uploads, count);
+    if (entrant->time_count && undated)
+        roster_times_apply(people, entrant, uploads, undated);
+    qsort(uploads, count, sizeof *uploads, by_arrival);
     put_in_order(uploads, count);
     for (size_t i = 0; i < count; i++)
         entrant->uploads[i] = uploads[i].record;

@@ -92,7 +92,8 @@ int decision_find_attempt(struct store *store, const char *student_id, int numbe
     if (query_next(row)) {
         *attempt =
             (struct attempt_ref){(int)query_int(row, "number"), query_int(row, "original_id"),
-                                 query_int(row, "submission_id"), query_int(row, "withdrawn")};
+                                 query_int(row, "submission_id"), query_int(row, "withdrawn"),
+                                 query_int(row, "roster_time")};
         return 0;
     }
     if (store_check(store, err))

@@ -76,6 +76,7 @@ struct attempt_ref {
     int number;
     int64_t upload_id, submission_id;
     bool is_withdrawn;
+    int64_t roster_time; /* 0 unless its time is a roster's */
 };
 
 /* Finds the student's attempt of that number, or with 0 the one that counts. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gradebook/roster_times.h"
+#include "gradebook/carried_times.h"
 
 static const char MAY_BE_IN_A_TEAM[] =
     "Canvas's uploads are named after groups, and this student may be in one; load a roster with "
@@ -139,11 +139,20 @@ static void add_ruling(struct people *people, struct entrant_facts *facts,
     };
 }
 
-/* One about an upload goes with the upload, unless it only records whom that has left. */
-static bool follows_upload(const struct decision *decision)
+static bool is_handover(const struct decision *decision)
 {
-    return decision->submission_id && decision->action != DECISION_MOVE &&
-           decision->action != DECISION_RENAME;
+    return decision->action == DECISION_MOVE || decision->action == DECISION_RENAME;
+}
+
+static void hand_out_times(struct people *people)
+{
+    roster_times_hand_out(people);
+    for (size_t i = 0; i < people->records->decision_count; i++) {
+        const struct decision_record *record = &people->records->decisions[i];
+        struct entrant *receiver = entrant_of_upload(people, record->decision.submission_id);
+        if (receiver && is_handover(&record->decision) && record->decision.moment)
+            carried_times_pass_on(people, record, receiver);
+    }
 }
 
 static void hand_out_decision(struct people *people, const struct decision_record *record)
@@ -159,7 +168,8 @@ static void hand_out_decision(struct people *people, const struct decision_recor
         return;
     }
     struct entrant *entrant = named.count ? named.items[0]->entrant : NULL;
-    if (follows_upload(decision))
+    /* One about an upload goes with the upload, unless it only records whom that has left. */
+    if (decision->submission_id && !is_handover(decision))
         entrant = entrant_of_upload(people, decision->submission_id);
     if (!entrant)
         return;
@@ -186,7 +196,7 @@ struct entrant *entrants_form(struct people *people, struct class_facts *class)
     unite_teams(people);
     struct entrant *entrants = group_students(people, class);
     hand_out_uploads(people);
-    roster_times_hand_out(people);
+    hand_out_times(people);
     for (size_t i = 0; i < people->records->decision_count; i++)
         hand_out_decision(people, &people->records->decisions[i]);
     for (struct entrant *entrant = entrants; entrant < entrants + class->entrant_count; entrant++) {

@@ -13,6 +13,8 @@ struct entrant {
     size_t patch_count;
     struct roster_time *times; /* one for each roster at most, oldest first */
     size_t time_count;
+    const struct decision_record **handovers; /* of uploads that have brought a time along */
+    size_t handover_count;
     bool has_unseen_upload; /* Moodle's worksheet tells of a later one than any that has come */
     const struct decision_record **decisions; /* about its work */
     size_t decision_count;

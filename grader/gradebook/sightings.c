@@ -65,7 +65,7 @@ static int64_t find_renamed(const struct sightings *sightings, const struct uplo
         store, "find_renamed", BIND("sha256", upload->sha256), BIND("seen_ns", upload->dropped_ns));
     if (!query_next(row))
         return 0;
-    int64_t id = query_int(row, "id");
+    int64_t id = query_int(row, "id"), roster_time = query_int(row, "roster_time");
     SCOPED_FREE char *change =
         xasprintf("%s to %s", query_text(row, "origin"), upload->name.origin);
     SCOPED_FREE char *owner =
@@ -75,9 +75,11 @@ static int64_t find_renamed(const struct sightings *sightings, const struct uplo
                BIND_NAME(&upload->name), BIND("sender_name", upload->name.sender_name));
     store_exec(store, "add_scan_note", BIND("kind", "renamed"), BIND("subject", change),
                BIND("detail", "it is the same attempt, and keeps its runs and rulings"));
-    decision_record(
-        store, sightings->actor, owner,
-        &(struct decision){.action = DECISION_RENAME, .submission_id = id, .subject = change});
+    decision_record(store, sightings->actor, owner,
+                    &(struct decision){.action = DECISION_RENAME,
+                                       .submission_id = id,
+                                       .moment = roster_time,
+                                       .subject = change});
     return id;
 }
 

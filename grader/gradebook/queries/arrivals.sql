@@ -97,7 +97,9 @@ WHERE id IN (SELECT id FROM unreadable
 
 -- name: find_renamed
 SELECT id, origin,
-       (SELECT min(student_id) FROM score_attempts WHERE original_id = n.id) AS student_id
+       (SELECT min(student_id) FROM score_attempts WHERE original_id = n.id) AS student_id,
+       (SELECT submitted_at FROM score_attempts WHERE original_id = n.id AND time_source = 'roster')
+           AS roster_time
 FROM upload_names n
 WHERE sha256 = :sha256 AND seen_ns = :seen_ns AND is_latest AND id NOT IN (SELECT id FROM present)
 ORDER BY id DESC LIMIT 1;

@@ -21,7 +21,8 @@ WHERE found = 1;
 SELECT id FROM students WHERE team = :who COLLATE NOCASE AND team <> '' ORDER BY id;
 
 -- name: decision_attempt
-SELECT a.* FROM score_attempts a JOIN scores sc USING (student_id)
+SELECT a.*, iif(time_source = 'roster', a.submitted_at, 0) AS roster_time
+FROM score_attempts a JOIN scores sc USING (student_id)
 WHERE student_id = :student_id
   AND iif(:number, number = :number, a.submission_id = sc.submission_id AND preference)
 ORDER BY number IS NOT sc.attempt, preference;

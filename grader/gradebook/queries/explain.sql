@@ -42,7 +42,7 @@ FROM score_runs own JOIN scores sc USING (student_id) JOIN runs r ON r.id = own.
 JOIN submissions s ON s.id = r.submission_id
 WHERE own.student_id = :student_id
 UNION ALL
-SELECT decided_at, 2, id, moment, reason,
+SELECT decided_at, 2, id, iif(action = 'received', moment, NULL), reason,
        decided_by || ': ' || action || iif(:student_id IS NULL, coalesce(' ' || student_id, ''), '')
        || iif(subject = '' OR action LIKE '%adjust', '',
               ' ' || iif(problem = '', '', problem || '/') || subject)
