@@ -382,3 +382,28 @@ refused() {
     grade
     same "$(totals)" '101|100.0 102|66.67'
 }
+
+has_judged() {
+    [[ $(sql results 'SELECT count(submission_id) FROM runs') -ge $1 ]]
+}
+
+@test "late arrivals are ranked when their grading ends, whatever staff do before then" {
+    with_timing
+    hand_in Good drop/101-Sample.cu
+    grade
+    staff release
+    hand_in Slow drop/102-Sample.cu
+    hand_in Wrong drop/103-Sample.cu
+    grade_behind log --jobs 1
+    await has_judged 2
+    kill -9 -- "-$GRADER"
+    await no_strays
+    staff adjust 101 --points 1 --reason 'found our typo'
+    same "$(rows "SELECT total, provisional_reason FROM grades WHERE student_id = '102'")" \
+        '100.0|its grading has not ended'
+
+    grade
+    same "$(rows 'SELECT student_id, field FROM case_results WHERE rank ORDER BY 1')" \
+        '101|1 102|3 103|3'
+    same "$(rows 'SELECT count(*) FROM grades WHERE provisional')" 0
+}

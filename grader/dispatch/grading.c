@@ -185,7 +185,11 @@ static int run_stages(struct grading_state *state, struct error *err)
         gradebook_note_grading(&planner.gradebook, &planner.testbed);
     /* What an interrupted grading left undone is planned again. */
     tasks_free(&state->undone);
-    return judge_new(state, &planner, err) ? -1 : settle_ranks(state, &planner, err);
+    if (judge_new(state, &planner, err) || settle_ranks(state, &planner, err))
+        return -1;
+    if (!grading->regraded)
+        gradebook_end_grading(&planner.gradebook);
+    return 0;
 }
 
 static int run_with_executor(struct grading_state *state, struct error *err)

@@ -101,6 +101,11 @@ void gradebook_note_grading(const struct gradebook *gradebook, const struct test
                BIND("cases_version", gradebook->assignment->version));
 }
 
+void gradebook_end_grading(const struct gradebook *gradebook)
+{
+    store_exec(gradebook->results->store, "close_runs");
+}
+
 int gradebook_print_warnings(struct store *store, struct error *err)
 {
     SCOPED_QUERY struct query *warning = store_query(store, "list_warnings");

@@ -59,6 +59,9 @@ int gradebook_update_afresh(const struct gradebook *gradebook, struct error *err
 /* Records that the class is being graded on that testbed, whose runs are preferred from now on. */
 void gradebook_note_grading(const struct gradebook *gradebook, const struct testbed *testbed);
 
+/* Records that the runs so far have had all their rounds, so that late arrivals can be ranked. */
+void gradebook_end_grading(const struct gradebook *gradebook);
+
 /* Prints what a TA should know about the grades as they stand, such as an extension that names
  * nobody in the class. Usually that is nothing. */
 int gradebook_print_warnings(struct store *store, struct error *err);

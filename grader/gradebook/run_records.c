@@ -66,6 +66,7 @@ static void read_run(struct reader *reader, struct query *row)
         .testbed = {records_text(arena, row, "gpu"), records_text(arena, row, "toolkit"),
                     records_text(arena, row, "flags")},
         .last_grading = query_int(row, "last_grading"),
+        .is_open = query_int(row, "is_open"),
         .is_regrade = query_int(row, "is_regrade"),
         .is_discarded = query_int(row, "is_discarded"),
         .accepted_by = query_int(row, "accepted_by"),

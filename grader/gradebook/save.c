@@ -2,6 +2,7 @@
 
 #include "base/fingerprint.h"
 #include "gradebook/pseudonym.h"
+#include "score/runs.h"
 
 /* What the tables hold of a student. */
 struct saved {
@@ -96,7 +97,8 @@ void save_class(struct store *store, struct scored_class *class)
             rows.own = &rows.grade->students[j];
             save_student(store, rows, map_get(&saved, rows.student->facts.id));
         }
-        if (holding)
+        const struct run_facts *run = grade_run(rows.grade);
+        if (holding && run && !run_awaits_ranking(&class->facts.assignment, run))
             hold_ranks(store, holding, rows.grade);
     }
     if (holding)

@@ -197,6 +197,8 @@ static const char *why_provisional(const struct assignment_facts *assignment,
 {
     if (run_is_emulated(grade->counting->run))
         return "it was checked in the emulator, not on a GPU";
+    if (run_awaits_ranking(assignment, grade->counting->run))
+        return "its grading has not ended";
     for (size_t i = 0; i < assignment->problem_count; i++)
         if (grade->counting->problems[i].unchecked)
             return "some cases have not been checked";

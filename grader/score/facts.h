@@ -66,6 +66,7 @@ struct run_facts {
     const char *judged_for;    /* whose cases it ran, where they differ by student; otherwise "" */
     struct testbed testbed;
     int64_t last_grading; /* the last one with its cases and testbed, up to the release; or 0 */
+    bool is_open;         /* no grading has come to its end since the run was made */
 
     bool is_regrade, is_discarded;
     int64_t accepted_by; /* a decision's id, or 0 */

@@ -26,6 +26,11 @@ const char *run_state_name(enum run_state state)
     return names[state];
 }
 
+bool run_awaits_ranking(const struct assignment_facts *assignment, const struct run_facts *run)
+{
+    return run->is_open && !run->accepted_by && came_after_release(assignment, run);
+}
+
 /* To accept a regrade is to set aside what the same cases gave before, on whatever testbed. */
 static bool is_superseded(const struct run_list *runs, size_t index)
 {

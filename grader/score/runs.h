@@ -18,6 +18,10 @@ enum run_state run_state(const struct assignment_facts *assignment, const struct
                          size_t index);
 const char *run_state_name(enum run_state state);
 
+/* After the release a run keeps the first ranks that it is given, so it gets none while its own
+ * grading may still add rounds to it, or rivals. */
+bool run_awaits_ranking(const struct assignment_facts *assignment, const struct run_facts *run);
+
 /* NULL if there is none. */
 const struct run_facts *runs_choose(const struct assignment_facts *assignment,
                                     const struct run_list *runs);

@@ -19,16 +19,17 @@ static const char *why_student_is_unranked(const struct student_grade *student)
     return student->facts->is_enrolled ? "" : "the student is not on the roster";
 }
 
-static const char *why_problem_is_unranked(const struct policy *policy, const struct run_facts *run,
+static const char *why_problem_is_unranked(const struct assignment_facts *assignment,
+                                           const struct run_facts *run,
                                            const struct problem_grade *problem)
 {
     if (problem->withheld)
         return "a violation withholds it";
     if (run_is_emulated(run))
         return "the emulator does not measure speed";
-    if (policy->rank_complete_only && problem->failed)
+    if (assignment->policy->rank_complete_only && problem->failed)
         return "only those who pass the whole problem are ranked";
-    return "";
+    return run_awaits_ranking(assignment, run) ? "its grading has not ended" : "";
 }
 
 /* Sets who of the entrant's students is ranked, and returns whether any is. */
@@ -51,7 +52,7 @@ static void list_ranked_cases(struct arena *arena, const struct assignment_facts
     grade->unranked = ARENA_NEW(arena, const char *, assignment->problem_count);
     for (size_t i = 0; i < assignment->problem_count; i++) {
         const struct problem_grade *problem = &attempt->problems[i];
-        grade->unranked[i] = why_problem_is_unranked(assignment->policy, attempt->run, problem);
+        grade->unranked[i] = why_problem_is_unranked(assignment, attempt->run, problem);
         for (size_t j = 0; !*grade->unranked[i] && j < attempt->cases->count; j++) {
             const struct case_facts *test = &attempt->cases->cases[j];
             const struct time_facts *time =

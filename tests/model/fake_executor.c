@@ -43,6 +43,7 @@ static struct model_run make_up_run(const struct fake *fake, int upload)
         .testbed = fake->grading->testbed,
         .made_at = history->now,
         .cases = history->cases,
+        .is_open = true,
         .is_built = !work || !dice_one_in(&nature, 10),
         .is_regrade =
             work && fake->grading->regraded && model_counting_run(history, upload) != NONE,
@@ -152,6 +153,8 @@ static int fake_run(void *state, enum stage stage, const struct tasks *tasks,
     for (size_t i = 0; i < tasks->count; i++) {
         bool fails = grading->trouble && dice_one_in(grading->dice, stage == STAGE_STAFF ? 8 : 3);
         grading->has_failed |= fails;
+        grading->has_stopped |=
+            fails && (grading->trouble == TROUBLE_ABORT || stage == STAGE_STAFF);
         if (fails && grading->trouble == TROUBLE_ABORT)
             return error_set(err, "the card is gone");
         if ((!fails && judge(fake, &tasks->items[i], err)) ||
@@ -168,7 +171,8 @@ static int fake_open(void **state, const struct executor_settings *settings,
     *state = &current;
     current.listener = settings->listener;
     status->testbed = current.testbed;
-    current.grading->has_failed = current.grading->trouble == TROUBLE_NO_MACHINE;
+    current.grading->has_stopped = current.grading->trouble == TROUBLE_NO_MACHINE;
+    current.grading->has_failed = current.grading->has_stopped;
     return current.grading->has_failed ? error_set(err, "there is no such machine") : 0;
 }
 

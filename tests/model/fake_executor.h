@@ -17,6 +17,7 @@ struct fake_grading {
 
     /* What came of it. */
     bool has_failed;     /* the executor left something undone */
+    bool has_stopped;    /* and the grading could not go on to its end */
     const char *mistake; /* a task that should never have been planned; or NULL */
 };
 

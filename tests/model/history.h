@@ -80,6 +80,7 @@ struct model_run {
     int ms[CASES]; /* 0 if it was not timed */
     enum level library;
 
+    bool is_open; /* no `make grade` has come to its end since it was made */
     bool is_regrade, is_discarded;
     int accepted_at;
     struct model_rank held[CASES];

@@ -86,6 +86,7 @@ struct model_class {
 /* Whether the student has a share in their entrant's ranks. */
 bool model_competes(const struct history *history, const struct model_entrant *entrant,
                     int student);
+bool model_awaits_ranking(const struct history *history, int number);
 bool model_may_rank(const struct history *history, const struct model_entrant *entrant, int test);
 void model_rank_cases(struct history *history, struct model_class *class);
 void model_rank_totals(struct history *history, const struct model_class *class,

@@ -101,6 +101,8 @@ static int is_provisional(const struct history *history, const struct model_entr
     const struct model_run *run = &history->runs[entrant->run];
     struct model_cases cases = model_scored_on(history, run);
     bool by_speed = history->policy.curve == SPEED;
+    if (model_awaits_ranking(history, entrant->run))
+        return true;
     for (int i = 0; i < CASES; i++)
         if ((cases.shape[i] && run->outcomes[i] == UNCHECKED) ||
             (by_speed && model_may_rank(history, entrant, i) &&

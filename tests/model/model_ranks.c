@@ -10,9 +10,16 @@ bool model_competes(const struct history *history, const struct model_entrant *e
            !model_is_too_late(history, entrant, student, entrant->upload);
 }
 
+bool model_awaits_ranking(const struct history *history, int number)
+{
+    const struct model_run *run = &history->runs[number];
+    return history->released_at && run->made_at > history->released_at && run->is_open &&
+           !run->accepted_at;
+}
+
 bool model_may_rank(const struct history *history, const struct model_entrant *entrant, int test)
 {
-    if (entrant->run == NONE)
+    if (entrant->run == NONE || model_awaits_ranking(history, entrant->run))
         return false;
     const struct model_run *run = &history->runs[entrant->run];
     struct model_cases cases = model_scored_on(history, run);
@@ -178,7 +185,8 @@ void model_rank_totals(struct history *history, const struct model_class *class,
         int rank = 1;
         for (int j = 0; j < class->count; j++)
             rank += totals[j] > totals[i];
-        if (history->released_at && totals[i] != NONE)
+        if (history->released_at && totals[i] != NONE &&
+            !model_awaits_ranking(history, class->entrants[i].run))
             rank =
                 hold_place(history, (struct model_place){class->entrants[i].run, totals[i], rank});
         EACH_STUDENT (student, class->entrants[i].members)

@@ -38,8 +38,8 @@ void shortcut_store(struct product *product, const struct testbed *testbed, cons
     insert(product, "BEGIN", NULL, 0);
     INSERT(product,
            "INSERT INTO runs (token, submission_id, state, archive_sha256, cases_version, flags,"
-           " toolkit, backend, gpu, host, status, detail, build_log, finished_at)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, '', '', 0)",
+           " toolkit, backend, gpu, host, status, detail, build_log, finished_at, is_open)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, '', '', 0, 1)",
            task->token, task->submission_id ? submission : NULL,
            task->proposed ? "proposed" : "accepted", task->sha256, product->assignment.version,
            testbed->flags, testbed->toolkit, testbed_is_emulator(testbed) ? "emulator" : "gpu",

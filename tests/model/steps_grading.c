@@ -78,6 +78,8 @@ static void judge(struct play *play, int testbed, enum trouble trouble, const st
     if (grading.mistake)
         play_fail(play, "%s", grading.mistake);
     play_expect(play, status, !grading.has_failed);
+    for (int i = 0; !regraded && !grading.has_stopped && i < history->run_count; i++)
+        history->runs[i].is_open = false;
 
     /* An attempt is new until it has been judged once. */
     struct step step = {.only_runs = true};

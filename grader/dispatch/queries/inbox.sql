@@ -56,9 +56,9 @@ DETACH arrival;
 -- Further rounds arrive under their run's token, so they add samples and little else.
 INSERT OR IGNORE INTO main.runs (token, submission_id, state, archive_sha256, cases_version, flags,
                                  toolkit, backend, gpu, host, status, detail, build_log, finished_at,
-                                 judged_for)
+                                 judged_for, is_open)
 SELECT token, submission_id, state, archive_sha256, cases_version, flags, toolkit, backend, gpu,
-       host, status, detail, build_log, finished_at, judged_for
+       host, status, detail, build_log, finished_at, judged_for, 1
 FROM arrival.runs
 WHERE submission_id IS NULL OR submission_id IN (SELECT id FROM main.submissions);
 

@@ -37,7 +37,7 @@ WITH last_gradings AS (
     WHERE id <= coalesce((SELECT last_grading_id FROM releases), id)
     GROUP BY cases_version, gpu, toolkit, flags)
 SELECT r.id, r.submission_id, status, r.detail, source_digest, judged_for, cases_version,
-       iif(backend = 'gpu', gpu, 'emulator') AS gpu, toolkit, flags, last_grading,
+       iif(backend = 'gpu', gpu, 'emulator') AS gpu, toolkit, flags, last_grading, is_open,
        state = 'proposed' AS is_regrade, state = 'discarded' OR action = 'discard' AS is_discarded,
        iif(action = 'accept', decision_id, 0) AS accepted_by
 FROM runs r LEFT JOIN last_gradings USING (cases_version, gpu, toolkit, flags)

@@ -45,3 +45,6 @@ INSERT INTO gradings (cases_version, gpu, toolkit, flags)
 SELECT :cases_version, :gpu, :toolkit, :flags
 EXCEPT SELECT cases_version, gpu, toolkit, flags FROM gradings
 WHERE id = (SELECT max(id) FROM gradings);
+
+-- name: close_runs
+UPDATE runs SET is_open = 0 WHERE is_open;

@@ -104,6 +104,8 @@ CREATE TABLE gradings (
 
 -- A run's `state` no longer changes: 'proposed' says that it comes from a regrade.
 ALTER TABLE runs ADD judged_for TEXT NOT NULL DEFAULT ''; -- an id, where cases differ by student
+-- 1 until a `make grade` has come to its end, since its times may get more rounds until then.
+ALTER TABLE runs ADD is_open INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD source_digest TEXT; -- NULL until scoring has seen the run
 
 -- Scoring reads these, and takes every other case of the run's version to have passed.
