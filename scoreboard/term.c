@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "course/term.h"
+#include "intake/directory.h"
 #include "scoreboard/data_files.h"
 #include "scoreboard/private.h"
 #include "scoreboard/template.h"
@@ -21,8 +22,9 @@ static int copy_grades(struct store *term, const struct term_part *part,
     int64_t position = store_exec(term, "term_add_part", BIND("assignment", part->name),
                                   BIND("weight", part->weight), BIND("out_of", out_of));
     SCOPED_QUERY struct query *row = store_query(results->store, "term_grades");
-    while (query_next(row))
-        store_exec(term, "term_add_grade", BIND("position", position),
+    while (query_next(row)) {
+        SCOPED_FREE char *key = directory_id_key(query_text(row, "student_id"));
+        store_exec(term, "term_add_grade", BIND("position", position), BIND("id_key", key),
                    BIND("student_id", query_text(row, "student_id")),
                    BIND("name", query_text(row, "name")),
                    BIND("standing", query_text(row, "standing")),
@@ -30,6 +32,7 @@ static int copy_grades(struct store *term, const struct term_part *part,
                    BIND("free_late_days", query_int(row, "free_late_days")),
                    BIND("late_budget", query_real(row, "late_budget")),
                    BIND("provisional", query_int(row, "provisional")));
+    }
     return store_check(results->store, err);
 }
 
@@ -58,6 +61,7 @@ static int gather(struct store *store, const struct term *term, struct error *er
     for (size_t i = 0; i < term->count; i++)
         if (add_part(store, &term->parts[i], err))
             return -1;
+    store_exec(store, "term_match_students");
     warn_of_stale_budgets(store, term);
     bool has_weight = store_exec(store, "term_add_up");
     if (store_check(store, err))

@@ -52,6 +52,23 @@ fay,FAY,67.5,second unlisted,90,0"
     same "$(find results/term -perm /007)" ""
 }
 
+@test "an id that lost its zeros or changed its case is one student, unless a roster has both" {
+    graded 007 1 timed=crashed
+    graded Ann 1 timed=crashed
+    graded 01 1 timed=crashed
+    enrol 1
+    keep_as first
+    graded 7 1 timed=crashed
+    graded ann 1 timed=crashed
+    graded 1 1 timed=crashed
+    keep_as second
+    cugrade term
+    same "$(rows | sed s/^Ann/ann/)" "007,7,90,,90,90
+01,01,67.5,second unlisted,90,0
+1,1,22.5,first missing,0,90
+ann,ANN,90,,90,90"
+}
+
 @test "out_of and results say what full marks are and where grades lie, and names stay text" {
     graded ann 1 timed=crashed
     ask "UPDATE roster_rows SET name = '=1+1, <script>'"

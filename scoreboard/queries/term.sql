@@ -15,7 +15,7 @@ CREATE TEMP TABLE term AS SELECT :title AS title;
 CREATE TEMP TABLE parts (position INTEGER PRIMARY KEY, assignment TEXT, weight REAL, out_of REAL);
 CREATE TEMP TABLE part_grades (
     position INTEGER, student_id TEXT, name TEXT, standing TEXT, total REAL, provisional INTEGER,
-    free_late_days INTEGER, late_budget INTEGER, PRIMARY KEY (student_id, position));
+    free_late_days INTEGER, late_budget INTEGER, id_key TEXT, PRIMARY KEY (student_id, position));
 
 -- name: term_add_part
 INSERT INTO parts (assignment, weight, out_of) VALUES (:assignment, :weight, :out_of)
@@ -23,7 +23,14 @@ RETURNING position;
 
 -- name: term_add_grade
 INSERT INTO part_grades VALUES (:position, :student_id, :name, :standing, :total, :provisional,
-                                :free_late_days, :late_budget);
+                                :free_late_days, :late_budget, :id_key);
+
+-- name: term_match_students
+-- Ids with one key are one student, unless some assignment has them side by side.
+UPDATE part_grades SET student_id = spelling
+FROM (SELECT id_key, student_id AS spelling, max(length(student_id)) FROM part_grades
+      GROUP BY id_key HAVING count(*) = count(DISTINCT position)) AS known
+WHERE known.id_key = part_grades.id_key;
 
 -- name: term_stale_budgets
 -- Late work that was scored with other days left than the assignments before it leave now.
@@ -38,7 +45,7 @@ JOIN parts USING (position) WHERE late_budget <> days_left GROUP BY position;
 -- is left out, and a pending one leaves the term open.
 -- name: term_add_up
 INSERT OR IGNORE INTO part_grades
-SELECT position, student_id, '', 'unlisted', 0, 0, 0, NULL
+SELECT position, student_id, '', 'unlisted', 0, 0, 0, NULL, NULL
 FROM parts, (SELECT DISTINCT student_id FROM part_grades);
 CREATE TEMP TABLE term_totals AS
 SELECT student_id,
