@@ -50,7 +50,7 @@ static int task_ended(void *context, const struct task *task, bool done, const c
     if (inbox_merge(results, &state->unmerged, err))
         return -1;
     SCOPED_FREE char *path = inbox_path(results->path, task);
-    if (file_exists(path)) {
+    if (file_exists(path) || !store_exec(results->store, "has_run", BIND("token", task->token))) {
         SCOPED_FREE char *trouble = xasprintf("its result '%s' cannot be merged", path);
         return leave_undone(state, task, trouble, err);
     }

@@ -1,6 +1,7 @@
 #include "tests/model/fake_executor.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/files.h"
 #include "dispatch/grading.h"
@@ -142,6 +143,15 @@ static int judge(struct fake *fake, const struct task *task, struct error *err)
     return 0;
 }
 
+/* The worker says that it is done, and what it leaves in the inbox is cut short or no result. */
+static int spoil(struct fake *fake, const struct task *task, struct error *err)
+{
+    SCOPED_FREE char *path = inbox_path(fake->product->results.path, task);
+    SCOPED_FREE char *inbox = path_parent(path);
+    const char *bytes = dice_one_in(fake->grading->dice, 2) ? "SQLite" : "no result";
+    return folder_make(inbox, err) ? -1 : file_write(path, bytes, strlen(bytes), err);
+}
+
 static int fake_run(void *state, enum stage stage, const struct tasks *tasks,
                     const struct control_case *control, struct error *err)
 {
@@ -157,9 +167,11 @@ static int fake_run(void *state, enum stage stage, const struct tasks *tasks,
             fails && (grading->trouble == TROUBLE_ABORT || stage == STAGE_STAFF);
         if (fails && grading->trouble == TROUBLE_ABORT)
             return error_set(err, "the card is gone");
-        if ((!fails && judge(fake, &tasks->items[i], err)) ||
-            fake->listener.task_ended(fake->listener.context, &tasks->items[i], !fails,
-                                      fails ? "the worker died" : "done", err))
+        const struct task *task = &tasks->items[i];
+        bool dies = fails && !grading->uses_inbox;
+        if ((!dies && (fails ? spoil : judge)(fake, task, err)) ||
+            fake->listener.task_ended(fake->listener.context, task, !dies,
+                                      dies ? "the worker died" : "done", err))
             return -1;
     }
     return 0;

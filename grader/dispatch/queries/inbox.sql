@@ -103,6 +103,9 @@ UPDATE main.submissions SET trouble = '' WHERE id = (SELECT submission_id FROM a
 DELETE FROM main.timings WHERE run_id = (SELECT id FROM merging);
 SELECT id FROM merging;
 
+-- name: has_run
+SELECT count(*) FROM runs WHERE token = :token;
+
 -- name: cases_with_samples
 SELECT problem, case_name, max(steady) AS steady
 FROM main.samples JOIN main.verdicts USING (run_id, problem, case_name)
