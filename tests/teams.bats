@@ -171,6 +171,103 @@ days() {
     days 'ann|ann-Ann.cu|01' 'bob|ann-Other.cu|04'
 }
 
+@test "a later upload takes no time away from an attempt that was moved" {
+    printf '%s\n' id,name,time 'ann,Ann,2026-03-01 10:00' 'bob,Bob,2026-03-02 10:00' >roster.csv
+    upload drop/bob-Bob.cu
+    upload drop/ann-Other.cu
+    take_in --roster roster.csv drop
+    ta move ann --attempt 1 --to bob --reason "Bob's draft"
+    upload drop/ann-Ann.cu
+    take_in drop
+    days 'ann|ann-Ann.cu|' 'bob|ann-Other.cu|01' 'bob|bob-Bob.cu|02'
+}
+
+# roster_of ROW...: with a team and a day of March for each id, as in ann,Red,09.
+roster_of() {
+    printf '%s\n' "$@" | sed -E 's/^[^,]*/&,&/; s/,([0-9]+)$/,2026-03-\1 10:00/; 1i id,name,team,time' >roster.csv
+}
+
+@test "mates who each hand in keep their own times, and one time is the team's on any row" {
+    upload drop/bob-Bob.cu
+    touch -d '1 hour ago' drop/bob-Bob.cu
+    upload drop/ann-Ann.cu
+    upload drop/dan-Dan.cu
+    roster_of ann,Red,09 bob,Red,12 cat,Red,12 dan,Blue, eve,Blue,03
+    take_in --roster roster.csv drop
+    upload drop/eve-Eve.cu
+    roster_of ann,Red,09 bob,Red,12 cat,Red,12 dan,Blue,05 eve,Blue,05
+    take_in --roster roster.csv drop
+    gives "SELECT file_name, strftime('%d', submitted_at, 'unixepoch') FROM attempts
+           WHERE student_id IN ('cat', 'dan') ORDER BY student_id, number" \
+        'ann-Ann.cu|09' 'bob-Bob.cu|12' 'dan-Dan.cu|03' 'eve-Eve.cu|05'
+}
+
+@test "a time stays with the work when the student on whose row it stands moves or is dropped" {
+    upload drop/ann-Ann.cu
+    upload drop/cat-Cat.cu
+    roster_of ann,Red,09 bob,Blue,12 cat,Blue,
+    take_in --roster roster.csv drop
+    roster_of ann,Red, bob,Red, cat,Blue,
+    ta roster roster.csv
+    days 'ann|ann-Ann.cu|09' 'bob|ann-Ann.cu|09' 'cat|cat-Cat.cu|12'
+    roster_of ann,Red, cat,Blue,
+    ta roster roster.csv
+    days 'ann|ann-Ann.cu|09' 'cat|cat-Cat.cu|12'
+    upload drop/bob-Bob.cu
+    roster_of ann,Red, bob,Green, cat,Blue,
+    take_in --roster roster.csv drop
+    days 'ann|ann-Ann.cu|09' 'bob|bob-Bob.cu|' 'cat|cat-Cat.cu|12'
+}
+
+@test "a student who changes Moodle group brings no time along" {
+    worksheet() {
+        printf '%s\n' 'Identifier,Full name,ID number,Group,Grade,Last modified (submission)' \
+            "Participant 10,Ann Ash,ann,Red,,\"Monday, $1 March 2026, 10:00 AM\"" \
+            'Participant 11,Bo Beech,bob,Blue,,"Thursday, 12 March 2026, 10:00 AM"' \
+            "Participant 12,Cy Cedar,cat,$2,,\"Monday, $3 March 2026, 10:00 AM\"" >worksheet.csv
+        take_in --roster worksheet.csv drop
+    }
+    upload drop/Red_71_assignsubmission_file/a.cu
+    upload drop/Blue_72_assignsubmission_file/b.cu
+    worksheet 2 Blue 12
+    echo more >>drop/Red_71_assignsubmission_file/a.cu
+    worksheet 9 Red 9
+    gives "SELECT student_id, strftime('%d', submitted_at, 'unixepoch') FROM attempts
+           WHERE student_id <> 'cat' ORDER BY 1, number" 'ann|02' 'ann|09' 'bob|12'
+}
+
+@test "a dropped student does not follow their last mate into another team" {
+    upload drop/cat-Cat.cu
+    upload drop/ann-Ann.cu
+    roster_of ann,Red, bob,Red, cat,Blue,
+    take_in --roster roster.csv drop
+    roster_of bob,Blue, cat,Blue,
+    ta roster roster.csv
+    teams 'ann|Red|1' 'bob|Blue|1' 'cat|Blue|1'
+}
+
+@test "a team's name that only one student has, and no upload, is pointed out" {
+    upload drop/ann-Ann.cu
+    roster_of ann,Red, bob,Redd,
+    same "$(take_in --roster roster.csv drop | grep '^  team')" \
+        '  team      Redd: has only bob, and no upload; is its name mistyped?'
+}
+
+@test "an id that is corrected in the roster and the file's name keeps its decisions and time" {
+    printf '%s\n' id,name,time '1010,Ann,2026-03-04 10:00' 1020,Bob, 1002,Bob, >roster.csv
+    upload drop/1010-Ann.cu
+    upload drop/1020-Bob.cu
+    take_in --roster roster.csv drop
+    ta adjust 1010 --points 1 --reason hers
+    ta adjust 1020 --points 2 --reason "not his namesake's"
+    printf '%s\n' id,name 1001,Ann 1002,Bob >roster.csv
+    mv drop/1010-Ann.cu drop/1001-Ann.cu
+    mv drop/1020-Bob.cu drop/1002-Bob.cu
+    take_in --roster roster.csv drop
+    gives 'SELECT student_id, points FROM marks ORDER BY 1' '1001|1.0' '1020|2.0'
+    days '1001|1001-Ann.cu|04' '1002|1002-Bob.cu|'
+}
+
 @test "a Moodle group keeps its folder and its decisions through a worksheet and a new name" {
     upload 'drop/Alpha_13_assignsubmission_file/kernels.cu'
     take_in drop

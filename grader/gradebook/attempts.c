@@ -105,7 +105,7 @@ static void add_attempt(struct people *people, const struct entrant *entrant,
 {
     const struct upload_record *upload = dated->record;
     const struct upload_record *copy = copy_to_judge(people, entrant, upload);
-    const char *sender_id = people->owners[upload - people->records->uploads].items[0]->facts.id;
+    const char *sender_id = people_sender(people, upload)->facts.id;
     struct entrant_facts *facts = entrant->facts;
     struct attempt_facts *attempt = ARENA_ADD(people->arena, facts->attempts, facts->attempt_count);
     *attempt = (struct attempt_facts){

@@ -3,18 +3,17 @@
 static bool has_time(const struct entrant *entrant, size_t before, int64_t time)
 {
     for (size_t i = 0; i < before; i++)
-        if (!entrant->times[i].roster->is_undone && entrant->times[i].time == time)
+        if (entrant->times[i].time == time)
             return true;
     return false;
 }
 
-/* Of the different times that stand. */
+/* Of the different times. */
 static size_t count_times(const struct entrant *entrant)
 {
     size_t count = 0;
     for (size_t i = 0; i < entrant->time_count; i++)
-        count +=
-            !entrant->times[i].roster->is_undone && !has_time(entrant, i, entrant->times[i].time);
+        count += !has_time(entrant, i, entrant->times[i].time);
     return count;
 }
 
@@ -27,11 +26,15 @@ static void remove_time(struct entrant *entrant, int64_t time)
     entrant->time_count = kept;
 }
 
-/* An entrant's only time may well be that of the work which stays with them. */
-static bool gives_up(const struct entrant *entrant, int64_t time)
+/* An entrant's only time may well be that of other work, if that had come by then. */
+static bool gives_up(const struct entrant *entrant, int64_t time,
+                     const struct upload_record *upload)
 {
+    bool had_other_work = false;
+    for (size_t i = 0; i < entrant->upload_count; i++)
+        had_other_work |= entrant->uploads[i]->arrival <= upload->arrival;
     return has_time(entrant, entrant->time_count, time) &&
-           (!entrant->upload_count || count_times(entrant) > 1);
+           (!had_other_work || count_times(entrant) > 1);
 }
 
 void carried_times_pass_on(struct people *people, const struct decision_record *handover,
@@ -40,7 +43,12 @@ void carried_times_pass_on(struct people *people, const struct decision_record *
     const struct student *former = people_find(people, &handover->student);
     struct entrant *giver = former ? former->entrant : NULL;
     int64_t time = handover->decision.moment;
-    if (giver == receiver || (giver && !gives_up(giver, time)))
+    const struct upload_record *upload =
+        records_upload(people->records, handover->decision.submission_id);
+    /* The row of an id that has since been corrected is nobody's. */
+    if (giver == receiver && !people_named(people, handover->student.id))
+        giver = NULL;
+    if (giver == receiver || (giver && !gives_up(giver, time, upload)))
         return;
     if (giver)
         remove_time(giver, time);

@@ -5,7 +5,7 @@
 
 #include "gradebook/roster_times.h"
 
-/* Call it after roster_times_hand_out. */
+/* Call it after time_senders_hand_out. */
 void carried_times_pass_on(struct people *people, const struct decision_record *handover,
                            struct entrant *receiver);
 

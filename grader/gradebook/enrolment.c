@@ -4,7 +4,7 @@
 #include <ctype.h>
 
 /* Letter case makes no difference to a team's name, nor what Moodle does to it in a file's name. */
-static char *team_key(const char *name)
+char *people_team_key(const char *name)
 {
     struct buffer key = {0};
     for (const char *c = name; *c; c++)
@@ -17,7 +17,7 @@ static char *team_key(const char *name)
 
 static const struct students *find_team(const struct map *teams, const char *name)
 {
-    SCOPED_FREE char *key = team_key(name);
+    SCOPED_FREE char *key = people_team_key(name);
     return map_get(teams, key);
 }
 
@@ -31,7 +31,7 @@ const struct students *people_team(const struct people *people, const char *name
 static const struct students *add_member(struct map *teams, const char *name,
                                          struct student *student)
 {
-    SCOPED_FREE char *key = team_key(name);
+    SCOPED_FREE char *key = people_team_key(name);
     struct students *team = map_get(teams, key);
     if (!team)
         map_set(teams, key, team = ARENA_NEW(teams->arena, struct students, 1));
@@ -56,7 +56,7 @@ static bool has_row(const struct roster_record *roster, const struct roster_entr
 
 static bool has_key(const char *team, const char *key)
 {
-    SCOPED_FREE char *own = team_key(team);
+    SCOPED_FREE char *own = people_team_key(team);
     return text_equal(own, key);
 }
 
@@ -83,6 +83,19 @@ static const char *team_of_mate(const struct people *people, const struct roster
     return last && !has_row(roster, last) ? team_of_dropped(people, last) : NULL;
 }
 
+/* Whether today's team has somebody whom the roster had in another than the one with that key. */
+static bool has_outsider(const struct people *people, const char *team,
+                         const struct roster_record *roster, const char *key)
+{
+    for (const struct roster_entry *row = roster->entries; has_row(roster, row); row++) {
+        const struct student *student =
+            *row->team && !has_key(row->team, key) ? people_in_row(people, row) : NULL;
+        if (student && student->on_roster && text_equal(student->roster_team, team))
+            return true;
+    }
+    return false;
+}
+
 /* It goes by their mates, since the team's name may have changed or gone to others. */
 static const char *team_of_dropped(const struct people *people, const struct roster_entry *row)
 {
@@ -91,7 +104,7 @@ static const char *team_of_dropped(const struct people *people, const struct ros
     const struct roster_record *roster = people->records->rosters;
     while (!has_row(roster, row))
         roster++;
-    SCOPED_FREE char *key = team_key(row->team);
+    SCOPED_FREE char *key = people_team_key(row->team);
     const char *common = NULL;
     for (const struct roster_entry *mate = roster->entries; has_row(roster, mate); mate++) {
         const char *team = has_key(mate->team, key) ? team_of_mate(people, roster, mate) : NULL;
@@ -100,7 +113,7 @@ static const char *team_of_dropped(const struct people *people, const struct ros
         if (team)
             common = !common || text_equal(common, team) ? team : "";
     }
-    if (common && *common)
+    if (common && *common && !has_outsider(people, common, roster, key))
         return common;
     return is_used_after(people, roster, key)
                ? arena_printf(people->arena, "%s (roster %td)", row->team,

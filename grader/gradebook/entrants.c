@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gradebook/carried_times.h"
+#include "gradebook/time_senders.h"
 
 static const char MAY_BE_IN_A_TEAM[] =
     "Canvas's uploads are named after groups, and this student may be in one; load a roster with "
@@ -146,7 +147,7 @@ static bool is_handover(const struct decision *decision)
 
 static void hand_out_times(struct people *people)
 {
-    roster_times_hand_out(people);
+    time_senders_hand_out(people);
     for (size_t i = 0; i < people->records->decision_count; i++) {
         const struct decision_record *record = &people->records->decisions[i];
         struct entrant *receiver = entrant_of_upload(people, record->decision.submission_id);
@@ -202,6 +203,10 @@ struct entrant *entrants_form(struct people *people, struct class_facts *class)
     for (struct entrant *entrant = entrants; entrant < entrants + class->entrant_count; entrant++) {
         entrant->facts->team = team_name(people->arena, &entrant->students);
         attempts_list(people, entrant);
+        if (!entrant->upload_count && entrant->students.count == 1 && *entrant->facts->team)
+            people_note(people, "team", entrant->facts->team,
+                        "has only %s, and no upload; is its name mistyped?",
+                        entrant->students.items[0]->facts.id);
         if (!entrant->upload_count && entrant->students.items[0]->on_roster)
             entrant->facts->doubt = people->may_be_teams          ? MAY_BE_IN_A_TEAM
                                     : people->records->has_unread ? MAY_BE_UNREAD

@@ -11,7 +11,7 @@ struct entrant {
     size_t upload_count;
     const struct upload_record **patches;
     size_t patch_count;
-    struct roster_time *times; /* one for each roster at most, oldest first */
+    struct roster_time *times; /* in the order of their rosters */
     size_t time_count;
     const struct decision_record **handovers; /* of uploads that have brought a time along */
     size_t handover_count;

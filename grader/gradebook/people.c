@@ -83,6 +83,11 @@ static struct students owners_of(const struct people *people, const struct uploa
                                     : (struct students){0};
 }
 
+struct student *people_sender(const struct people *people, const struct upload_record *upload)
+{
+    return people->owners[upload - people->records->uploads].items[0];
+}
+
 /* The upload's owner; or if it came from a team, the one owner whom a rename has brought in.
  * NULL if there is no such one. */
 static struct student *heir_of(const struct people *people, const struct upload_record *upload)
@@ -136,6 +141,25 @@ static bool goes_by_number(const struct mention *mention)
            text_ends(mention->id, mention->platform_id);
 }
 
+/* Whether a roster has put the student in place of a namesake with that id, and none has both. */
+static bool corrects_id(const struct people *people, const struct student *student, const char *id)
+{
+    const struct roster_entry *was = directory_by_id(&people->former, id);
+    const struct roster_entry *is = was ? directory_by_name(&people->roster, was->name) : NULL;
+    if (!is || !student || !text_equal(is->id, student->facts.id))
+        return false;
+    for (size_t i = 0; i < people->records->roster_count; i++) {
+        const struct roster_record *roster = &people->records->rosters[i];
+        int listed = 0;
+        for (size_t j = 0; j < roster->count; j++)
+            listed += text_equal(roster->entries[j].id, was->id) ||
+                      text_equal(roster->entries[j].id, is->id);
+        if (listed > 1)
+            return false;
+    }
+    return true;
+}
+
 struct student *people_find(const struct people *people, const struct mention *mention)
 {
     const struct upload_record *upload = upload_of(people->records, mention);
@@ -150,10 +174,13 @@ struct student *people_find(const struct people *people, const struct mention *m
     if (!student && !goes_by_number(mention))
         student = people_named(people, mention->id);
 
-    /* A listed student is a person of their own, even if their only upload was not theirs. */
-    if (student || (mention->on_roster && has_changed_hands(upload)))
+    if (student)
         return student;
-    return heir_of(people, upload);
+    /* A listed student is a person of their own, even if their only upload was not theirs. */
+    student = heir_of(people, upload);
+    bool is_another = mention->on_roster && has_changed_hands(upload) &&
+                      !corrects_id(people, student, mention->id);
+    return is_another ? NULL : student;
 }
 
 struct students people_find_all(const struct people *people, const struct mention *mention)

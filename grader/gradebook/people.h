@@ -53,6 +53,9 @@ void people_keep_team(struct people *people, struct student *student);
 /* owners.c: then finds every upload's owners, and adds those whom the roster lacks. */
 void people_find_owners(struct people *people);
 
+/* The first of an upload's owners. It must have one. */
+struct student *people_sender(const struct people *people, const struct upload_record *upload);
+
 /* The student whom a mention now speaks of, or NULL. people_meet adds them if they are gone. */
 struct student *people_find(const struct people *people, const struct mention *mention);
 struct student *people_meet(struct people *people, const struct mention *mention);
@@ -77,6 +80,9 @@ void people_bind(struct people *people, struct student *student, const char *pla
                  const char *platform_id);
 struct student *people_by_number(const struct people *people, const char *platform,
                                  const char *platform_id);
+
+/* The key under which two spellings of a team's name are equal. Free it. */
+char *people_team_key(const char *name);
 
 /* The members of the roster's team that has or had the name, or NULL. */
 const struct students *people_team(const struct people *people, const char *name);

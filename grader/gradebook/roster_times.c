@@ -2,37 +2,6 @@
 
 #include "base/moment.h"
 
-static void hand_out_time(struct people *people, const struct roster_record *roster,
-                          const struct roster_entry *row)
-{
-    const struct student *student = people_in_row(people, row);
-    if (!student)
-        return;
-    struct entrant *entrant = student->entrant;
-    struct roster_time *last =
-        entrant->time_count ? &entrant->times[entrant->time_count - 1] : NULL;
-    if (!last || last->roster != roster)
-        last = ARENA_ADD(people->arena, entrant->times, entrant->time_count);
-    if (!last->roster || row->time > last->time)
-        *last = (struct roster_time){row->time, roster, text_equal(row->platform, "moodle")};
-}
-
-/* Times that were read in another zone than the newest were misread. */
-void roster_times_hand_out(struct people *people)
-{
-    const struct records *records = people->records;
-    const char *zone = "";
-    for (size_t i = 0; i < records->roster_count; i++)
-        for (size_t j = 0; j < records->rosters[i].count; j++)
-            zone = records->rosters[i].entries[j].has_time ? records->rosters[i].zone : zone;
-    for (size_t i = 0; i < records->roster_count; i++) {
-        const struct roster_record *roster = &records->rosters[i];
-        for (size_t j = 0; text_equal(roster->zone, zone) && j < roster->count; j++)
-            if (roster->entries[j].has_time)
-                hand_out_time(people, roster, &roster->entries[j]);
-    }
-}
-
 /* The last of the uploads that came with the roster or next after it, or else the last of all. */
 static size_t upload_for(const struct dated_upload *uploads, size_t count,
                          const struct roster_time *time)
@@ -54,13 +23,13 @@ static bool is_proven(const struct dated_upload *uploads, size_t count,
 
 /* Leaves the times that stand. A time corrects any later one before it, unless both are of uploads
  * that have come, as when an old download is read after a newer one. */
-static size_t sift_times(const struct entrant *entrant, const struct dated_upload *uploads,
-                         size_t count, struct roster_time *kept)
+static size_t sift_times(const struct entrant *entrant, const struct student *sender,
+                         const struct dated_upload *uploads, size_t count, struct roster_time *kept)
 {
     size_t kept_count = 0;
     for (size_t at = 0; at < entrant->time_count; at++) {
         const struct roster_time *time = &entrant->times[at];
-        if (time->roster->is_undone)
+        if (sender && time->sender != sender)
             continue;
         bool is_known = false;
         for (size_t i = 0; i < kept_count; i++)
@@ -96,12 +65,12 @@ static bool is_ahead(const struct dated_upload *uploads, size_t count,
 }
 
 /* Each time goes to one upload, the newest first. So it makes no difference whether a worksheet is
- * loaded before its download, with it or after it. */
-void roster_times_apply(struct people *people, struct entrant *entrant,
-                        struct dated_upload *uploads, size_t count)
+ * loaded before its download, with it or after it. NULL for the sender means all. */
+static void deal_times(struct people *people, struct entrant *entrant, const struct student *sender,
+                       struct dated_upload *uploads, size_t count)
 {
     SCOPED_FREE struct roster_time *times = xcalloc(entrant->time_count, sizeof *times);
-    size_t left = sift_times(entrant, uploads, count, times);
+    size_t left = sift_times(entrant, sender, uploads, count, times);
     const char *id = entrant->students.items[0]->facts.id;
     const struct upload_record *latest = uploads[count - 1].record;
     for (; left && is_ahead(uploads, count, times, left); left--) {
@@ -130,4 +99,37 @@ void roster_times_apply(struct people *people, struct entrant *entrant,
                     "the roster's time was loaded before %s came, and is taken to be its; if it is "
                     "an earlier attempt's, load a newer roster",
                     latest->upload.name.origin);
+}
+
+/* Whether some roster gives two members who have both handed in a time each. Otherwise a time is
+ * the team's, on whichever row it stands. */
+static bool are_personal(const struct entrant *entrant)
+{
+    for (size_t i = 1; i < entrant->time_count; i++)
+        if (entrant->times[i].roster == entrant->times[i - 1].roster &&
+            entrant->times[i].time != entrant->times[i - 1].time)
+            return true;
+    return false;
+}
+
+void roster_times_apply(struct people *people, struct entrant *entrant,
+                        struct dated_upload *uploads, size_t count)
+{
+    if (!are_personal(entrant)) {
+        deal_times(people, entrant, NULL, uploads, count);
+        return;
+    }
+    SCOPED_FREE struct dated_upload *own = xcalloc(count, sizeof *own);
+    for (size_t i = 0; i < entrant->students.count; i++) {
+        const struct student *member = entrant->students.items[i];
+        size_t own_count = 0;
+        for (size_t j = 0; j < count; j++)
+            if (people_sender(people, uploads[j].record) == member)
+                own[own_count++] = uploads[j];
+        if (own_count)
+            deal_times(people, entrant, member, own, own_count);
+        for (size_t j = count; own_count && j-- > 0;)
+            if (uploads[j].record == own[own_count - 1].record)
+                uploads[j] = own[--own_count];
+    }
 }

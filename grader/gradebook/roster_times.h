@@ -8,6 +8,9 @@
 struct roster_time {
     int64_t time;
     const struct roster_record *roster;
+    const struct student
+        *sender;     /* of the uploads that it is about; NULL if it is nobody in particular */
+    bool is_senders; /* it is from their own row, and not a mate's */
     bool is_moodles; /* a record of one upload, which a later time does not correct */
 };
 
@@ -18,9 +21,6 @@ struct dated_upload {
     const char *time_source;
     int64_t keys[2]; /* the time and serial number by which it is placed */
 };
-
-/* Gives each entrant the times that the rosters have for its students. */
-void roster_times_hand_out(struct people *people);
 
 /* Dates those of the entrant's uploads, in the order of their arrival, that have no better time. */
 void roster_times_apply(struct people *people, struct entrant *entrant,

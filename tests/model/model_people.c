@@ -215,6 +215,11 @@ static int team_today(const struct history *history, int student)
             return team;
         common = common == NONE || common == theirs ? theirs : 0;
     }
+    EACH_STUDENT (other, EVERYBODY)
+        if (model_is_listed(history, other) && team_today(history, other) == common &&
+            history->rosters[last].zeros[other] != NONE && history->rosters[last].team[other] &&
+            history->rosters[last].team[other] != team)
+            common = 0;
     if (common > 0)
         return common;
     for (int i = history->roster; i != last; i = history->rosters[i].earlier)
