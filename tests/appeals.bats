@@ -274,3 +274,18 @@ setup() {
     ta move dan --undo --reason 'no, it was hers'
     totals ann=61 bob=106.67 cat=103.33 dan=0
 }
+
+@test "outside the course's folder, its results are not scored by cugrade's own assignment" {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir -p own/cases own/drop
+    cp -r "$ROOT/cases/warmup" own/cases/
+    echo '// late' >own/drop/101-Sample.cu
+    cugrade intake --course own --assignment warmup --results own/results --no-sandbox own/drop
+    run cugrade adjust --results own/results 101 --points 1 --reason typo
+    same "$status" 2
+    contains "$output" "the warmup of the course in '$(realpath own)'"
+    same "$(sql own/results 'SELECT count(*) FROM decisions')" 0
+    mv own moved
+    cugrade adjust --course moved --results moved/results 101 --points 1 --reason typo
+    same "$(sql moved/results 'SELECT points FROM marks')" 1.0
+}

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/files.h"
 #include "gradebook/late_budget.h"
 #include "gradebook/save.h"
 #include "gradebook/versions.h"
@@ -36,11 +37,33 @@ static void warn_of_unknown_rules(struct scored_class *class, const char *path)
     }
 }
 
+/* Outside the course's folder, an assignment's name finds the one that comes with cugrade. That
+ * must not take the place of the course's own, whose cases and policy the class was graded by. */
+static int check_course(const struct gradebook *gradebook, struct error *err)
+{
+    const struct course *course = gradebook->course;
+    const char *name = gradebook->assignment->name;
+    SCOPED_FREE char *own = xasprintf("%s/cases/%s", course->root, name);
+    if (folder_exists(own)) {
+        store_exec(gradebook->results->store, "set_setting", BIND("key", "course"),
+                   BIND("value", course->root));
+        return 0;
+    }
+    SCOPED_FREE char *earlier = results_setting(gradebook->results, "course");
+    if (!*earlier || text_equal(earlier, course->share))
+        return 0;
+    return error_set(err,
+                     "these results go by the %s of the course in '%s', and '%s' has no cases/%s; "
+                     "run this in the course's folder, or name it with --course",
+                     name, earlier, course->root, name);
+}
+
 /* Within a transaction, so that all facts are of one moment. */
 static int score(const struct gradebook *gradebook, struct scored_class *class, struct error *err)
 {
     struct store *store = gradebook->results->store;
-    if (policy_read(&class->policy, &gradebook->assignment->config, err))
+    if (check_course(gradebook, err) ||
+        policy_read(&class->policy, &gradebook->assignment->config, err))
         return -1;
     versions_record(store, gradebook->assignment);
     class->facts.assignment.policy = &class->policy;
