@@ -146,6 +146,8 @@ from_download() {
     same "$(grades --part rest)" '100.00 90.00 0.00'
     same "$(grades --part bonus)" '10.00 5.00 0.00'
     same "$(grades --out-of 20)" '22.00 19.00 0.00'
+    ta adjust ann --factor 0.05 --reason 'handed in by somebody else'
+    same "$(grades --part rest), $(grades --part bonus)" '0.00 90.00 0.00, 5.50 5.00 0.00'
 }
 
 @test "the wrong file, column or platform is refused with the cause" {

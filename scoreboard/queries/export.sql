@@ -7,7 +7,7 @@ DROP TABLE IF EXISTS temp.exported;
 CREATE TEMP TABLE exported AS
 SELECT student, student_id, status, excused, platform, platform_id, provisional,
        lower(ltrim(student_id, '0')) AS loose_id,
-       round(CASE :part WHEN 'bonus' THEN bonus WHEN 'rest' THEN max(total - bonus, 0)
+       round(CASE :part WHEN 'bonus' THEN min(bonus, total) WHEN 'rest' THEN max(total - bonus, 0)
                         ELSE total END * coalesce(:out_of / full_base, 1), 2) AS points,
        CASE WHEN excused THEN ''
             WHEN total IS NULL THEN 'pending'
