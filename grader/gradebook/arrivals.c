@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "base/fingerprint.h"
 #include "gradebook/differences.h"
@@ -101,15 +102,28 @@ static int follow_ids(const struct gradebook *gradebook, const struct people *th
     return 0;
 }
 
+/* A change that is waiting, as of the policy, must not be taken for the arrival's doing. */
+static int catch_up(const struct gradebook *gradebook, struct buffer *report, struct error *err)
+{
+    differences_start(gradebook->results->store);
+    if (gradebook_update(gradebook, err))
+        return -1;
+    SCOPED_BUFFER struct buffer changes = {0};
+    if (differences_describe(gradebook->results->store, &changes))
+        buffer_printf(report, "Since the released grades were last worked out:\n%s\n",
+                      buffer_text(&changes));
+    return 0;
+}
+
 static int record(const struct gradebook *gradebook, const struct arrival *arrival,
-                  const struct roster *roster, const struct scan_result *found, struct error *err)
+                  const struct roster *roster, const struct scan_result *found,
+                  struct buffer *report, struct error *err)
 {
     struct store *store = gradebook->results->store;
-    /* A change of policy that is waiting must not be taken for this arrival's doing. */
     bool is_released = store_exec(store, "is_released");
     bool follows_ids = is_released && arrival->roster;
     SCOPED_SCORED_CLASS struct scored_class then = {0};
-    if ((is_released && gradebook_update(gradebook, err)) ||
+    if ((is_released && catch_up(gradebook, report, err)) ||
         (follows_ids && gradebook_score(gradebook, &then, err)))
         return -1;
     differences_start(store);
@@ -137,6 +151,10 @@ int arrivals_take(const struct gradebook *gradebook, const struct arrival *arriv
     if ((arrival->roster && roster_read(&roster, arrival->roster, zone, err)) ||
         (arrival->submissions && scan(gradebook, arrival, &roster, &found, err)))
         return -1;
+    SCOPED_BUFFER struct buffer report = {0};
     store_begin(store);
-    return store_finish(store, record(gradebook, arrival, &roster, &found, err), err);
+    if (store_finish(store, record(gradebook, arrival, &roster, &found, &report, err), err))
+        return -1;
+    fputs(buffer_text(&report), stdout);
+    return 0;
 }

@@ -13,7 +13,8 @@ struct arrival {
 
 /* Records what is new and updates the grades, whole or not at all. Doing it again changes nothing.
  * Once the grades are released, it refuses to lower one whose own uploads are as they were, unless
- * the actor gives a reason. differences_describe can then tell what it changed. */
+ * the actor gives a reason, and prints what else has changed them since they were last worked out.
+ * differences_describe can then tell what the arrival changed. */
 int arrivals_take(const struct gradebook *gradebook, const struct arrival *arrival,
                   struct error *err);
 

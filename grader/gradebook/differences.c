@@ -24,7 +24,7 @@ static void describe_student(struct store *store, struct query *student, struct 
                       query_text(detail, "was"), query_text(detail, "now"));
 }
 
-void differences_describe(struct store *store, struct buffer *report)
+bool differences_describe(struct store *store, struct buffer *report)
 {
     size_t listed = 0, higher = 0, lower = 0, moved = 0;
     SCOPED_QUERY struct query *student = store_query(store, "differences_students");
@@ -45,4 +45,5 @@ void differences_describe(struct store *store, struct buffer *report)
     if (moved)
         buffer_printf(report, "Only the overall rank changes for %zu more student%s.\n", moved,
                       text_plural(moved));
+    return listed;
 }

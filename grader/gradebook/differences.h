@@ -7,7 +7,8 @@
 /* Remembers the grades as they stand. */
 void differences_start(struct store *store);
 
-/* Appends a report of what has changed since: totals, ranks, verdicts and findings. */
-void differences_describe(struct store *store, struct buffer *report);
+/* Appends a report of what has changed since: totals, ranks, verdicts and findings. Returns
+ * whether it lists anybody. */
+bool differences_describe(struct store *store, struct buffer *report);
 
 #endif
