@@ -357,6 +357,25 @@ roster_of() {
     totals ann=0 bob=0 cat=110 dan=105
 }
 
+@test "a finding raised against a team stays with its work, and a ruling on it with the finding" {
+    enrol ann Red
+    enrol bob Red
+    enrol cat Blue
+    graded bob 1
+    graded cat 1
+    ta score
+    ta raise red violation --rule copying --reason 'taken from a blog'
+    ask "UPDATE roster_rows SET team = 'Blue' WHERE student_id = 'ann'"
+    ta score
+    totals ann=110 bob=0 cat=110
+    ask "UPDATE roster_rows SET team = 'Red' WHERE student_id = 'ann'"
+    ta score
+    ta dismiss ann copying --reason 'it is their own blog'
+    ask "UPDATE roster_rows SET team = 'Blue' WHERE student_id = 'ann'"
+    ta score
+    totals ann=110 bob=110 cat=110
+}
+
 @test "adjustments, marks, excuses and extensions are personal, unless they name the team" {
     enrol ann Red
     enrol bob Red
@@ -376,6 +395,16 @@ roster_of() {
     ta score
     totals ann=108 bob=113 cat=
     adds_up
+}
+
+@test "after the release, a roster shows what a waiting change of policy does" {
+    at='2026-03-02 10:00' graded ann 1
+    ta score
+    ta release
+    policy "${DEADLINE[@]}"
+    printf '%s\n' id,name ann,Ann bob,Bob >roster.csv
+    contains "$(ta roster roster.csv)" $'last worked out:\nann ANN: 110.00 -> 100.00'
+    lacks "$(ta roster roster.csv)" 'last worked out'
 }
 
 @test "after the release, a roster that parts a team is refused until somebody says why" {

@@ -37,14 +37,15 @@ int64_t decision_record(struct store *store, const struct actor *actor, const ch
                       decision->action == DECISION_UNADJUST || decision->action == DECISION_MARK;
     SCOPED_FREE char *who = as_text(actor->name), *detail = as_text(decision->detail);
     SCOPED_FREE char *reason = as_text(decision->comment ? decision->comment : actor->reason);
-    return store_exec(
-        store, "decision_add", BIND("decided_by", who), BIND("action", ACTIONS[decision->action]),
-        BIND("student_id", student_id), BIND("submission_id", decision->submission_id),
-        BIND("undoes", decision->undoes), BIND("problem", decision->problem),
-        BIND("subject", decision->subject), BIND("severity", severity_name(decision->severity)),
-        BIND("detail", detail), BIND("amount", has_amount ? decision->amount.value : NAN),
-        BIND("unit", unit_name(decision->amount.unit)), BIND("moment", decision->moment),
-        BIND("reason", reason));
+    return store_exec(store, "decision_add", BIND("decided_by", who),
+                      BIND("action", ACTIONS[decision->action]), BIND("student_id", student_id),
+                      BIND("submission_id", decision->submission_id),
+                      BIND("undoes", decision->undoes), BIND("raise_id", decision->raise_id),
+                      BIND("problem", decision->problem), BIND("subject", decision->subject),
+                      BIND("severity", severity_name(decision->severity)), BIND("detail", detail),
+                      BIND("amount", has_amount ? decision->amount.value : NAN),
+                      BIND("unit", unit_name(decision->amount.unit)),
+                      BIND("moment", decision->moment), BIND("reason", reason));
 }
 
 /* Returns whether it found any. */

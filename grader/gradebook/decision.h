@@ -49,7 +49,7 @@ struct actor {
 /* Leave out what does not apply. */
 struct decision {
     enum decision_action action;
-    int64_t submission_id, undoes, moment;
+    int64_t submission_id, undoes, raise_id, moment;
     const char *problem, *subject, *detail;
     enum severity severity;
     struct amount amount; /* NAN for a mark that is only a comment */

@@ -128,7 +128,10 @@ static void add_ruling(struct people *people, struct entrant_facts *facts,
                        const struct decision_record *record)
 {
     const struct decision *decision = &record->decision;
-    const struct upload_record *upload = records_upload(people->records, decision->submission_id);
+    const struct upload_record *upload =
+        decision->action == DECISION_RAISE
+            ? NULL
+            : records_upload(people->records, decision->submission_id);
     *ARENA_ADD(people->arena, facts->rulings, facts->ruling_count) = (struct ruling_facts){
         .id = record->id,
         .action = decision->action == DECISION_RAISE     ? RULING_RAISE
@@ -156,22 +159,44 @@ static void hand_out_times(struct people *people)
     }
 }
 
+static struct students students_of(const struct people *people,
+                                   const struct decision_record *record)
+{
+    return *record->student.id ? people_find_all(people, &record->student) : (struct students){0};
+}
+
+/* One about an upload goes with the upload, unless it only records whom that has left. A ruling on
+ * a raised finding goes where that does. */
+static struct entrant *entrant_of_decision(const struct people *people,
+                                           const struct decision_record *record)
+{
+    const struct records *records = people->records;
+    const struct decision_record *raise =
+        bsearch(&record->decision.raise_id, records->decisions, records->decision_count,
+                sizeof *records->decisions, records_compare_id);
+    record = raise ? raise : record;
+    const struct decision *decision = &record->decision;
+    if (decision->submission_id && !is_handover(decision)) {
+        struct entrant *owner = entrant_of_upload(people, decision->submission_id);
+        if (owner || decision->action != DECISION_RAISE)
+            return owner;
+    }
+    struct students named = students_of(people, record);
+    return named.count ? named.items[0]->entrant : NULL;
+}
+
 static void hand_out_decision(struct people *people, const struct decision_record *record)
 {
     const struct decision *decision = &record->decision;
-    struct students named =
-        *record->student.id ? people_find_all(people, &record->student) : (struct students){0};
     if (decision->action < DECISION_RAISE) {
+        struct students named = students_of(people, record);
         for (size_t i = 0; i < named.count; i++) {
             struct student *student = named.items[i];
             *ARENA_ADD(people->arena, student->decisions, student->decision_count) = record;
         }
         return;
     }
-    struct entrant *entrant = named.count ? named.items[0]->entrant : NULL;
-    /* One about an upload goes with the upload, unless it only records whom that has left. */
-    if (decision->submission_id && !is_handover(decision))
-        entrant = entrant_of_upload(people, decision->submission_id);
+    struct entrant *entrant = entrant_of_decision(people, record);
     if (!entrant)
         return;
     *ARENA_ADD(people->arena, entrant->decisions, entrant->decision_count) = record;

@@ -147,6 +147,7 @@ static void read_decisions(struct store *store, struct arena *arena, struct reco
             .is_undone = query_int(row, "is_undone"),
             .decision.action = action_named(query_text(row, "action")),
             .decision.submission_id = query_int(row, "submission_id"),
+            .decision.raise_id = query_int(row, "raise_id"),
             .decision.problem = records_text(arena, row, "problem"),
             .decision.subject = records_text(arena, row, "subject"),
             .decision.severity = severity_named(query_text(row, "severity")),

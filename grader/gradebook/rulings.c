@@ -23,8 +23,10 @@ int rulings_raise(struct store *store, const struct actor *actor, const char *st
                          "%s already has the finding '%s'; confirm or dismiss that one, or "
                          "name another --rule",
                          student_id, rule);
+    int64_t upload_id = store_exec(store, "team_upload", BIND("student_id", student_id));
     decision_record(store, actor, student_id,
                     &(struct decision){.action = DECISION_RAISE,
+                                       .submission_id = upload_id,
                                        .problem = problem,
                                        .subject = rule,
                                        .detail = actor->reason,
@@ -41,6 +43,7 @@ static struct decision ruling_on(struct query *finding, enum decision_action act
     return (struct decision){
         .action = action,
         .submission_id = query_int(finding, "upload_id"),
+        .raise_id = query_int(finding, "raise_id"),
         .problem = query_text(finding, "problem"),
         .subject = query_text(finding, "rule"),
         .detail = query_text(finding, "detail"),

@@ -97,7 +97,8 @@ struct model_ruling {
     enum topic topic;
     enum level level; /* that was raised, or that staff saw */
     int student;
-    int upload; /* NONE if it is about a raised finding */
+    int upload;      /* NONE if it is about a raised finding */
+    int team_upload; /* of that: what counted when it was raised against a team, or NONE */
 };
 
 struct model_mark {

@@ -61,6 +61,7 @@ struct model_finding {
 struct model_finding model_finding(const struct history *history,
                                    const struct model_entrant *entrant, int student, int upload,
                                    enum topic topic);
+int model_raised_against(const struct history *history, const struct model_ruling *ruling);
 bool model_is_withheld(const struct history *history, const struct model_entrant *entrant,
                        int upload, int problem);
 

@@ -54,11 +54,19 @@ static enum level evidence(const struct history *history, const struct model_ent
     }
 }
 
+int model_raised_against(const struct history *history, const struct model_ruling *ruling)
+{
+    int upload = ruling->team_upload;
+    return upload == NONE || history->uploads[upload].is_replaced
+               ? ruling->student
+               : model_owner(&history->uploads[upload]);
+}
+
 static bool applies(const struct history *history, const struct model_ruling *ruling,
                     const struct model_entrant *entrant, int upload)
 {
     if (ruling->upload == NONE)
-        return entrant->members & BIT(ruling->student);
+        return entrant->members & BIT(model_raised_against(history, ruling));
     const struct model_upload *ruled = &history->uploads[ruling->upload];
     return upload != NONE && entrant->members & BIT(model_owner(ruled)) &&
            ruled->file.work == history->uploads[upload].file.work &&

@@ -140,7 +140,12 @@ void step_raise(struct play *play, int student, enum topic topic, enum level lev
     bool is_new = !play->expected.rows[student].findings[topic];
     if (is_new) {
         decide_on(&play->history, student);
-        add_ruling(&play->history, (struct model_ruling){RAISE, topic, level, student, NONE});
+        const struct model_entrant *entrant = play_entrant(play, student);
+        int mates = 0;
+        EACH_STUDENT (mate, entrant->members & ~BIT(student))
+            mates += play->expected.rows[mate].is_shown;
+        add_ruling(&play->history, (struct model_ruling){RAISE, topic, level, student, NONE,
+                                                         mates ? entrant->upload : NONE});
     }
     staff_finish(play,
                  rulings_raise(DECIDING(play), ID(play, student), COURSE_PROBLEMS[about->problem],
@@ -173,8 +178,16 @@ void step_rule(struct play *play, int student, int upload, enum topic topic, boo
     if (topic >= COPYING)
         mention(&play->history, student);
     enum level seen = model_finding(&play->history, entrant, student, upload, topic).found;
-    add_ruling(&play->history, (struct model_ruling){confirm ? CONFIRM : DISMISS, topic, seen,
-                                                     student, topic >= COPYING ? NONE : upload});
+    struct model_ruling ruling = {.student = student, .upload = upload};
+    for (int i = 0; topic >= COPYING && i < play->history.ruling_count; i++) {
+        const struct model_ruling *earlier = &play->history.rulings[i];
+        if (earlier->topic == topic &&
+            entrant->members & BIT(model_raised_against(&play->history, earlier)))
+            ruling = *earlier;
+    }
+    add_ruling(&play->history,
+               (struct model_ruling){confirm ? CONFIRM : DISMISS, topic, seen, ruling.student,
+                                     ruling.upload, ruling.team_upload});
     int number = upload == entrant->upload || topic >= COPYING ? 0 : number_of(entrant, upload);
     SCOPED_FREE char *name = xasprintf("%s%s%s", COURSE_PROBLEMS[about->problem],
                                        about->problem == WHOLE ? "" : "/", about->rule);

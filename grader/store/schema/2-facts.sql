@@ -125,8 +125,10 @@ CREATE TABLE decisions (
     on_roster INTEGER NOT NULL DEFAULT 0,
     own_upload_id INTEGER REFERENCES submissions,
 
-    submission_id INTEGER REFERENCES submissions, -- the attempt; NULL for whichever counts
+    -- The attempt; NULL for whichever counts. Of a raised finding, the team's that counted then.
+    submission_id INTEGER REFERENCES submissions,
     undoes INTEGER REFERENCES decisions,
+    raise_id INTEGER REFERENCES decisions, -- of a ruling on a raised finding
     problem TEXT NOT NULL DEFAULT '',
     subject TEXT NOT NULL DEFAULT '', -- such as a finding's rule, or a mark's label
     severity TEXT NOT NULL DEFAULT '',
