@@ -41,7 +41,7 @@ grade() {
 # grade_behind LOG OPTION...: starts it in a process group of its own, whose number is $GRADER.
 grade_behind() {
     : >"$1"
-    env --default-signal=INT setsid "${GRADE[@]}" "${TIMING[@]}" "${@:2}" >"$1" 2>&1 3>&- &
+    env --default-signal setsid "${GRADE[@]}" "${TIMING[@]}" "${@:2}" >"$1" 2>&1 3>&- &
     # shellcheck disable=SC2034
     GRADER=$!
 }
