@@ -60,7 +60,7 @@ all_refuse() {
 
 @test "once migrated, every view has the rows that it had" {
     local name
-    for name in released canvas moodle; do
+    for name in released edited canvas moodle; do
         old $name
         ta history >/dev/null
         gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '2 ok'
@@ -86,6 +86,13 @@ all_refuse() {
     gives "SELECT student_id FROM case_results WHERE unranked LIKE 'the student%'" '112 999'
     contains "$(ta history 101)" 'staff: received at 2026-03-01 23:10:00 EST'
     contains "$(ta history 103)" 'passed; discarded'
+}
+
+@test "released grades stay, however the cases were edited and whichever toolkit built them" {
+    old edited
+    sql results "UPDATE runs SET toolkit = 'another' WHERE id = (SELECT max(run_id) FROM grades)"
+    contains "$(ta score)" 'No grade changes.'
+    as_before grades problem_results case_results
 }
 
 @test "a regrade that was waiting can be accepted, and lowers nobody else" {

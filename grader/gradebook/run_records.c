@@ -48,8 +48,12 @@ static void read_assignment(struct reader *reader, struct assignment_facts *assi
     SCOPED_QUERY struct query *release = store_query(reader->store, "read_release");
     if (query_next(release))
         assignment->release = (struct release_facts){
-            query_int(release, "decision_id"), query_int(release, "last_run_id"),
-            case_set_of(reader, query_text(release, "cases_version"))};
+            .id = query_int(release, "decision_id"),
+            .last_run_id = query_int(release, "last_run_id"),
+            .last_decision_id = query_int(release, "last_decision_id"),
+            .cases = case_set_of(reader, query_text(release, "cases_version")),
+            .unchecked_left_out = query_int(release, "unchecked_left_out"),
+        };
 }
 
 static void read_run(struct reader *reader, struct query *row)

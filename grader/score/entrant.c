@@ -50,14 +50,14 @@ static void gather_evidence(struct arena *arena, const struct assignment_facts *
             findings_add(arena, &attempt->findings, run->evidence[i]);
 }
 
-static void count_case(const struct run_facts *run, const struct case_facts *test,
-                       struct problem_grade *grade)
+static void count_case(const struct assignment_facts *assignment, const struct run_facts *run,
+                       const struct case_facts *test, struct problem_grade *grade)
 {
     enum case_outcome outcome = run_outcome(run, test);
     grade->passed += outcome == CASE_PASSED;
     grade->failed += outcome == CASE_FAILED;
     grade->unchecked += outcome == CASE_UNCHECKED;
-    if (outcome == CASE_UNCHECKED && test->gpu_only && run_is_emulated(run))
+    if (run_leaves_out(assignment, run, test))
         grade->left_out++;
     else
         grade->tally.weight += test->weight;
@@ -79,7 +79,7 @@ static void weigh_attempt(struct arena *arena, const struct assignment_facts *as
         const struct problem_facts *problem = grade->problem = &assignment->problems[i];
         for (size_t j = 0; j < attempt->cases->count; j++)
             if (text_equal(attempt->cases->cases[j].problem, problem->name))
-                count_case(attempt->run, &attempt->cases->cases[j], grade);
+                count_case(assignment, attempt->run, &attempt->cases->cases[j], grade);
         grade->withheld = findings_withhold(&attempt->findings, problem->name);
         grade->earning = points_earned(grade->withheld ? 0 : problem->points, &grade->tally);
     }

@@ -148,9 +148,10 @@ struct entrant_facts {
 };
 
 struct release_facts {
-    int64_t id; /* of the decision; 0 before the release */
-    int64_t last_run_id;
+    int64_t id;                            /* of the decision; 0 before the release */
+    int64_t last_run_id, last_decision_id; /* that it covers */
     const struct case_set *cases;
+    bool unchecked_left_out; /* it comes from format 1, where no unchecked case cost anything */
 };
 
 /* What is the same for every entrant. */

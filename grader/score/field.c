@@ -99,13 +99,13 @@ void rank_case(const char *today, const struct ranked_time *times, size_t count)
 
     for (size_t i = 0, place = 0; chosen && i < count; i++) {
         struct case_rank *out = times[i].out;
-        const struct held_rank *held = &times[i].time->held;
-        if (out && !same_version(&times[i], chosen)) {
+        bool is_comparable = same_version(&times[i], chosen);
+        int rank = times[i].competes && is_comparable ? ranks[place++] : 0;
+        if (!out || out->rank)
+            continue;
+        out->rank = rank;
+        out->field = rank ? field : 0;
+        if (!is_comparable)
             out->unranked = "it was timed on another version of the case than the class";
-        } else if (out && (times[i].competes || (held->id && !held->is_later))) {
-            out->rank = held->id ? held->rank : ranks[place];
-            out->field = held->id ? held->field : field;
-            place += times[i].competes;
-        }
     }
 }

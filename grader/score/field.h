@@ -18,10 +18,9 @@ struct ranked_time {
 const struct testbed *field_testbed(const struct policy *policy, const struct ranked_time *times,
                                     size_t count);
 
-/* Takes the times of one case from that testbed. Sets rank and field of those that compete or were
- * released with a rank, or says that they are of another version. A rank that came later ends with
- * its place in the field, or undoing what gave it would leave its bonus behind. A tie goes to the
- * version `today`. */
+/* Takes the times of one case from that testbed. Of those that have no rank yet, it sets rank and
+ * field if they compete, or says that they are of another version. A tie goes to the version
+ * `today`. */
 void rank_case(const char *today, const struct ranked_time *times, size_t count);
 
 #endif

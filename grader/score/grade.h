@@ -23,7 +23,7 @@ struct findings {
 struct problem_grade {
     const struct problem_facts *problem;
     int passed, failed, unchecked;
-    int left_out; /* those of the unchecked that are too large to emulate */
+    int left_out; /* those of the unchecked that cost nothing */
     struct case_tally tally;
     struct earning earning;
     bool withheld;

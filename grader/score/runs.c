@@ -4,7 +4,8 @@ static bool came_after_release(const struct assignment_facts *assignment,
                                const struct run_facts *run)
 {
     const struct release_facts *release = &assignment->release;
-    return release->id && (run->id > release->last_run_id || run->accepted_by > release->id);
+    return release->id &&
+           (run->id > release->last_run_id || run->accepted_by > release->last_decision_id);
 }
 
 enum run_state run_state(const struct assignment_facts *assignment, const struct run_list *runs,
@@ -76,6 +77,15 @@ const struct case_set *run_scored_on(const struct assignment_facts *assignment,
     if (!assignment->release.id)
         return assignment->cases;
     return came_after_release(assignment, run) ? run->cases : assignment->release.cases;
+}
+
+bool run_leaves_out(const struct assignment_facts *assignment, const struct run_facts *run,
+                    const struct case_facts *test)
+{
+    if (run_outcome(run, test) != CASE_UNCHECKED)
+        return false;
+    return (test->gpu_only && run_is_emulated(run)) ||
+           (assignment->release.unchecked_left_out && !came_after_release(assignment, run));
 }
 
 bool runs_lack(const struct assignment_facts *assignment, const struct run_list *runs,

@@ -31,6 +31,10 @@ const struct run_facts *runs_choose(const struct assignment_facts *assignment,
 const struct case_set *run_scored_on(const struct assignment_facts *assignment,
                                      const struct run_facts *run);
 
+/* Whether the case is unchecked at no cost, so that the problem's other cases share its points. */
+bool run_leaves_out(const struct assignment_facts *assignment, const struct run_facts *run,
+                    const struct case_facts *test);
+
 /* Whether judging on that testbed would add anything. */
 bool runs_lack(const struct assignment_facts *assignment, const struct run_list *runs,
                const struct testbed *testbed);

@@ -93,6 +93,21 @@ static void add_times(struct arena *arena, const struct assignment_facts *assign
     }
 }
 
+/* A rank that came after the class's ends with its place in the field, or undoing what gave it
+ * would leave its bonus behind. */
+static void keep_held_ranks(const char *gpu, const struct times *times)
+{
+    for (size_t i = 0; i < times->count; i++) {
+        const struct ranked_time *one = &times->items[i];
+        const struct held_rank *held = &one->time->held;
+        if (one->out && held->id && (one->competes || !held->is_later) &&
+            text_equal(one->run->testbed.gpu, gpu)) {
+            one->out->rank = held->rank;
+            one->out->field = held->field;
+        }
+    }
+}
+
 static bool same_case(const struct ranked_time *a, const struct ranked_time *b)
 {
     return text_equal(a->time->test->name, b->time->test->name) &&
@@ -172,11 +187,20 @@ static const char *award_by_rank(const struct class_grades *grades, const struct
                : "it was timed on another model of GPU than the class";
 }
 
+static bool has_any_rank(const struct grade *grade)
+{
+    for (size_t i = 0; i < grade->rank_count; i++)
+        if (grade->ranks[i].rank)
+            return true;
+    return false;
+}
+
 static void award_bonus(struct arena *arena, const struct assignment_facts *assignment,
                         const struct class_grades *grades, struct grade *grade)
 {
     const struct attempt_grade *attempt = grade->counting;
-    const char *other = describe_other_testbed(arena, grades, &attempt->run->testbed);
+    const char *other =
+        has_any_rank(grade) ? NULL : describe_other_testbed(arena, grades, &attempt->run->testbed);
     for (size_t i = 0; other && i < assignment->problem_count; i++)
         if (!*grade->unranked[i])
             grade->unranked[i] = other;
@@ -213,6 +237,7 @@ void standings_rank_cases(struct arena *arena, const struct class_facts *class,
         add_times(arena, assignment, &grades->entrants[i], &times);
     grades->ranked_on = field_testbed(assignment->policy, times.items, times.count);
     grades->ranking_gpu = ranking_gpu(class, grades);
+    keep_held_ranks(grades->ranking_gpu, &times);
     rank_each_case(assignment, grades->ranked_on, &times);
     for (size_t i = 0; i < class->entrant_count; i++)
         if (grade_run(&grades->entrants[i]))

@@ -39,6 +39,7 @@ grade() {
 }
 
 # grade_behind LOG OPTION...: starts it in a process group of its own, whose number is $GRADER.
+# It heeds every signal, even where the tests run under nohup.
 grade_behind() {
     : >"$1"
     env --default-signal setsid "${GRADE[@]}" "${TIMING[@]}" "${@:2}" >"$1" 2>&1 3>&- &

@@ -25,6 +25,6 @@ WHERE s.state = 'proposed' AND new.backend = 'emulator' AND old.backend = 'gpu';
 SELECT count(*) FROM releases;
 
 -- name: add_release
-INSERT INTO releases
+INSERT INTO releases (decision_id, cases_version, last_run_id, last_grading_id, last_decision_id)
 VALUES (:decision_id, :cases_version, (SELECT coalesce(max(id), 0) FROM runs),
-        (SELECT coalesce(max(id), 0) FROM gradings));
+        (SELECT coalesce(max(id), 0) FROM gradings), :decision_id);

@@ -24,8 +24,9 @@ SELECT count(*) FROM scan_notes WHERE kind = :kind;
 SELECT * FROM problems ORDER BY position;
 
 -- name: read_cases
--- Format 1 could rank a public case.
-SELECT problem, name, version, weight, ranked AND hidden AS ranked, trivial, gpu_only
+-- Format 1 could rank a public case, which stays so only for the grades that it released.
+SELECT problem, name, version, weight, trivial, gpu_only,
+       ranked AND (hidden OR cases_version IN (SELECT cases_version FROM releases)) AS ranked
 FROM case_versions WHERE cases_version = :cases_version ORDER BY position;
 
 -- name: read_release

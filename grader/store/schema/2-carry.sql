@@ -100,10 +100,16 @@ SELECT r.id, d.id
 FROM old_decisions d JOIN old_submissions s USING (student_id) JOIN runs r ON r.submission_id = s.id
 WHERE action IN ('accept', 'discard') AND instr(substr(subject, 4) || ',', ' ' || r.id || ',');
 
--- Whatever counts now stays so, as if the grades had been released just now.
+-- Released grades stay as format 1 last worked them out, as if they had been released just now.
+-- They get cases of their own. No run has that version, so of each attempt the newest run counts.
 INSERT INTO releases
-SELECT id, cases_version, (SELECT coalesce(max(id), 0) FROM runs), 0
-FROM old_decisions, old_settings WHERE action = 'release';
+SELECT id, 'released in format 1', (SELECT coalesce(max(id), 0) FROM runs), 0,
+       (SELECT max(id) FROM decisions), 1
+FROM old_decisions WHERE action = 'release';
+INSERT INTO case_versions
+SELECT r.cases_version, problem, name, position, version, hidden, timed, ranked, gpu_only, trivial,
+       weight, shape
+FROM case_versions, releases r;
 INSERT INTO held_ranks (decision_id, run_id, problem, case_name, rank, field)
 SELECT holding_id, h.* FROM old_held_ranks h, old_settings
 ORDER BY run_id NOT IN (SELECT run_id FROM old_ranks), run_id;

@@ -150,7 +150,9 @@ CREATE TABLE releases (
     decision_id INTEGER PRIMARY KEY REFERENCES decisions,
     cases_version TEXT NOT NULL,
     last_run_id INTEGER NOT NULL,
-    last_grading_id INTEGER NOT NULL
+    last_grading_id INTEGER NOT NULL,
+    last_decision_id INTEGER NOT NULL,
+    unchecked_left_out INTEGER NOT NULL DEFAULT 0 -- of the points, as in a release of format 1
 );
 
 -- The ranks as they were first given after the release, or after a rerank: that decision.
