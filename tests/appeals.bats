@@ -63,6 +63,14 @@ setup() {
     refuses 'already released' release
 }
 
+@test "a release before the grading has ended warns that its ranks are not the class's" {
+    graded ann 1
+    ask 'UPDATE runs SET is_open = 1'
+    contains "$(ta release)" 'the grading had not ended when the ranks were held'
+    ask 'UPDATE runs SET is_open = 0'
+    lacks "$(ta rerank)" 'had not ended'
+}
+
 @test "a release holds the model of GPU, but not a rank against a violation" {
     refuses 'not released' rerank
     ta release

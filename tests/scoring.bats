@@ -89,6 +89,20 @@ NEW_YORK=('[deadline]' 'due = 2026-10-31 20:00' 'zone = America/New_York' 'late_
     gives "SELECT total, outdated, provisional, cases_total FROM grades" '93.33|1|1|7'
 }
 
+@test "a total is provisional while a time that could earn bonus has yet to be taken" {
+    graded ann 1
+    graded bob 2
+    ask "UPDATE verdicts SET unranked = 'It fails when timed.' WHERE run_id = 2 AND case_name = 'timed'"
+    graded cat 3 timed=crashed
+    ask 'DELETE FROM timings'
+    ta score
+    gives 'SELECT student_id, provisional_reason FROM grades WHERE provisional' \
+        'ann|some cases have not been timed'
+    sed -i 's/^\[problem kth\]/&\nbonus = 0/' "$CASES/assignment.ini"
+    ta score
+    gives 'SELECT count(*) FROM grades WHERE provisional' 0
+}
+
 @test "a violation withholds its problem's points and ranks, and a deduction shows even at zero" {
     graded ann 1
     evidence kth cpu_only violation

@@ -76,6 +76,7 @@ static void read_run(struct reader *reader, struct query *row)
         .accepted_by = query_int(row, "accepted_by"),
         .cases = cases,
         .outcomes = arena_alloc(arena, cases->count),
+        .untimeable = ARENA_NEW(arena, bool, cases->count),
     };
 }
 
@@ -91,6 +92,14 @@ static void add_outcome(struct arena *arena, struct run_facts *run, struct query
     if (test)
         run->outcomes[test - run->cases->cases] =
             query_int(row, "unchecked") ? CASE_UNCHECKED : CASE_FAILED;
+}
+
+static void add_untimeable(struct arena *arena, struct run_facts *run, struct query *row)
+{
+    (void)arena;
+    const struct case_facts *test = case_of(run, row);
+    if (test)
+        run->untimeable[test - run->cases->cases] = true;
 }
 
 static void add_time(struct arena *arena, struct run_facts *run, struct query *row)
@@ -132,9 +141,9 @@ static const struct {
     const char *query;
     void (*add)(struct arena *arena, struct run_facts *run, struct query *row);
 } DETAILS[] = {
-    {"read_unpassed", add_outcome},       {"read_timings", add_time},
-    {"read_evidence", add_evidence},      {"read_held_ranks", add_held_rank},
-    {"read_held_places", add_held_place},
+    {"read_unpassed", add_outcome},     {"read_untimeable", add_untimeable},
+    {"read_timings", add_time},         {"read_evidence", add_evidence},
+    {"read_held_ranks", add_held_rank}, {"read_held_places", add_held_place},
 };
 
 static void read_details(const struct reader *reader)

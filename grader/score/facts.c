@@ -33,6 +33,14 @@ const struct time_facts *run_time(const struct run_facts *run, const struct case
     return NULL;
 }
 
+bool run_awaits_time(const struct run_facts *run, const struct case_facts *test)
+{
+    if (run_time(run, test) || run_outcome(run, test) != CASE_PASSED)
+        return false;
+    return !run->untimeable[case_set_find(run->cases, test->problem, test->name) -
+                            run->cases->cases];
+}
+
 bool run_is_emulated(const struct run_facts *run)
 {
     return testbed_is_emulator(&run->testbed);

@@ -73,6 +73,7 @@ struct run_facts {
 
     const struct case_set *cases;
     unsigned char *outcomes;  /* an enum case_outcome for each of those */
+    bool *untimeable;         /* likewise: it passed, but then failed while it was timed */
     struct time_facts *times; /* of the cases that passed and can be ranked */
     size_t time_count;
     struct evidence_facts *evidence;
@@ -179,6 +180,9 @@ enum case_outcome run_outcome(const struct run_facts *run, const struct case_fac
 
 /* Its time, or NULL. */
 const struct time_facts *run_time(const struct run_facts *run, const struct case_facts *test);
+
+/* Whether it passed the case, and a grading could give it the time that it lacks. */
+bool run_awaits_time(const struct run_facts *run, const struct case_facts *test);
 
 bool run_is_emulated(const struct run_facts *run);
 

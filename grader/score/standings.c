@@ -55,10 +55,12 @@ static void list_ranked_cases(struct arena *arena, const struct assignment_facts
         grade->unranked[i] = why_problem_is_unranked(assignment, attempt->run, problem);
         for (size_t j = 0; !*grade->unranked[i] && j < attempt->cases->count; j++) {
             const struct case_facts *test = &attempt->cases->cases[j];
-            const struct time_facts *time =
-                test->ranked && text_equal(test->problem, problem->problem->name)
-                    ? run_time(attempt->run, test)
-                    : NULL;
+            if (!test->ranked || !text_equal(test->problem, problem->problem->name))
+                continue;
+            if (problem->problem->bonus > 0 && !*grade->provisional &&
+                run_awaits_time(attempt->run, test))
+                grade->provisional = "some cases have not been timed";
+            const struct time_facts *time = run_time(attempt->run, test);
             if (time)
                 *ARENA_ADD(arena, grade->ranks, grade->rank_count) = (struct case_rank){
                     .problem = problem, .test = test, .time = time, .unranked = ""};

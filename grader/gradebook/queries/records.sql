@@ -49,6 +49,10 @@ ORDER BY r.id;
 SELECT run_id, problem, case_name, verdict = 'needs_gpu' AS unchecked
 FROM verdicts INDEXED BY verdicts_not_passed WHERE verdict <> 'passed';
 
+-- name: read_untimeable
+SELECT run_id, problem, case_name
+FROM verdicts INDEXED BY verdicts_unranked WHERE unranked <> '';
+
 -- name: read_timings
 SELECT * FROM timings;
 

@@ -30,6 +30,11 @@ FROM releases, (SELECT count(*) AS students FROM scores
                 WHERE (status = 'pending' OR provisional <> '') AND excuse IS NULL)
 WHERE students
 UNION ALL
+SELECT 'the grading had not ended when the ranks were held, so they lack its further rivals and ' ||
+       'rounds; run `cugrade rerank` when it has'
+FROM releases WHERE EXISTS (SELECT 1 FROM runs JOIN counting_runs ON id = run_id
+                            WHERE is_open AND state <> 'proposed' AND id <= last_run_id)
+UNION ALL
 SELECT printf('a regrade of %d submission(s) does not count yet; see `cugrade diff`', submissions)
 FROM (SELECT count(DISTINCT submission_id) AS submissions
       FROM score_runs s JOIN runs ON id = run_id WHERE s.state = 'proposed')

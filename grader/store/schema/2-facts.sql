@@ -110,6 +110,7 @@ ALTER TABLE runs ADD source_digest TEXT; -- NULL until scoring has seen the run
 
 -- Scoring reads these, and takes every other case of the run's version to have passed.
 CREATE INDEX verdicts_not_passed ON verdicts (run_id, verdict) WHERE verdict <> 'passed';
+CREATE INDEX verdicts_unranked ON verdicts (run_id) WHERE unranked <> '';
 
 -- The log of all that staff did. Rows are only ever added.
 CREATE TABLE decisions (
