@@ -95,6 +95,14 @@ all_refuse() {
     as_before grades problem_results case_results
 }
 
+@test "a case that was added after the release and is taken out again leaves the grade final" {
+    old edited
+    ta score
+    sed -i 's,twice/added,twice/gone,' cases/twice/public.ini
+    ta score
+    gives "SELECT total, provisional FROM grades WHERE student_id = '104'" '110.0|0'
+}
+
 @test "a regrade that was waiting can be accepted, and lowers nobody else" {
     old released
     run ta accept 108

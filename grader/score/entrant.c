@@ -57,7 +57,11 @@ static void count_case(const struct assignment_facts *assignment, const struct r
     grade->passed += outcome == CASE_PASSED;
     grade->failed += outcome == CASE_FAILED;
     grade->unchecked += outcome == CASE_UNCHECKED;
-    if (run_leaves_out(assignment, run, test))
+    bool is_left_out = run_leaves_out(assignment, run, test);
+    if (outcome == CASE_UNCHECKED)
+        grade->awaits_check |=
+            !is_left_out || case_set_find(assignment->cases, test->problem, test->name);
+    if (is_left_out)
         grade->left_out++;
     else
         grade->tally.weight += test->weight;
@@ -200,7 +204,7 @@ static const char *why_provisional(const struct assignment_facts *assignment,
     if (run_awaits_ranking(assignment, grade->counting->run))
         return "its grading has not ended";
     for (size_t i = 0; i < assignment->problem_count; i++)
-        if (grade->counting->problems[i].unchecked)
+        if (grade->counting->problems[i].awaits_check)
             return "some cases have not been checked";
     for (size_t i = 0; i < grade->facts->attempt_count; i++) {
         const struct attempt_grade *attempt = &grade->attempts[i];

@@ -23,7 +23,8 @@ struct findings {
 struct problem_grade {
     const struct problem_facts *problem;
     int passed, failed, unchecked;
-    int left_out; /* those of the unchecked that cost nothing */
+    int left_out;      /* those of the unchecked that cost nothing */
+    bool awaits_check; /* of a case that costs something, or that the assignment still has */
     struct case_tally tally;
     struct earning earning;
     bool withheld;
