@@ -84,7 +84,7 @@ style_mark() {
     run style_mark 4.5 --by other-ta
     same "$status" 0
     contains "$output" 'which sample-ta gave: 4 -> 4.5'
-    contains "$output" '104.00 -> 104.50'
+    contains "$output" '104.00 provisional -> 104.50 provisional'
     same "$(sql results 'SELECT label, points, decided_by FROM marks')" 'style|4.5|other-ta'
 }
 
