@@ -120,7 +120,7 @@ static void print_summary(struct results *results, size_t left_out, FILE *stream
             query_int(class, "samples") ? "sample " : "", text_plural(students),
             students ? ": " : "", query_text(class, "statuses"));
     if (query_int(class, "provisional"))
-        fprintf(stream, "Provisional: %s. Grading on the class's GPU makes them final.\n",
+        fprintf(stream, "Provisional: %s. Grading and timing on the class's GPU make them final.\n",
                 query_text(class, "provisional"));
     if (query_int(class, "unchecked"))
         fprintf(stream, "The counts leave out the cases that need a GPU: up to %s a student.\n",

@@ -59,6 +59,7 @@ timed_ranks() {
 }
 
 @test "undoing an edit of a case brings the first grade back" {
+    with_timing
     hand_in Wrong drop/101-Sample.cu
     grade
     same "$(totals)" '101|66.67'
@@ -87,7 +88,7 @@ new_case_is_a_proposal() {
     printf '%s\n' '[twice/tiny]' 'n = 2' >>cases/twice/hidden.ini
     grade
     same "$(totals)" "$before"
-    contains "$(staff diff)" "$1 Sample: 66.67 -> 50.00"
+    contains "$(staff diff)" "$1 Sample: 66.67 provisional -> 50.00 provisional"
     staff discard
     same "$(totals)" "$before"
 
@@ -329,6 +330,7 @@ fastest_is_out_of_the_field() {
 }
 
 @test "with the drop folder emptied, a GPU grades provisional results from the kept uploads" {
+    with_timing
     hand_in Wrong drop/101-Sample.cu
     emulate
     same "$(rows 'SELECT backend, provisional, total FROM grades')" 'emulator|1|50.0'
