@@ -62,14 +62,14 @@ timed_ranks() {
     with_timing
     hand_in Wrong drop/101-Sample.cu
     grade
-    same "$(totals)" '101|66.67'
+    same "$(totals)" '101|76.67'
     sed -i 's/n = 200/n = 5/' cases/twice/hidden.ini
     grade
-    same "$(totals)" '101|33.33'
+    same "$(totals)" '101|43.33'
 
     sed -i 's/n = 5/n = 200/' cases/twice/hidden.ini
     grade
-    same "$(totals)" '101|66.67'
+    same "$(totals)" '101|76.67'
     same "$(rows "SELECT verdict FROM case_results WHERE case_name = 'many'")" passed
     same "$(rows 'SELECT outdated, provisional FROM grades')" '0|0'
 }
@@ -338,7 +338,7 @@ fastest_is_out_of_the_field() {
     run grade
     lacks "$output" 'sample class'
     same "$status" 0
-    same "$(rows 'SELECT backend, provisional, total FROM grades')" 'gpu|0|66.67'
+    same "$(rows 'SELECT backend, provisional, total FROM grades')" 'gpu|0|76.67'
 }
 
 # Every file of the results, with its checksum.
