@@ -268,6 +268,19 @@ roster_of() {
     days '1001|1001-Ann.cu|04' '1002|1002-Bob.cu|'
 }
 
+@test "decisions follow an id in a team's file name only if one other takes its place" {
+    upload drop/11+12-Red.cu
+    upload drop/21+22-Blue.cu
+    take_in drop
+    ta adjust 12 --points -1 --reason 'a mistyped id'
+    ta adjust 21 --points -2 --reason 'their own'
+    ta adjust 22 --points -3 --reason 'their own'
+    mv drop/11+12-Red.cu drop/11+13-Red.cu
+    mv drop/21+22-Blue.cu drop/23-Solo.cu
+    take_in drop
+    gives 'SELECT student_id, points FROM marks ORDER BY 1' '13|-1.0' '21|-2.0' '22|-3.0'
+}
+
 @test "a Moodle group keeps its folder and its decisions through a worksheet and a new name" {
     upload 'drop/Alpha_13_assignsubmission_file/kernels.cu'
     take_in drop

@@ -88,8 +88,8 @@ struct student *people_sender(const struct people *people, const struct upload_r
     return people->owners[upload - people->records->uploads].items[0];
 }
 
-/* The upload's owner; or if it came from a team, the one owner whom a rename has brought in.
- * NULL if there is no such one. */
+/* The upload's owner; or if it came from a team, the one owner whom a rename has put in place of
+ * one other. NULL if there is no such one. */
 static struct student *heir_of(const struct people *people, const struct upload_record *upload)
 {
     struct students owners = owners_of(people, upload);
@@ -99,6 +99,8 @@ static struct student *heir_of(const struct people *people, const struct upload_
         return NULL;
     SCOPED_LIST struct list first_ids = {0};
     list_split(&first_ids, upload->first_sender, "+");
+    if (first_ids.count != owners.count)
+        return NULL;
     struct student *heir = NULL;
     for (size_t i = 0; i < owners.count; i++) {
         if (list_has(&first_ids, owners.items[i]->facts.id))
