@@ -63,7 +63,7 @@ all_refuse() {
     for name in released edited canvas moodle; do
         old $name
         ta history >/dev/null
-        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '2 ok'
+        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '3 ok'
         # shellcheck disable=SC2046 # the names are words
         as_before $(every_view)
     done

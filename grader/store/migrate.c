@@ -12,6 +12,11 @@ EMBED(schema_2_facts, "grader/store/schema/2-facts.sql");
 EMBED(schema_2_grades, "grader/store/schema/2-grades.sql");
 EMBED(schema_2_views, "grader/store/schema/2-views.sql");
 EMBED(schema_2_carry, "grader/store/schema/2-carry.sql");
+EMBED(schema_3_rosters, "grader/store/schema/3-rosters.sql");
+EMBED(schema_3_intake, "grader/store/schema/3-intake.sql");
+EMBED(schema_3_copies, "grader/store/schema/3-copies.sql");
+EMBED(schema_3_mail, "grader/store/schema/3-mail.sql");
+EMBED(schema_3_pages, "grader/store/schema/3-pages.sql");
 
 enum { APPLICATION_ID = 0x43754772 /* "CuGr" */ };
 
@@ -20,9 +25,10 @@ static const struct {
     int version;
     const char *sql;
 } steps[] = {
-    {1, schema_1_runs},   {1, schema_1_class}, {1, schema_1_scores},
-    {1, schema_1_views},  {2, schema_2_clear}, {2, schema_2_facts},
-    {2, schema_2_grades}, {2, schema_2_views}, {2, schema_2_carry},
+    {1, schema_1_runs},  {1, schema_1_class},   {1, schema_1_scores}, {1, schema_1_views},
+    {2, schema_2_clear}, {2, schema_2_facts},   {2, schema_2_grades}, {2, schema_2_views},
+    {2, schema_2_carry}, {3, schema_3_rosters}, {3, schema_3_intake}, {3, schema_3_copies},
+    {3, schema_3_mail},  {3, schema_3_pages},
 };
 
 static int newest_version(void)
