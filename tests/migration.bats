@@ -1,13 +1,15 @@
 #!/usr/bin/env bats
-# Results that version 0.1.0 wrote, in format 1; and results that cannot be trusted.
+# Results that earlier versions wrote, in formats 1 and 2; and results that cannot be trusted.
 
 load helpers
 
-# old NAME: makes the current folder that course of tests/fixtures/format-1/.
+# old NAME [N]: makes the current folder that course of tests/fixtures/format-N/, or of format-1/.
 old() {
-    tar -xzf "$ROOT/tests/fixtures/format-1/$1.tar.gz" -C "$BATS_TEST_TMPDIR" --no-same-owner
-    cd "$BATS_TEST_TMPDIR/$1" || return
-    same "$(sql results 'PRAGMA user_version')" 1
+    local format=${2:-1}
+    mkdir -p "$BATS_TEST_TMPDIR/$format"
+    tar -xzf "$ROOT/tests/fixtures/format-$format/$1.tar.gz" -C "$BATS_TEST_TMPDIR/$format" --no-same-owner
+    cd "$BATS_TEST_TMPDIR/$format/$1" || return
+    same "$(sql results 'PRAGMA user_version')" "$format"
 }
 
 ta() {
@@ -18,7 +20,7 @@ gives() {
     same "$(sql results "$1" | paste -sd ' ')" "$2"
 }
 
-# as_before VIEW...: each has the rows that version 0.1.0 showed, in the columns that it had.
+# as_before VIEW...: each has the rows that the earlier version showed, in the columns that it had.
 as_before() {
     local view columns
     for view; do
@@ -59,9 +61,9 @@ all_refuse() {
 }
 
 @test "once migrated, every view has the rows that it had" {
-    local name
-    for name in released edited canvas moodle; do
-        old $name
+    local course
+    for course in 1/{released,edited,canvas,moodle} 2/{released,canvas,moodle}; do
+        old "${course#*/}" "${course%/*}"
         ta history >/dev/null
         gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '3 ok'
         # shellcheck disable=SC2046 # the names are words
@@ -70,11 +72,15 @@ all_refuse() {
 }
 
 @test "scored afresh, and with the same files taken in again, no attempt or grade changes" {
-    old canvas
-    contains "$(ta score)" 'No grade changes.'
-    ta intake drop --roster gradebook.csv
-    # shellcheck disable=SC2046 # the names are words
-    as_before $(every_view)
+    local course format name roster
+    for course in '1 canvas gradebook.csv' '2 canvas gradebook.csv' '2 released roster.csv'; do
+        read -r format name roster <<<"$course"
+        old "$name" "$format"
+        contains "$(ta score)" 'No grade changes.'
+        ta intake drop --roster "$roster"
+        # shellcheck disable=SC2046 # the names are words
+        as_before $(every_view)
+    done
 }
 
 @test "released totals stay, and only the excused and the unlisted lose their ranks" {
@@ -120,11 +126,14 @@ all_refuse() {
 }
 
 @test "Moodle's times stay with their attempts, and a result left in the inbox counts" {
-    old moodle
-    ta grade --submissions drop --roster worksheet-3.csv --backend emulator
-    as_before attempts
-    gives "SELECT total, backend FROM grades WHERE student_id = '103'" '82.66|gpu'
-    same "$(ls -A results/inbox)" ''
+    local format
+    for format in 1 2; do
+        old moodle $format
+        ta grade --submissions drop --roster worksheet-3.csv --backend emulator
+        as_before attempts
+        gives "SELECT total, backend FROM grades WHERE student_id = '103'" '82.66|gpu'
+        same "$(ls -A results/inbox)" ''
+    done
 }
 
 @test "an emptied or lost database is refused, and nothing is overwritten" {
