@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/fingerprint.h"
 #include "base/text.h"
@@ -17,6 +18,7 @@ static const struct field assignment_fields[] = {
     FIELD_TEXT(struct assignment, source, "src/kernels.cu"),
     FIELD_BOOL(struct assignment, gpu_rules, "yes"),
     FIELD_TEXT(struct assignment, timing, "the whole call"),
+    FIELD_TEXT(struct assignment, encoding, ""),
     {0},
 };
 
@@ -127,6 +129,9 @@ static int read_settings(struct assignment *assignment, const struct course *cou
         section_bind(config_section(config, "requirements"), requirement_fields,
                      &assignment->requirements, NULL, err))
         return -1;
+    if (encoding_check(assignment->encoding, err))
+        return section_error(general, section_setting(general, "encoding")->line, err, "%s",
+                             err->text);
     return section_bind(config_section(config, "limits"), limit_fields, &assignment->limits, NULL,
                         err);
 }
@@ -135,6 +140,8 @@ static void stamp_version(struct assignment *assignment)
 {
     SCOPED_BUFFER struct buffer facts = {0};
     buffer_printf(&facts, "%s %d ", assignment->source, assignment->gpu_rules);
+    if (*assignment->encoding)
+        buffer_printf(&facts, "encoding=%s ", assignment->encoding);
     fields_describe(limit_fields, &assignment->limits, &facts);
     fields_describe(requirement_fields, &assignment->requirements, &facts);
     if (assignment->program.name)

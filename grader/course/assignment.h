@@ -62,9 +62,10 @@ struct exercise {
 struct assignment {
     char *name, *folder;
     const char *title;
-    const char *source; /* where a submission keeps the file to compile */
-    bool gpu_rules;     /* whether the work must be done on the GPU, without libraries */
-    const char *timing; /* what the clock covers, in words for the reports */
+    const char *source;   /* where a submission keeps the file to compile */
+    bool gpu_rules;       /* whether the work must be done on the GPU, without libraries */
+    const char *timing;   /* what the clock covers, in words for the reports */
+    const char *encoding; /* of the files that are not UTF-8, or "": see base/encoding.h */
     struct program program;
     struct requirements requirements;
     struct limits limits;

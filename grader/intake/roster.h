@@ -12,6 +12,8 @@ struct roster_entry {
     const char *id, *name, *login, *url;
     const char *platform, *platform_id; /* "canvas" or "moodle", and its number; or both "" */
     const char *team;
+    const char *branch; /* of the repository at `url` */
+    const char *alias;  /* a user name at GitHub or the like */
     bool has_time;
     int64_t time;
     int line;

@@ -1,0 +1,86 @@
+#include "compile/recode.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/files.h"
+#include "base/text.h"
+
+/* A larger file is a generated table, and is not worth holding in memory. */
+enum { MOST_BYTES = 8 << 20 };
+
+static const char SOURCES[] = "*.@(cu|cuh|c|cc|cpp|cxx|h|hh|hpp|inc|inl)";
+static const char MAKEFILES[] = "@(makefile|gnumakefile|*.mk)";
+
+static bool is_named(const char *path, const char *pattern)
+{
+    return fnmatch(pattern, path_name(path), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+/* Whether a line ends in a backslash that may be the second half of a character. */
+static bool may_join_lines(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '\\')); at++)
+        if (at > text && !isascii(at[-1]) && strchr("\r\n", at[1 + strspn(at + 1, " \t")]))
+            return true;
+    return false;
+}
+
+/* The characters that open and close comments and strings are never half of another. */
+static bool is_ascii_but_for_comments(const char *text)
+{
+    for (char quote = 0; *text; text++) {
+        if (!isascii(*text) || text_starts(text, "R\"("))
+            return false;
+        if (*text == '\\' && text[1] && isascii(text[1]))
+            text++;
+        else if (quote)
+            quote = *text == quote || *text == '\n' ? '\0' : quote;
+        else if (*text == '"' || *text == '\'')
+            quote = *text;
+        else if (text_starts(text, "//"))
+            text += strcspn(text, "\r\n") - 1;
+        else if (text_starts(text, "/*") && strstr(text + 2, "*/"))
+            text = strstr(text + 2, "*/") + 1;
+    }
+    return true;
+}
+
+static bool compiles_as_meant(const char *name, const struct buffer *bytes)
+{
+    return strlen(bytes->data) == bytes->length && !may_join_lines(bytes->data) &&
+           (is_named(name, MAKEFILES) || is_ascii_but_for_comments(bytes->data));
+}
+
+int recode_file(const char *folder, const char *name, const char *encoding, char **doubt,
+                struct error *err)
+{
+    SCOPED_FREE char *path = path_join(folder, name);
+    SCOPED_BUFFER struct buffer bytes = {0}, text = {0};
+    if (file_read_start(path, MOST_BYTES + 1, &bytes, err))
+        return -1;
+    if (bytes.length > MOST_BYTES || text_is_utf8(bytes.data, bytes.length))
+        return 0;
+    bool decoded = encoding_decode(bytes.data, bytes.length, encoding, &text);
+    /* Windows-1252 takes a file in Big5 without complaint, and leaves its backslashes. */
+    if (!*doubt && (decoded ? may_join_lines(text.data) : !compiles_as_meant(name, &bytes))) {
+        SCOPED_FREE char *why = encoding_complaint(bytes.data, bytes.length, encoding);
+        SCOPED_FREE char *words = xasprintf("%s %s", name, why);
+        *doubt = text_from_bytes(words, strlen(words));
+    }
+    return decoded ? file_write(path, text.data, text.length, err) : 0;
+}
+
+int recode_folder(const char *folder, const char *encoding, char **doubt, struct error *err)
+{
+    SCOPED_LIST struct list files = {0};
+    if (folder_walk(folder, &files, err))
+        return -1;
+    for (size_t i = 0; i < files.count; i++)
+        if ((is_named(files.items[i], SOURCES) || is_named(files.items[i], MAKEFILES)) &&
+            recode_file(folder, files.items[i], encoding, doubt, err))
+            return -1;
+    return 0;
+}
