@@ -1,27 +1,16 @@
 #include "gradebook/explain.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "base/moment.h"
+#include "base/shell.h"
 #include "base/text.h"
 
-/* Prints a space and the word, in a form that can be pasted into a shell. */
 static void print_word(const char *word)
 {
-    static const char plain[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./@+:,";
-    if (!word[strspn(word, plain)]) {
-        printf(" %s", word);
-        return;
-    }
-    fputs(" '", stdout);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", stdout);
-        putchar(*word);
-    }
-    putchar('\'');
+    SCOPED_BUFFER struct buffer quoted = {0};
+    shell_add_word(&quoted, word);
+    printf(" %s", quoted.data);
 }
 
 static void print_below(const char *text)

@@ -1,0 +1,34 @@
+#include "base/shell.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+static const char PLAIN[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./@+:,";
+
+static bool can_be_shown(const char *word)
+{
+    for (const unsigned char *c = (const unsigned char *)word; *c; c++)
+        if (*c < ' ' || *c == 127)
+            return false;
+    return text_is_utf8(word, strlen(word));
+}
+
+void shell_add_word(struct buffer *command, const char *word)
+{
+    if (*word && !word[strspn(word, PLAIN)]) {
+        buffer_add_text(command, word);
+        return;
+    }
+    bool in_octal = !can_be_shown(word);
+    buffer_add_text(command, in_octal ? "$'" : "'");
+    for (; *word; word++)
+        if (in_octal && !strchr(PLAIN, *word))
+            buffer_printf(command, "\\%03o", (unsigned char)*word);
+        else if (*word == '\'')
+            buffer_add_text(command, "'\\''");
+        else
+            buffer_add(command, word, 1);
+    buffer_add_text(command, "'");
+}
