@@ -1,7 +1,7 @@
 # Builds cugrade. SANITIZERS=address,undefined instruments it.
 
 SANITIZE_FLAGS := $(if $(SANITIZERS),-fsanitize=$(SANITIZERS) -fno-sanitize-recover=all)
-LIBRARIES := -lsqlite3 -larchive -lseccomp -linih -lcsv -lsodium -lm -ldl -lpthread
+LIBRARIES := -lsqlite3 -larchive -lseccomp -linih -lcsv -lsodium -lyaml -lm -ldl -lpthread
 
 # The emulator and the harness are linked into runners, not into cugrade. lean/ is for handouts.
 SOURCES := $(filter-out grader/emulator/% grader/harness/% $(wildcard grader/*/lean/*), \
