@@ -69,26 +69,12 @@ int build_read_symbols(struct build *build, const struct compiler *compiler, str
     return 0;
 }
 
-static int refuse_binary(struct build *build, struct error *err)
-{
-    SCOPED_FREE char *path = path_join(build->scratch.path, build->files.items[0]);
-    SCOPED_BUFFER struct buffer content = {0};
-    if (file_read_start(path, 64, &content, err))
-        return -1;
-    if (memchr(content.data, 0, content.length))
-        build->failure = xasprintf("%s is not plain text, perhaps UTF-16; save it as UTF-8",
-                                   build->files.items[0]);
-    return 0;
-}
-
 static int compile(struct build *build, const struct compiler *compiler, const struct list *argv,
                    struct error *err)
 {
-    if (refuse_binary(build, err))
-        return -1;
     SCOPED_FREE char *how = NULL;
-    if (!build->failure && (compiler_supply_header(compiler, build->scratch.path, err) ||
-                            build_step(build, compiler, argv, OBJECT, &how, err)))
+    if (compiler_supply_header(compiler, build->scratch.path, err) ||
+        build_step(build, compiler, argv, OBJECT, &how, err))
         return -1;
     if (how)
         build->failure = xasprintf("the compiler %s", how);
@@ -121,7 +107,8 @@ int build_compile(struct build *build, const struct compiler *compiler, const ch
     *build = (struct build){0};
     const char *as = compiler->assignment->source;
     if (scratch_make(&build->scratch, err) ||
-        gather_sources(tree, source, build->scratch.path, as, &build->files, err))
+        gather_sources(tree, source, build->scratch.path, compiler->assignment, &build->files,
+                       &build->doubt, err))
         return -1;
     build->object = path_join(build->scratch.path, OBJECT);
 
@@ -147,6 +134,7 @@ void build_free(struct build *build)
     buffer_free(&build->log);
     free(build->command);
     free(build->failure);
+    free(build->doubt);
     free(build->object);
     *build = (struct build){0};
 }

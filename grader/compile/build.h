@@ -13,6 +13,7 @@ struct build {
     char *command;       /* the one that compiles them */
     struct buffer log;   /* what compiler and linker said, as they said it */
     char *failure;       /* why there is no object, or NULL */
+    char *doubt;         /* why a failure may not be the student's (recode.h), or NULL */
     char *object;        /* its path */
     struct list symbols; /* the object's, mangled */
     struct list imports; /* those of them that it uses and does not define */

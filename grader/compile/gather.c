@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compile/recode.h"
 
 struct gathering {
     const char *tree, *folder;
@@ -71,17 +72,19 @@ static void want_headers_beside(struct gathering *gathering)
         want(gathering, 0, path_name(headers.items[i]));
 }
 
-int gather_sources(const char *tree, const char *source, const char *folder, const char *as,
-                   struct list *files, struct error *err)
+int gather_sources(const char *tree, const char *source, const char *folder,
+                   const struct assignment *assignment, struct list *files, char **doubt,
+                   struct error *err)
 {
     struct gathering gathering = {.tree = tree, .folder = folder, .files = files};
     list_add(&gathering.origins, source);
-    list_add(files, as);
+    list_add(files, assignment->source);
     want_headers_beside(&gathering);
     int status = 0;
     for (size_t i = 0; !status && i < files->count; i++) {
         SCOPED_FREE char *target = path_join(folder, files->items[i]);
         status = file_copy(gathering.origins.items[i], target, err) ||
+                 recode_file(folder, files->items[i], assignment->encoding, doubt, err) ||
                  scan_file(&gathering, i, target, err);
     }
     list_free(&gathering.origins);

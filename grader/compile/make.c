@@ -14,6 +14,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "compile/gather.h"
+#include "compile/recode.h"
 #include "compile/source.h"
 #include "harness/protocol.h"
 
@@ -99,7 +100,9 @@ static int copy_project(struct making *making, const char *tree, const char *sou
     SCOPED_LIST struct list files = {0};
     SCOPED_FREE char *path = xasprintf("%s/%s/%s", making->copy.path, making->folder, makefile);
     if (source_list(project, &files, err) ||
-        copy_files(making->program, project, &files, making->copy.path, err))
+        copy_files(making->program, project, &files, making->copy.path, err) ||
+        recode_folder(making->copy.path, making->compiler->assignment->encoding,
+                      &making->build->doubt, err))
         return -1;
     return drop_carriage_returns(path, err);
 }
@@ -250,7 +253,8 @@ int build_make(struct build *build, const struct compiler *compiler, const char 
     const char *makefile = find_makefile(beside);
     set_up_tools(&making);
     if (scratch_make(&build->scratch, err) || scratch_make(&making.copy, err) ||
-        gather_sources(tree, source, build->scratch.path, assignment->source, &build->files, err) ||
+        gather_sources(tree, source, build->scratch.path, assignment, &build->files, &build->doubt,
+                       err) ||
         (makefile ? copy_project(&making, tree, source, makefile, err)
                   : supply_makefile(&making, err)) ||
         run_make(&making, err) || (!build->failure && keep_products(&making, err)))

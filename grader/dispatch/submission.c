@@ -85,6 +85,19 @@ static int build_upload(const struct worker_env *env, const struct judging *judg
     return task->first_round ? 0 : keep_sources(&binaries->build, result, err);
 }
 
+/* Work whose source could not be read as text counts only if nothing went wrong with it. */
+static int check_doubt(const struct build *build, const struct run_result *result,
+                       struct error *err)
+{
+    bool failed = result->detail || run_result_count_failures(result);
+    for (size_t i = 0; i < result->finding_count; i++)
+        failed |= text_equal(result->findings[i].severity, "violation");
+    if (!build->doubt || !failed)
+        return 0;
+    error_write(err, 0, "it failed, perhaps only because %s", build->doubt);
+    return SUBMISSION_UNREADABLE;
+}
+
 int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
                      const struct task *task, const struct control_plan *control,
                      struct run_result *result, struct error *err)
@@ -101,12 +114,14 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
         return -1;
     if (result->detail)
         return task->first_round ? error_set(err, "it built before, but now %s", result->detail)
-                                 : 0;
+                                 : check_doubt(&binaries.build, result, err);
     struct judge_options options = {
         .rounds = task->rounds,
         .first_round = task->first_round,
         .wait_for_quiet = true,
         .control = control && control->test && task->rounds ? control : NULL,
     };
-    return judge_cases(&judging, &binaries, &options, result, err);
+    if (judge_cases(&judging, &binaries, &options, result, err))
+        return -1;
+    return task->first_round ? 0 : check_doubt(&binaries.build, result, err);
 }

@@ -63,6 +63,8 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     fputs(buffer_text(&result->build_log), stdout);
     if (result->detail)
         printf("The build failed: %s\n", result->detail);
+    if (checkup->binaries.build.doubt)
+        printf("Warning: the compiler may misread your code: %s\n", checkup->binaries.build.doubt);
     return 0;
 }
 

@@ -36,7 +36,8 @@ static int stage_solution(const struct solution *solution, const struct assignme
     if (project && !solution->is_lone_file && stage_project(assignment, project, stage, err))
         return -1;
     SCOPED_LIST struct list files = {0};
-    return gather_sources(solution->tree, solution->source, stage, assignment->source, &files, err);
+    SCOPED_FREE char *doubt = NULL;
+    return gather_sources(solution->tree, solution->source, stage, assignment, &files, &doubt, err);
 }
 
 int pack_solution(const struct solution *solution, const struct assignment *assignment,
