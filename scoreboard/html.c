@@ -5,21 +5,35 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/moment.h"
 #include "base/text.h"
+#include "scoreboard/excerpt.h"
 
 enum { RANK_BYTES = 7 };
 
-static void escape(struct buffer *page, const char *text)
+/* U+202A to U+202E and U+2066 to U+2069 would reorder the text that follows them. */
+static bool is_direction_control(const unsigned char *c)
 {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    return (c[1] == 0x80 && c[2] >= 0xAA && c[2] <= 0xAE) ||
+           (c[1] == 0x81 && c[2] >= 0xA6 && c[2] <= 0xA9);
+}
+
+void html_escape(struct buffer *page, const char *text)
+{
+    static const char special[] = "&<>\"'\xE2";
+    static const char *const written[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "\xE2"};
     for (;; text++) {
         size_t plain = strcspn(text, special);
         buffer_add(page, text, plain);
         text += plain;
         if (!*text)
             return;
-        buffer_add_text(page, entities[strchr(special, *text) - special]);
+        if (*text == '\xE2' && is_direction_control((const unsigned char *)text)) {
+            buffer_add_text(page, "\uFFFD");
+            text += 2;
+        } else {
+            buffer_add_text(page, written[strchr(special, *text) - special]);
+        }
     }
 }
 
@@ -31,7 +45,27 @@ static char *readable(struct query *row, const char *column)
 
 static void add_text(struct buffer *page, struct query *row, const char *column)
 {
-    escape(page, query_text(row, column));
+    html_escape(page, query_text(row, column));
+}
+
+static void add_name(struct buffer *page, struct query *row, const char *column)
+{
+    buffer_add_text(page, "<bdi>");
+    add_text(page, row, column);
+    buffer_add_text(page, "</bdi>");
+}
+
+static void add_shell_word(struct buffer *page, struct query *row, const char *column)
+{
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./@+:,";
+    SCOPED_FREE char *word = xstrdup(query_text(row, column));
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    html_escape(page, quote);
+    for (char *rest = word; rest;) {
+        html_escape(page, strsep(&rest, "'"));
+        html_escape(page, rest ? "'\\''" : quote);
+    }
 }
 
 static void add_words(struct buffer *page, struct query *row, const char *column)
@@ -55,7 +89,7 @@ static void add_url(struct buffer *page, struct query *row, const char *column)
 static void add_bytes(struct buffer *page, struct query *row, const char *column)
 {
     SCOPED_FREE char *text = readable(row, column);
-    escape(page, text);
+    html_escape(page, text);
 }
 
 static void add_lines(struct buffer *page, struct query *row, const char *column)
@@ -63,9 +97,40 @@ static void add_lines(struct buffer *page, struct query *row, const char *column
     SCOPED_FREE char *text = readable(row, column);
     for (char *rest = text; rest && *rest;) {
         buffer_add_text(page, "<span>");
-        escape(page, strsep(&rest, "\n"));
+        html_escape(page, strsep(&rest, "\n"));
         buffer_add_text(page, "</span>\n");
     }
+}
+
+static void add_excerpt(struct buffer *page, struct query *row, const char *column)
+{
+    enum { MOST_LINE_BYTES = 240 };
+    SCOPED_FREE char *source = readable(row, column), *path = readable(row, "path");
+    struct excerpt excerpt =
+        excerpt_find(path, source, query_text(row, "signs"), query_text(row, "detail"));
+    if (!excerpt.count)
+        return;
+    buffer_add_text(page, "<figure class=\"excerpt\"><figcaption>Lines to look at in ");
+    html_escape(page, path);
+    if (excerpt.left_out)
+        buffer_printf(page, " (the first %zu of %zu)", excerpt.count,
+                      excerpt.count + excerpt.left_out);
+    buffer_add_text(page, "</figcaption><pre>");
+    for (struct excerpt_line *line = excerpt.lines; line < excerpt.lines + excerpt.count; line++) {
+        bool is_cut = line->length > MOST_LINE_BYTES;
+        SCOPED_FREE char *text =
+            text_from_bytes(line->text, is_cut ? MOST_LINE_BYTES : line->length);
+        buffer_printf(page, "<span><i>%d</i> ", line->number);
+        html_escape(page, text + strspn(text, " \t"));
+        buffer_add_text(page, is_cut ? "…</span>" : "</span>");
+    }
+    buffer_add_text(page, "</pre></figure>");
+}
+
+static void add_moment(struct buffer *page, struct query *row, const char *column)
+{
+    SCOPED_FREE char *text = moment_text(query_int(row, column), query_text(row, "zone"));
+    html_escape(page, query_is_null(row, column) ? "–" : text);
 }
 
 void html_add_rank(struct buffer *page, int64_t rank)
@@ -141,10 +206,11 @@ html_format html_format_named(const char *name)
         const char *name;
         html_format format;
     } formats[] = {
-        {"text", add_text},     {"words", add_words},   {"url", add_url},
-        {"bytes", add_bytes},   {"lines", add_lines},   {"number", add_number},
-        {"points", add_points}, {"signed", add_signed}, {"time", add_time},
-        {"figure", add_figure}, {"rank", add_rank},
+        {"text", add_text},        {"words", add_words},     {"url", add_url},
+        {"bytes", add_bytes},      {"lines", add_lines},     {"number", add_number},
+        {"points", add_points},    {"signed", add_signed},   {"time", add_time},
+        {"figure", add_figure},    {"rank", add_rank},       {"name", add_name},
+        {"shell", add_shell_word}, {"excerpt", add_excerpt}, {"moment", add_moment},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

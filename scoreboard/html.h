@@ -1,10 +1,16 @@
 /* The ways in which a value gets into a page. Whatever it holds, it stays text.
  *
  *     text      as it is
+ *     name      a person's or a team's, kept apart from the direction of the text around it; not
+ *               for an attribute or a <title>
+ *     shell     as one word of a command, in quotes if it needs them
  *     words     a word of the database, such as build_failed, with spaces
  *     url       as one part of a link's path
  *     bytes     output or a log, less whatever is not UTF-8
  *     lines     the same with each line in a <span>, for the style sheet to number
+ *     excerpt   a figure with the lines of this source that a finding is about, if any (excerpt.h);
+ *               the row also has the columns `path`, `signs` and `detail`
+ *     moment    on the clocks of the row's column `zone`
  *     rank      a rank or a dash, padded to a fixed width so that another can overwrite it
  *     number    in its shortest form; a dash for NULL, here and below
  *     points    with two decimals
@@ -20,6 +26,9 @@ typedef void (*html_format)(struct buffer *page, struct query *row, const char *
 
 /* NULL if there is none of that name. */
 html_format html_format_named(const char *name);
+
+/* The format `text`. */
+void html_escape(struct buffer *page, const char *text);
 
 /* The format `rank`, where 0 is none. */
 void html_add_rank(struct buffer *page, int64_t rank);

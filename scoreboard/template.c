@@ -7,9 +7,18 @@
 #include "scoreboard/html.h"
 #include "scoreboard/pages.h"
 
-enum { MAX_ARGUMENTS = 4 };
+enum { MAX_ARGUMENTS = 6 };
 
-enum step_kind { STEP_TEXT, STEP_VALUE, STEP_EACH, STEP_IF, STEP_ELSE, STEP_END, STEP_PART };
+enum step_kind {
+    STEP_TEXT,
+    STEP_VALUE,
+    STEP_EACH,
+    STEP_IF,
+    STEP_UNLESS,
+    STEP_ELSE,
+    STEP_END,
+    STEP_PART
+};
 
 struct step {
     enum step_kind kind;
@@ -47,7 +56,8 @@ static bool close_block(struct template *template)
 {
     for (size_t i = template->count - 1; i--;) {
         struct step *step = &template->steps[i];
-        bool opens = step->kind == STEP_EACH || step->kind == STEP_IF || step->kind == STEP_ELSE;
+        bool opens = step->kind == STEP_EACH || step->kind == STEP_IF ||
+                     step->kind == STEP_UNLESS || step->kind == STEP_ELSE;
         if (opens && !step->partner) {
             step->partner = template->count - 1;
             return true;
@@ -82,7 +92,9 @@ static bool add_tag(struct template *template, const char *tag)
         return true;
     }
     if (*tag == '#') {
-        step->kind = text_starts(tag, "#each ") ? STEP_EACH : STEP_IF;
+        step->kind = text_starts(tag, "#each ")     ? STEP_EACH
+                     : text_starts(tag, "#unless ") ? STEP_UNLESS
+                                                    : STEP_IF;
         add_arguments(step, tag + strcspn(tag, " "));
         return step->words.count && step->words.count <= COUNT(step->reach);
     }
@@ -92,11 +104,34 @@ static bool add_tag(struct template *template, const char *tag)
     return step->words.count && step->format;
 }
 
+/* Thousands of pages carry a style sheet, so it goes without its comments and spacing. */
+static void add_style_sheet(struct template *template, const char *text)
+{
+    struct buffer *sheet = &ARRAY_ADD(template->steps, template->count)->text;
+    for (char last = ';', quote = 0; *text; text++) {
+        if (!quote && text_starts(text, "/*") && strstr(text, "*/")) {
+            text = strstr(text, "*/") + 1;
+            continue;
+        }
+        if (*text == quote || (!quote && strchr("\"'", *text)))
+            quote = (char)(quote ? 0 : *text);
+        if (quote || !strchr(" \n", *text) ||
+            !(strchr("{};:, ", last) || strchr("{} \n", text[1]))) {
+            last = (char)(*text == '\n' ? ' ' : *text);
+            buffer_add(sheet, &last, 1);
+        }
+    }
+}
+
 static int add_file(struct template *template, const char *file, struct error *err)
 {
     const char *text = pages_find(file);
     if (!text)
         return error_set(err, "there is no page template '%s'", file);
+    if (text_ends(file, ".css")) {
+        add_style_sheet(template, text);
+        return 0;
+    }
     for (const char *open, *close; (open = strstr(text, "{{")) && (close = strstr(open, "}}"));) {
         add_text(template, text, open);
         SCOPED_FREE char *tag = xasprintf("%.*s", (int)(close - open - 2), open + 2);
@@ -200,14 +235,18 @@ static void fill(struct template *template, size_t at, size_t end, struct store 
             copy_part(template->part, page, draft);
         } else if (step->kind == STEP_EACH) {
             SCOPED_QUERY struct query *row = start_query(step, store, scope);
-            while (query_next(row)) {
+            bool any = false;
+            for (; query_next(row); any = true) {
                 fill(template, at + 1, step->partner, store, &(struct scope){row, scope}, page,
                      draft);
                 draft_relieve(draft, page);
             }
             at = step->partner;
+            if (any && template->steps[at].kind == STEP_ELSE)
+                at = template->steps[at].partner;
         } else if (step->kind == STEP_ELSE ||
-                   (step->kind == STEP_IF && !holds(word_value(step, 0, scope)))) {
+                   (step->kind != STEP_END &&
+                    holds(word_value(step, 0, scope)) != (step->kind == STEP_IF))) {
             at = step->partner;
         }
     }

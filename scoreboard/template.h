@@ -3,13 +3,15 @@
  *     {{column}}               a column of the innermost row that has it, always escaped
  *     {{column|format}}        the same through one of the formats of html.h
  *     {{#each query a b=c}}    repeats up to {{/each}} for each row of the query, whose parameter
- *                              :a is the column a, and :b the column c
+ *                              :a is the column a, and :b the column c; an {{else}} has what
+ *                              stands in for no rows
  *     {{#if column}}           keeps what follows up to {{else}} or {{/if}}, unless the column is
  *                              NULL, 0 or empty
+ *     {{#unless column}}       the opposite
  *     {{> file}}               another file of that folder
  *     {{@part}}                HTML that was filled earlier, from template_set_part
  *
- * Indentation is left out of the page. */
+ * Indentation is left out of the page. A style sheet has no tags. */
 #ifndef CUGRADE_SCOREBOARD_TEMPLATE_H
 #define CUGRADE_SCOREBOARD_TEMPLATE_H
 

@@ -17,8 +17,8 @@ static uint64_t fingerprint_rows(uint64_t so_far, struct query *rows)
 /* The templates and the queries are built into the program, so its file stands for them. */
 static uint64_t fingerprint_class(struct store *store)
 {
-    static const char *const queries[] = {"facts_of_class", "facts_of_cases",
-                                          "facts_of_staff_runs"};
+    static const char *const queries[] = {"facts_of_class", "facts_of_cases", "facts_of_staff_runs",
+                                          "staff_facts_of_class"};
     uint64_t facts = manifest_fingerprint_file(FINGERPRINT_START, "/proc/self/exe");
     for (size_t i = 0; i < COUNT(queries); i++)
         facts = fingerprint_rows(facts, store_query(store, queries[i]));
@@ -59,12 +59,18 @@ void update_plan(struct results *results, const struct manifest *last, struct up
     struct store *store = results->store;
     struct manifest *next = &update->manifest;
     update->pages = xcalloc(store_exec(store, "snapshot_begin") + 1, sizeof *update->pages);
+    store_exec(store, "snapshot_words");
+    store_exec(store, "snapshot_for_staff");
     uint64_t class_facts = fingerprint_class(store);
 
     next->runs_facts = class_facts;
     SCOPED_QUERY struct query *row = store_query(store, "facts_of_students");
-    while (query_next(row)) {
-        plan_student(results, last, class_facts, row, update);
+    SCOPED_QUERY struct query *for_staff = store_query(store, "staff_facts_of_students");
+    while (query_next(row) && query_next(for_staff)) {
+        plan_student(results, last,
+                     fingerprint_text(class_facts, query_text(for_staff, "page_facts")), row,
+                     update);
+        next->runs_facts = fingerprint_text(next->runs_facts, query_text(for_staff, "runs_facts"));
         uint64_t cases = next->students[next->count - 1].cases;
         next->runs_facts = fingerprint_text(next->runs_facts, query_text(row, "runs_facts"));
         next->runs_facts = fingerprint_bytes(next->runs_facts, &cases, sizeof cases);

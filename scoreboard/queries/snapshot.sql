@@ -83,6 +83,7 @@ CREATE TEMP TABLE seen_class AS
 SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
        (SELECT value FROM settings WHERE key = 'title') AS title,
        (SELECT value FROM settings WHERE key = 'timing') AS timing,
+       coalesce((SELECT value FROM settings WHERE key = 'zone'), 'UTC') AS zone,
        EXISTS (SELECT 1 FROM settings WHERE key = 'samples' AND value + 0) AS samples,
        (SELECT value FROM settings WHERE key = 'ranking_gpu') AS ranking_gpu,
        (SELECT count(*) FROM seen_cases) AS case_count,
@@ -123,6 +124,18 @@ FROM seen_class;
 -- name: report_student
 SELECT *, cases_total - cases_unchecked AS cases_checked
 FROM seen_students, seen_class WHERE student = :student;
+
+-- One row for any rule. Staff may raise a finding under a rule of their own, which has only its name.
+-- name: report_rule
+SELECT coalesce(rule_title, upper(substr(:rule, 1, 1)) || replace(substr(:rule, 2), '_', ' '))
+           AS rule_title, says, remedy, signs
+FROM (SELECT 1) LEFT JOIN rule_words ON rule = :rule;
+
+-- For the format `excerpt`. A larger file is data, and is not searched.
+-- name: report_excerpts
+SELECT path, content, :signs AS signs, :detail AS detail FROM sources
+WHERE run_id = :run_id AND (:signs <> '' OR :detail GLOB '*[:(][0-9]*') AND length(content) < 500000
+ORDER BY path NOT LIKE '%.cu', path LIMIT 20;
 
 -- name: report_problems
 SELECT * FROM seen_problems ORDER BY position;

@@ -1,0 +1,58 @@
+-- The database's words, for a reader who has not opened the manual.
+
+-- `says` is the rule and `remedy` what its student can do. `signs` are what to look for in the
+-- source, as the format `excerpt` takes them.
+-- name: snapshot_words
+CREATE TEMP TABLE IF NOT EXISTS rule_words (
+    rule TEXT PRIMARY KEY, rule_title, says, remedy, signs) WITHOUT ROWID;
+INSERT OR IGNORE INTO rule_words VALUES
+('not_on_gpu', 'Work not done on the GPU', 'The main work must run on the GPU.',
+ 'Have a kernel compute the answer that you return.',
+ '<<< sort( nth_element( cudaLaunch'),
+('library', 'Library code',
+ 'The main work must be done by your own kernels, not by a library such as Thrust, CUB or cuBLAS.',
+ 'Replace the library''s calls with kernels of your own.',
+ 'thrust:: cub:: cutlass:: cublas cudnn cufft cusolver cusparse <thrust/ <cub/'),
+('gpu_share', 'GPU mostly idle',
+ 'The main work must run on the GPU, so the GPU should be busy for much of a call.',
+ 'Move the work that the host does into a kernel.', '<<< sort( nth_element('),
+('identical', 'Copied work', 'What you hand in must be your own work.', '', ''),
+('similar', 'Copied work', 'What you hand in must be your own work.', '', ''),
+('late', 'Late work', 'Work must be handed in by the deadline.',
+ 'If you were given more time, tell the staff.', ''),
+('marked_late', 'Late work', 'Work must be handed in by the deadline.',
+ 'If you were given more time, tell the staff.', ''),
+('archive_format', 'Wrong kind of archive', 'Work must be handed in as a .tar.gz archive.',
+ 'Pack your work with "make submit", and upload that file unchanged.', ''),
+('make_target', 'Missing Makefile target',
+ 'The Makefile must have the targets that the assignment names.',
+ 'Add the target to your Makefile.', ''),
+('missing_file', 'Missing file', 'The archive must hold every file that the assignment names.',
+ 'Add the file, and check the list that "make submit" prints.', ''),
+('report', 'No readable report', 'A report must be handed in, as a PDF.',
+ 'Export your report as PDF, under the name that the assignment asks for.', ''),
+('kernel_name', 'Kernel has another name', 'The kernel must have the name that the assignment gives.',
+ 'Rename your kernel.', '__global__'),
+('author', 'No author comment', 'A comment near the top of the source must give your id and name.',
+ 'Add comment lines that begin with "ID:" and "Name:".', '');
+
+-- `one` and `many` follow a number of cases.
+CREATE TEMP TABLE IF NOT EXISTS verdict_words (
+    verdict TEXT PRIMARY KEY, one, many, advice) WITHOUT ROWID;
+INSERT OR IGNORE INTO verdict_words VALUES
+('wrong_answer', 'gave a wrong answer', 'gave a wrong answer',
+ 'Check the edges: the last block, sizes that the block size does not divide, and barriers around shared memory.'),
+('crashed', 'crashed', 'crashed',
+ 'Your host code died. Look for a device pointer that is used on the host, or an input that is empty.'),
+('cuda_error', 'ended in a CUDA error', 'ended in a CUDA error',
+ 'A launch or a kernel failed. Check the block size, the shared memory and the bounds of each index.'),
+('timed_out', 'ran out of time', 'ran out of time',
+ 'Look for a loop that never ends, a barrier that some threads miss, or work that grows too fast with the size.'),
+('out_of_memory', 'ran out of memory', 'ran out of memory',
+ 'Look for a buffer that grows with the square of a size, or memory that is never freed.'),
+('not_built', 'was not built', 'were not built',
+ 'Read the compiler''s output, and check that the function still has the starter''s signature.'),
+('needs_gpu', 'has not been checked yet', 'have not been checked yet',
+ 'It takes a GPU to check these. If your code has a loop that never ends, they will fail there.'),
+('not_run', 'is newer than this result', 'are newer than this result',
+ 'The staff added these after your work was judged.');
