@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/moment.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "scoreboard/excerpt.h"
 
@@ -57,15 +58,9 @@ static void add_name(struct buffer *page, struct query *row, const char *column)
 
 static void add_shell_word(struct buffer *page, struct query *row, const char *column)
 {
-    static const char plain[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./@+:,";
-    SCOPED_FREE char *word = xstrdup(query_text(row, column));
-    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    html_escape(page, quote);
-    for (char *rest = word; rest;) {
-        html_escape(page, strsep(&rest, "'"));
-        html_escape(page, rest ? "'\\''" : quote);
-    }
+    SCOPED_BUFFER struct buffer word = {0};
+    shell_add_word(&word, query_text(row, column));
+    html_escape(page, buffer_text(&word));
 }
 
 static void add_words(struct buffer *page, struct query *row, const char *column)
