@@ -55,8 +55,12 @@ static int read_version(struct toolkit *toolkit, struct error *err)
 static int read_layout(struct toolkit *toolkit, struct error *err)
 {
     SCOPED_BUFFER struct buffer answer = {0};
-    if (ask(toolkit, "--dryrun -c unused.cu", &answer, err))
+    if (ask(toolkit, "--dryrun -c unused.cu", &answer, err) ||
+        host_tools_find(&toolkit->host, buffer_text(&answer), err))
         return -1;
+    /* First, since a folder of the toolkit's may hold an older libstdc++. */
+    for (size_t i = 0; i < toolkit->host.library_path.count; i++)
+        add_folder(&toolkit->library_path, toolkit->host.library_path.items[i], "");
     SCOPED_FREE char *bin = path_parent(toolkit->nvcc);
     add_folder(&toolkit->folders, bin, "..");
     SCOPED_LIST struct list words = {0};
@@ -82,6 +86,7 @@ static int read_layout(struct toolkit *toolkit, struct error *err)
             add_folder(&toolkit->library_path, more.items[i], "");
     }
     list_extend(&toolkit->folders, &toolkit->library_path);
+    list_extend(&toolkit->folders, &toolkit->host.paths);
     return 0;
 }
 
@@ -171,5 +176,6 @@ void toolkit_free(struct toolkit *toolkit)
     list_free(&toolkit->folders);
     list_free(&toolkit->library_path);
     list_free(&toolkit->flags);
+    host_tools_free(&toolkit->host);
     *toolkit = (struct toolkit){0};
 }

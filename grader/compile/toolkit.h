@@ -2,7 +2,7 @@
 #ifndef CUGRADE_TOOLKIT_H
 #define CUGRADE_TOOLKIT_H
 
-#include "base/list.h"
+#include "compile/host_tools.h"
 
 enum backend { BACKEND_GPU, BACKEND_EMULATOR };
 
@@ -12,9 +12,10 @@ struct toolkit {
     char *nvcc;
     char *version;            /* such as "CUDA 13.0.88" */
     int major;                /* 13 */
-    struct list folders;      /* what a sandbox must show for nvcc to work */
+    struct list folders;      /* what a sandbox must show for a build to work; files too */
     struct list library_path; /* where a runner finds the toolkit's and the driver's libraries */
     char *cupti_include;
+    struct host_tools host;
 
     enum backend backend;
     struct list flags; /* for a student's file */

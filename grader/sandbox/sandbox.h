@@ -18,6 +18,7 @@
 /* What all jailed jobs have in common. sandbox/jail.h makes one. */
 struct jail {
     struct list options;        /* bwrap and its first arguments */
+    struct list environment;    /* NAME=value, unless a job sets another value */
     struct buffer filter;       /* seccomp program for every job */
     struct buffer threads_only; /* a stricter one, which allows no child process */
 };
@@ -32,7 +33,7 @@ struct job {
     const char *folder;
     const struct list *readable;    /* further files and folders, at their own absolute paths */
     const struct list *devices;     /* nodes under /dev */
-    const struct list *environment; /* NAME=value; a jailed job inherits nothing else but PATH */
+    const struct list *environment; /* NAME=value; a jailed job also gets PATH and its jail's */
     const char *input;              /* a file for its standard input; otherwise that is empty */
     int shared_fd;                  /* becomes its descriptor 3, unless 0 */
     bool threads_only;              /* a jailed job may start no other process */

@@ -75,6 +75,12 @@ static void set_limits(const struct job *job)
     }
 }
 
+static void set_variables(const struct list *variables)
+{
+    for (size_t i = 0; variables && i < variables->count; i++)
+        putenv(variables->items[i]);
+}
+
 static void set_environment(const struct job *job)
 {
     if (job->jail) {
@@ -83,13 +89,13 @@ static void set_environment(const struct job *job)
         clearenv();
         setenv("PATH", kept, 1);
         setenv("HOME", "/box", 1);
+        set_variables(&job->jail->environment);
     }
     /* A relative name, since nvcc stumbles over spaces in this path. */
     if (job->folder)
         setenv("TMPDIR", job->jail ? "/box" : ".", 1);
     setenv("LC_ALL", "C", 1);
-    for (size_t i = 0; job->environment && i < job->environment->count; i++)
-        putenv(job->environment->items[i]);
+    set_variables(job->environment);
 }
 
 static _Noreturn void become(const struct job *job, char *const *argv, int fds[FD_COUNT],
