@@ -8,8 +8,9 @@
 
 #include "base/error.h"
 
-/* A line for each card: UUID, model, capability, the driver's CUDA version and the number of its
- * node under /dev or -1, between tabs. */
+/* A line for each card: UUID, model, capability, the driver's CUDA version, its compute mode as
+ * "shared" or "exclusive", and patterns for its nodes under /dev between spaces, all between tabs.
+ * An instance of a card that MIG has divided counts as a card. */
 int driver_list_cards(FILE *out, struct error *err);
 
 bool driver_card_is_busy(const char *uuid);

@@ -29,26 +29,30 @@ static int probe(const char *program, const char *busy_uuid, struct buffer *answ
     return error_set(err, "the NVIDIA driver does not answer: asking it %s", how);
 }
 
-static void find_devices(struct gpu *gpu, const char *minor)
+static void find_devices(struct gpu *gpu, const char *nodes)
 {
-    SCOPED_FREE char *card = xasprintf("nvidia%s", text_equal(minor, "-1") ? "[0-9]*" : minor);
-    const char *patterns[] = {card, "nvidiactl", "nvidia-uvm", "dxg"};
-    for (size_t i = 0; i < COUNT(patterns); i++)
-        folder_match("/dev", patterns[i], &gpu->devices);
+    SCOPED_LIST struct list patterns = {0};
+    list_split(&patterns, nodes, " ");
+    for (size_t i = 0; i < patterns.count; i++) {
+        SCOPED_FREE char *path = path_join("/dev", patterns.items[i]);
+        SCOPED_FREE char *folder = path_parent(path);
+        folder_match(folder, path_name(path), &gpu->devices);
+    }
 }
 
 static void add_gpu(struct gpus *gpus, const char *line)
 {
     SCOPED_LIST struct list fields = {0};
     list_split(&fields, line, "\t");
-    if (fields.count != 5 || (gpus->count && !text_equal(fields.items[1], gpus->items[0].model)))
+    if (fields.count != 6 || (gpus->count && !text_equal(fields.items[1], gpus->items[0].model)))
         return;
     struct gpu *gpu = ARRAY_ADD(gpus->items, gpus->count);
     snprintf(gpu->uuid, sizeof gpu->uuid, "%s", fields.items[0]);
     snprintf(gpu->model, sizeof gpu->model, "%s", fields.items[1]);
     gpu->capability = (int)strtol(fields.items[2], NULL, 10);
     gpu->driver_major = (int)strtol(fields.items[3], NULL, 10);
-    find_devices(gpu, fields.items[4]);
+    gpu->exclusive = text_equal(fields.items[4], "exclusive");
+    find_devices(gpu, fields.items[5]);
 }
 
 int gpus_find(struct gpus *gpus, const char *program, struct error *err)
@@ -96,6 +100,7 @@ static int lock(const struct gpu *gpu, const char *name, int operation, struct e
 
 int turn_take(struct turn *turn, const struct gpu *gpu, bool alone, struct error *err)
 {
+    alone |= gpu->exclusive;
     /* Those who want to be alone hold the queue's lock shared. The others need it exclusively, so
      * they wait until nobody wants to be alone. */
     *turn = (struct turn){true, lock(gpu, "queue", alone ? LOCK_SH : LOCK_EX, err), -1};

@@ -8,6 +8,7 @@ struct gpu {
     char uuid[48], model[128];
     int capability;      /* 90 for 9.0 */
     int driver_major;    /* the newest CUDA that the driver can run */
+    bool exclusive;      /* in exclusive-process mode: it refuses a second process */
     struct list devices; /* the nodes under /dev that a sandbox needs for this card alone */
 };
 
@@ -33,7 +34,8 @@ struct turn {
 #define SCOPED_TURN SCOPED(turn_end)
 
 /* Waits for a turn, beside others or alone. Those who want to be alone go first, so the others
- * gather and then run together. */
+ * gather and then run together. On an exclusive card every turn is alone, and whoever has it must
+ * end one process on the card before starting the next. */
 int turn_take(struct turn *turn, const struct gpu *gpu, bool alone, struct error *err);
 void turn_end(struct turn *turn);
 

@@ -40,6 +40,10 @@ int drift_monitor_measure(struct drift_monitor *monitor, struct error *err)
     struct series series;
     if (series_run(&monitor->session, &plan, &series, err))
         return -1;
+    /* Even stopped, its process would keep the student's off such a card. */
+    const struct gpu *gpu = monitor->fixture.judging->slot->gpu;
+    if (gpu && gpu->exclusive)
+        session_restart(&monitor->session);
     if (series.judgement.verdict != VERDICT_PASSED)
         return error_set(err, "the staff solution failed as the control (%s): %s",
                          verdict_name(series.judgement.verdict), series.judgement.detail);
