@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "dispatch/parcel.h"
+#include "dispatch/slurm/queue.h"
 
 static const char *keep_text(struct list *texts, struct query *row, const char *column)
 {
@@ -166,10 +167,11 @@ int batch_check_none(const char *results_path, struct error *err)
                          "%s\nSlurm's jobs may be grading this class. To grade here, cancel those "
                          "named cugrade-* and remove that file.",
                          err->text);
+    SCOPED_FREE char *cancel = queue_cancel_command(batch.name, batch.nodes.request);
     return error_set(err,
                      "Slurm's jobs are grading this class, and SLURM=1 picks them up; to grade "
-                     "here instead, `scancel --name=%s` and remove '%s'",
-                     batch.name, path);
+                     "here instead, `%s` and remove '%s'",
+                     cancel, path);
 }
 
 int nodes_save(const struct nodes *nodes, const char *results_path, struct error *err)

@@ -85,7 +85,7 @@ static int resume(const struct cluster *cluster, enum stage *resumed, struct err
         printf("Dropping an earlier grading's batch, whose work is done anew: %s.\n", err->text);
     } else if (!still_fits(cluster, &batch)) {
         printf("Cancelling the jobs %s: the cases or the settings have changed.\n", batch.name);
-        if (queue_cancel(batch.name, err))
+        if (queue_cancel(batch.name, batch.nodes.request, err))
             return -1;
     } else {
         printf("Picking up the jobs %s.\n", batch.name);

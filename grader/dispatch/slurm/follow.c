@@ -187,7 +187,7 @@ static int submit_rest(struct follower *follower, struct error *err)
 static int ask_slurm(struct follower *follower, struct error *err)
 {
     struct queue_state state;
-    if (queue_look(follower->batch->name, &state, err)) {
+    if (queue_look(follower->batch->name, follower->batch->nodes.request, &state, err)) {
         if (!follower->answered_ms || clock_ms() - follower->answered_ms > LONGEST_SILENCE_MS)
             return -1;
         say(follower, "Slurm does not answer; still trying.");
@@ -219,10 +219,11 @@ static int follow(struct follower *follower, struct error *err)
             status = read_notes(follower, err);
         }
     }
-    if (interrupt_came())
-        return error_set(err, "interrupted; the jobs go on, unless you `scancel --name=%s`",
-                         follower->batch->name);
-    return status < 0 ? -1 : 0;
+    if (!interrupt_came())
+        return status < 0 ? -1 : 0;
+    SCOPED_FREE char *cancel =
+        queue_cancel_command(follower->batch->name, follower->batch->nodes.request);
+    return error_set(err, "interrupted; the jobs go on, unless you `%s`", cancel);
 }
 
 static int give_up_rest(struct follower *follower, struct error *err)

@@ -23,6 +23,31 @@ static int run(const struct list *argv, struct buffer *output, struct error *err
     return sandbox_run_tool(&job, output, err);
 }
 
+/* What the option at `at` gives to --clusters or -M, in any way that sbatch takes it, or NULL. */
+static const char *clusters_at(char *const *at)
+{
+    if (text_starts(*at, "-M"))
+        return (*at)[2] ? *at + 2 : at[1];
+    size_t length = strcspn(*at, "=");
+    if (length < strlen("--cluster") || strncmp(*at, "--clusters", length) != 0)
+        return NULL;
+    return (*at)[length] ? *at + length + 1 : at[1];
+}
+
+/* Adds the options that pick out the array. Slurm heeds the last that names clusters. */
+static void add_selection(struct list *argv, const char *name, const char *request)
+{
+    SCOPED_LIST struct list options = {0};
+    list_split(&options, request, " ");
+    const char *clusters = NULL;
+    for (size_t i = 0; i < options.count; i++)
+        if (clusters_at(&options.items[i]))
+            clusters = clusters_at(&options.items[i]);
+    if (clusters)
+        list_addf(argv, "--clusters=%s", clusters);
+    list_addf(argv, "--name=%s", name);
+}
+
 int queue_submit(const char *name, const struct list *options, const struct list *command,
                  const char *folder, struct error *err)
 {
@@ -37,12 +62,12 @@ int queue_submit(const char *name, const struct list *options, const struct list
     return run(&argv, NULL, err);
 }
 
-int queue_look(const char *name, struct queue_state *state, struct error *err)
+int queue_look(const char *name, const char *request, struct queue_state *state, struct error *err)
 {
     SCOPED_LIST struct list argv = {0}, lines = {0};
     SCOPED_BUFFER struct buffer output = {0};
-    list_add(&argv, "squeue", "--noheader", "--all", "--array", "--format=task %t %r", "--name",
-             name);
+    list_add(&argv, "squeue", "--noheader", "--all", "--array", "--format=task %t %r");
+    add_selection(&argv, name, request);
     if (run(&argv, &output, err))
         return -1;
     *state = (struct queue_state){0};
@@ -57,9 +82,18 @@ int queue_look(const char *name, struct queue_state *state, struct error *err)
     return 0;
 }
 
-int queue_cancel(const char *name, struct error *err)
+int queue_cancel(const char *name, const char *request, struct error *err)
 {
     SCOPED_LIST struct list argv = {0};
-    list_add(&argv, "scancel", "--name", name);
+    list_add(&argv, "scancel");
+    add_selection(&argv, name, request);
     return run(&argv, NULL, err);
+}
+
+char *queue_cancel_command(const char *name, const char *request)
+{
+    SCOPED_LIST struct list argv = {0};
+    list_add(&argv, "scancel");
+    add_selection(&argv, name, request);
+    return list_join(&argv, " ");
 }

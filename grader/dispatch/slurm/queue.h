@@ -15,7 +15,12 @@ struct queue_state {
 int queue_submit(const char *name, const struct list *options, const struct list *command,
                  const char *folder, struct error *err);
 
-int queue_look(const char *name, struct queue_state *state, struct error *err);
-int queue_cancel(const char *name, struct error *err);
+/* `request` is the text of the options that it was submitted with, which say on which clusters to
+ * look for it. */
+int queue_look(const char *name, const char *request, struct queue_state *state, struct error *err);
+int queue_cancel(const char *name, const char *request, struct error *err);
+
+/* What queue_cancel runs, for a person to type. Free it. */
+char *queue_cancel_command(const char *name, const char *request);
 
 #endif

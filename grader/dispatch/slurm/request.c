@@ -4,11 +4,12 @@
 #include "base/text.h"
 
 struct wishes {
-    const char *partition, *account, *gres, *constraint, *memory, *time, *options;
+    const char *clusters, *partition, *account, *gres, *constraint, *memory, *time, *options;
     int64_t cpus, submissions_per_job, jobs_at_once;
 };
 
 static const struct field wish_fields[] = {
+    FIELD_TEXT(struct wishes, clusters, ""),
     FIELD_TEXT(struct wishes, partition, ""),
     FIELD_TEXT(struct wishes, account, ""),
     FIELD_TEXT(struct wishes, gres, "gpu:1"),
@@ -28,6 +29,15 @@ static void ask_for(struct list *options, const char *name, const char *value)
         list_addf(options, "--%s=%s", name, value);
 }
 
+/* Of Slurm's commands only sbatch reads the first variable. As an option, it reaches them all, and
+ * is kept with a batch. */
+static const char *default_clusters(void)
+{
+    const char *clusters = getenv("SBATCH_CLUSTERS");
+    clusters = clusters ? clusters : getenv("SLURM_CLUSTERS");
+    return clusters ? clusters : "";
+}
+
 int slurm_request_read(struct slurm_request *request, const struct assignment *assignment,
                        const char *backend, const char *more, struct error *err)
 {
@@ -38,6 +48,7 @@ int slurm_request_read(struct slurm_request *request, const struct assignment *a
     struct list *options = &request->options;
     list_add(options, "--nodes=1", "--ntasks=1");
     list_addf(options, "--cpus-per-task=%d", (int)wishes.cpus);
+    ask_for(options, "clusters", *wishes.clusters ? wishes.clusters : default_clusters());
     ask_for(options, "partition", wishes.partition);
     ask_for(options, "account", wishes.account);
     ask_for(options, "gres", backend && text_equal(backend, "emulator") ? "" : wishes.gres);
