@@ -15,6 +15,10 @@ $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -Wa,-I$(BUILD) -MMD -MP -c -o $@ $<
 
+# An SQLite that is too old stops the build before anything else is compiled.
+SQLITE_CHECK := $(BUILD)/objects/grader/store/library.o
+$(filter-out $(SQLITE_CHECK),$(OBJECTS)): | $(SQLITE_CHECK)
+
 # It has the version.
 $(OBJECTS): Makefile
 

@@ -5,43 +5,80 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 enum { PATIENCE_S = 120 };
 
 /* A machine wants an assignment, but here only for its limits. */
 static const struct assignment NO_ASSIGNMENT = {.limits.startup_s = PATIENCE_S};
 
-/* Runs nvcc in the scratch folder. */
-static int compile(const struct checks *checks, const struct list *arguments, struct error *err)
+/* Some pairs of nvcc and gcc fail only on these headers, which nearly every student includes. */
+static const char HOST_PROGRAM[] = "#include <algorithm>\n"
+                                   "#include <functional>\n"
+                                   "#include <iostream>\n"
+                                   "int main() { std::cout << __VERSION__; }\n";
+
+/* Runs nvcc in the scratch folder. `jail` may be NULL. */
+static int compile(const struct checks *checks, const struct jail *jail,
+                   const struct list *arguments, struct error *err)
 {
     SCOPED_LIST struct list argv = {0};
     list_add(&argv, checks->machine.toolkit.nvcc);
     list_extend(&argv, arguments);
-    struct job job = {
-        .argv = argv.items, .folder = checks->scratch.path, .wall_ms = PATIENCE_S * 1000};
+    struct job job = {.argv = argv.items,
+                      .jail = jail,
+                      .folder = checks->scratch.path,
+                      .wall_ms = PATIENCE_S * 1000};
     return sandbox_run_tool(&job, NULL, err);
 }
 
-static int compile_canary(struct checks *checks, struct error *err)
+/* Compiles and links with a student's flags. */
+static int build(const struct checks *checks, const struct jail *jail, const char *source,
+                 const char *program, struct error *err)
+{
+    SCOPED_LIST struct list arguments = {0};
+    list_extend(&arguments, &checks->machine.toolkit.flags);
+    list_add(&arguments, source, "-o", program);
+    return compile(checks, jail, &arguments, err);
+}
+
+/* Starts it as a runner is started. */
+static int run(const struct checks *checks, const struct jail *jail, const char *program,
+               struct buffer *output, struct error *err)
+{
+    SCOPED_LIST struct list argv = {0};
+    list_addf(&argv, "./%s", program);
+    struct job job = slot_job(&checks->slot, &checks->machine, checks->scratch.path, &argv, NULL);
+    job.jail = jail;
+    return sandbox_run_tool(&job, output, err);
+}
+
+int doctor_try_host_compiler(struct checks *checks, const struct jail *jail, struct buffer *version,
+                             struct error *err)
+{
+    SCOPED_FREE char *path = path_join(checks->scratch.path, "host.cu");
+    if (file_write(path, HOST_PROGRAM, strlen(HOST_PROGRAM), err) ||
+        build(checks, jail, "host.cu", "host", err))
+        return -1;
+    return run(checks, jail, "host", version, err);
+}
+
+static int build_canary(struct checks *checks, struct error *err)
 {
     SCOPED_FREE char *from = path_join(checks->course->share, "grader/harness/canary.cu");
     SCOPED_FREE char *to = path_join(checks->scratch.path, "src/canary.cu");
-    SCOPED_LIST struct list arguments = {0};
-    list_extend(&arguments, &checks->machine.toolkit.flags);
-    list_add(&arguments, "src/canary.cu", "-o", "canary");
     struct compiler compiler = machine_compiler(&checks->machine);
     if (file_copy(from, to, err) || compiler_supply_header(&compiler, checks->scratch.path, err))
         return -1;
-    return compile(checks, &arguments, err);
+    return build(checks, NULL, "src/canary.cu", "canary", err);
 }
 
 int doctor_run_canary(struct checks *checks, const struct jail *jail, struct error *err)
 {
-    SCOPED_LIST struct list argv = {0};
-    list_add(&argv, "./canary");
-    struct job job = slot_job(&checks->slot, &checks->machine, checks->scratch.path, &argv, NULL);
-    job.jail = jail;
-    return sandbox_run_tool(&job, NULL, err);
+    SCOPED_TURN struct turn turn = {0};
+    if (turn_take(&turn, checks->slot.gpu, false, err))
+        return -1;
+    return run(checks, jail, "canary", NULL, err);
 }
 
 static void check_compilers(struct checks *checks)
@@ -50,13 +87,18 @@ static void check_compilers(struct checks *checks)
     SCOPED_FREE char *finding = xasprintf("%s, %s", toolkit->nvcc, toolkit->version);
     doctor_report(checks, "nvcc", HEALTH_OK, finding, NULL);
     struct error err;
-    checks->compiles = compile_canary(checks, &err) == 0;
-    if (checks->compiles)
-        doctor_report(checks, "host compiler", HEALTH_OK, "nvcc compiles and links with it", NULL);
-    else
-        doctor_report(checks, "host compiler", HEALTH_BROKEN, err.text,
-                      "Install a g++ that this version of CUDA supports, and put it first on PATH\n"
-                      "under the names gcc and g++.");
+    checks->compiles = doctor_try_host_compiler(checks, NULL, &checks->host_version, &err) == 0;
+    if (checks->compiles) {
+        doctor_report(checks, "host compiler", HEALTH_OK, toolkit->host.identity, NULL);
+        return;
+    }
+    SCOPED_FREE char *trouble = xasprintf("%s\n%s", toolkit->host.identity, err.text);
+    doctor_report(checks, "host compiler", HEALTH_BROKEN, trouble,
+                  text_starts(toolkit->version, "CUDA 11.5.")
+                      ? "CUDA 11.5, which Ubuntu 22.04 has, cannot compile the headers of gcc 11.\n"
+                        "Install CUDA 12, from NVIDIA or from conda-forge."
+                      : "Load or install a g++ that this version of CUDA supports, and put it\n"
+                        "first on PATH under the names gcc and g++.");
 }
 
 /* `why_not` is why the machine has no GPU, if it has none. */
@@ -68,15 +110,20 @@ static void check_gpu(struct checks *checks, const char *why_not)
         doctor_report(checks, "GPU", HEALTH_LACKING, why_not,
                       "If there is a card, nvidia-smi must list it and show a CUDA version no\n"
                       "older than nvcc's. On a cluster, ask for a GPU; give a container --gpus.");
-    } else if (checks->compiles && doctor_run_canary(checks, NULL, &err)) {
+    } else if (checks->compiles &&
+               (build_canary(checks, &err) || doctor_run_canary(checks, NULL, &err))) {
         doctor_report(checks, "GPU", HEALTH_BROKEN, err.text,
-                      "See in nvidia-smi whether another program has filled the card.\n"
-                      "BACKEND=emulator works meanwhile.");
+                      slot->gpu->exclusive
+                          ? "It takes one process at a time: see in nvidia-smi whether another\n"
+                            "has it. BACKEND=emulator works meanwhile."
+                          : "See in nvidia-smi whether another program has filled the card.\n"
+                            "BACKEND=emulator works meanwhile.");
         slot->gpu = NULL;
     } else {
         SCOPED_FREE char *finding =
-            xasprintf("%zu x %s, compute capability %d.%d", checks->machine.gpus.count,
-                      slot->gpu->model, slot->gpu->capability / 10, slot->gpu->capability % 10);
+            xasprintf("%zu x %s, compute capability %d.%d%s", checks->machine.gpus.count,
+                      slot->gpu->model, slot->gpu->capability / 10, slot->gpu->capability % 10,
+                      slot->gpu->exclusive ? ", in exclusive-process mode" : "");
         doctor_report(checks, "GPU", HEALTH_OK, finding, NULL);
     }
 }
@@ -91,7 +138,7 @@ static void check_cupti(struct checks *checks)
     for (size_t i = 0; i < toolkit->library_path.count; i++)
         list_add(&arguments, "-L", toolkit->library_path.items[i]);
     struct error err;
-    if (file_write(path, PROGRAM, strlen(PROGRAM), &err) || compile(checks, &arguments, &err))
+    if (file_write(path, PROGRAM, strlen(PROGRAM), &err) || compile(checks, NULL, &arguments, &err))
         doctor_report(checks, "CUPTI", HEALTH_LACKING,
                       "without it a call's time is not split into kernels, copies and host",
                       "Install the toolkit's package cuda-cupti-dev, or Debian's libcupti-dev.");
@@ -139,7 +186,7 @@ void doctor_check_cuda(struct checks *checks)
         if (machine_open(machine, checks->course, &NO_ASSIGNMENT, "emulator", NULL, &err)) {
             doctor_report(checks, "nvcc", HEALTH_BROKEN, err.text,
                           "CUGRADE_NVCC names one that is not on PATH. On a cluster, try\n"
-                          "`module load cuda`. Debian and Ubuntu call it nvidia-cuda-toolkit.");
+                          "`module load gcc cuda`. Debian calls it nvidia-cuda-toolkit.");
             return;
         }
     }

@@ -18,6 +18,7 @@ struct checks {
     struct machine machine;
     struct gpu_slot slot; /* its gpu is NULL unless that has run the canary */
     bool compiles;
+    struct buffer host_version; /* as doctor_try_host_compiler gave it outside the sandbox */
     size_t faults;
 };
 
@@ -31,13 +32,17 @@ enum health {
 void doctor_report(struct checks *checks, const char *subject, enum health health,
                    const char *finding, const char *remedy);
 
+/* Builds and runs a C++ program, which prints its compiler's version. `jail` may be NULL. */
+int doctor_try_host_compiler(struct checks *checks, const struct jail *jail, struct buffer *version,
+                             struct error *err);
+
 /* Runs the canary in the scratch folder on the slot's GPU. `jail` may be NULL. */
 int doctor_run_canary(struct checks *checks, const struct jail *jail, struct error *err);
 
 /* nvcc, the host compiler, the GPU and NVIDIA's tools. */
 void doctor_check_cuda(struct checks *checks);
 
-/* What only staff need: the sandbox, and access to the hidden cases. */
+/* What only staff need: SQLite, the sandbox, and access to the hidden cases. */
 void doctor_check_grading(struct checks *checks);
 
 #endif

@@ -1,4 +1,4 @@
-/* doctor_check_grading: the sandbox and the hidden cases. */
+/* doctor_check_grading: SQLite, the sandbox and the hidden cases. */
 #include "doctor/doctor.h"
 
 #include <unistd.h>
@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "sandbox/jail.h"
+#include "store/library.h"
 
 static const struct {
     const char *setting, *value, *remedy;
@@ -34,24 +35,48 @@ static const char *sandbox_remedy(void)
            "in the way. Grade outside it, or start it with the right to make namespaces.";
 }
 
+static int try_same_compiler(struct checks *checks, const struct jail *jail, struct error *err)
+{
+    SCOPED_BUFFER struct buffer version = {0};
+    if (doctor_try_host_compiler(checks, jail, &version, err))
+        return -1;
+    if (!text_equal(buffer_text(&version), buffer_text(&checks->host_version)))
+        return error_set(err, "the host compiler is of version %s in it, and %s outside",
+                         buffer_text(&version), buffer_text(&checks->host_version));
+    return 0;
+}
+
 static void check_sandbox(struct checks *checks)
 {
-    struct compiler compiler = machine_compiler(&checks->machine);
+    const struct toolkit *toolkit = &checks->machine.toolkit;
     SCOPED_FREE char *bwrap = path_search("bwrap");
     SCOPED_JAIL struct jail jail = {0};
     struct error err;
-    if (jail_open(&jail, &checks->machine.toolkit.folders, NULL, &err)) {
+    if (jail_open(&jail, &toolkit->folders, NULL, &err)) {
         doctor_report(checks, "sandbox", HEALTH_BROKEN, err.text, bwrap ? sandbox_remedy() : NULL);
         return;
     }
-    compiler.jail = &jail;
-    if (checks->compiles && (compiler_check_health(&compiler, &err) ||
-                             (checks->slot.gpu && doctor_run_canary(checks, &jail, &err))))
+    list_extend(&jail.environment, &toolkit->host.environment);
+    if (checks->compiles && try_same_compiler(checks, &jail, &err))
         doctor_report(checks, "sandbox", HEALTH_BROKEN, err.text,
-                      "It shows only /usr and the toolkit's own folder: the host compiler and the\n"
-                      "driver's libraries must lie there.");
+                      "Of your variables it has only PATH and LD_LIBRARY_PATH. Put a gcc that\n"
+                      "needs no other first on PATH: the program itself, and not a wrapper.");
+    else if (checks->compiles && checks->slot.gpu && doctor_run_canary(checks, &jail, &err))
+        doctor_report(checks, "sandbox", HEALTH_BROKEN, err.text,
+                      "The GPU works only outside it. The driver's libraries must lie under /usr\n"
+                      "or on LD_LIBRARY_PATH. For MIG, /proc/driver/nvidia/capabilities must list\n"
+                      "the instance. An MPS server cannot be reached from it.");
     else
         doctor_report(checks, "sandbox", HEALTH_OK, bwrap, NULL);
+}
+
+static void check_sqlite(struct checks *checks)
+{
+    struct error err;
+    if (sqlite_check_library(&err))
+        doctor_report(checks, "SQLite", HEALTH_BROKEN, err.text, NULL);
+    else
+        doctor_report(checks, "SQLite", HEALTH_OK, sqlite_loaded_version(), NULL);
 }
 
 static void check_hidden_cases(struct checks *checks)
@@ -72,6 +97,7 @@ static void check_hidden_cases(struct checks *checks)
 
 void doctor_check_grading(struct checks *checks)
 {
+    check_sqlite(checks);
     check_sandbox(checks);
     check_hidden_cases(checks);
 }
