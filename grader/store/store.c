@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/embed.h"
+#include "store/library.h"
 #include "store/migrate.h"
 
 /* Make joins every file of queries into this one. */
@@ -56,6 +57,8 @@ static struct store *open_file(const char *path, bool may_be_new, struct error *
 {
     /* Counting memory takes a lock for each allocation. After the first time this does nothing. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    if (sqlite_check_library(err))
+        return NULL;
     struct store *store = xcalloc(1, sizeof *store);
     store->path = xstrdup(path);
     /* A store belongs to one thread, so it needs no mutex. */
