@@ -89,6 +89,11 @@ static void add_details(struct store *store, const struct task *task,
     for (size_t i = 0; task->submission_id && i < result->source_count; i++)
         store_exec(store, "inbox_add_source", BIND("path", result->sources[i].path),
                    BIND("content", &result->sources[i].content));
+    for (size_t i = 0; i < result->file_count; i++) {
+        const struct handed_in_file *file = &result->files[i];
+        store_exec(store, "inbox_add_file", BIND("path", file->path), BIND("bytes", file->bytes),
+                   BIND("text", &file->text), BIND("document", file->document));
+    }
     for (size_t i = 0; i < result->drift_count; i++)
         store_exec(store, "inbox_add_drift", BIND("drift", result->drifts[i]));
     if (result->control_case)

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "dispatch/checksum.h"
+#include "dispatch/handed_in.h"
 #include "intake/intake.h"
 #include "intake/unpack.h"
 
@@ -75,6 +76,9 @@ static int build_upload(const struct worker_env *env, const struct judging *judg
         run_result_refuse(result, "rejected", unpacked.rejection);
         return 0;
     }
+    if (task->submission_id && !task->first_round &&
+        handed_in_record(tree.path, env->results_path, result, err))
+        return -1;
     if (unpacked.wrong_format)
         run_result_add_finding(result, "", "archive_format", "deduction",
                                xstrdup("It was not handed in as a gzipped tar named .tar.gz."));

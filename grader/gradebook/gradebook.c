@@ -104,8 +104,10 @@ int gradebook_update(const struct gradebook *gradebook, struct error *err)
     SCOPED_SCORED_CLASS struct scored_class class = {0};
     store_begin(store);
     int status = score(gradebook, &class, err);
-    if (!status)
+    if (!status) {
         save_class(store, &class);
+        save_previews(gradebook, &class);
+    }
     return store_finish(store, status, err);
 }
 

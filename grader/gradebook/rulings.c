@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "score/lateness.h"
+#include "score/previews.h"
 
 int rulings_raise(struct store *store, const struct actor *actor, const char *student_id,
                   const char *problem, const char *rule, const char *severity, struct error *err)
@@ -34,12 +35,10 @@ int rulings_raise(struct store *store, const struct actor *actor, const char *st
     return store_check(store, err);
 }
 
-/* A dismissal records how severe the evidence was, and so covers no worse evidence. */
 static struct decision ruling_on(struct query *finding, enum decision_action action)
 {
     enum severity standing = severity_named(query_text(finding, "severity"));
     enum severity found = severity_named(query_text(finding, "found_severity"));
-    enum severity upheld = standing == SEVERITY_REVIEW ? SEVERITY_VIOLATION : standing;
     return (struct decision){
         .action = action,
         .submission_id = query_int(finding, "upload_id"),
@@ -47,9 +46,7 @@ static struct decision ruling_on(struct query *finding, enum decision_action act
         .problem = query_text(finding, "problem"),
         .subject = query_text(finding, "rule"),
         .detail = query_text(finding, "detail"),
-        .severity = action == DECISION_CONFIRM ? upheld
-                    : found                    ? found
-                                               : standing,
+        .severity = ruling_severity(action == DECISION_CONFIRM, standing, found),
     };
 }
 

@@ -29,6 +29,12 @@ void run_result_free(struct run_result *result)
         free(result->sources[i].path);
         buffer_free(&result->sources[i].content);
     }
+    for (size_t i = 0; i < result->file_count; i++) {
+        free(result->files[i].path);
+        buffer_free(&result->files[i].text);
+        free(result->files[i].document);
+    }
+    free(result->files);
     free(result->cases);
     free(result->findings);
     free(result->sources);

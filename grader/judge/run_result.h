@@ -42,6 +42,13 @@ struct source_file {
     struct buffer content;
 };
 
+struct handed_in_file {
+    char *path;
+    size_t bytes;
+    struct buffer text; /* of a note such as a README */
+    char *document;     /* the name of a PDF's copy, or NULL */
+};
+
 /* Where grading's own time goes. */
 enum phase {
     PHASE_BUILD,
@@ -63,6 +70,8 @@ struct run_result {
     size_t finding_count;
     struct source_file *sources;
     size_t source_count;
+    struct handed_in_file *files;
+    size_t file_count;
     double *drifts; /* of the control, each time that it was timed */
     size_t drift_count;
     const struct testcase *control_case; /* only of the staff solution, as is its usual time */

@@ -197,8 +197,8 @@ static bool has_any_rank(const struct grade *grade)
     return false;
 }
 
-static void award_bonus(struct arena *arena, const struct assignment_facts *assignment,
-                        const struct class_grades *grades, struct grade *grade)
+void standings_award(struct arena *arena, const struct assignment_facts *assignment,
+                     const struct class_grades *grades, struct grade *grade)
 {
     const struct attempt_grade *attempt = grade->counting;
     const char *other =
@@ -243,7 +243,18 @@ void standings_rank_cases(struct arena *arena, const struct class_facts *class,
     rank_each_case(assignment, grades->ranked_on, &times);
     for (size_t i = 0; i < class->entrant_count; i++)
         if (grade_run(&grades->entrants[i]))
-            award_bonus(arena, assignment, grades, &grades->entrants[i]);
+            standings_award(arena, assignment, grades, &grades->entrants[i]);
+}
+
+void standings_enter(struct arena *arena, const struct assignment_facts *assignment,
+                     struct class_grades *grades, struct grade *grade)
+{
+    struct times times = {0};
+    add_times(arena, assignment, grade, &times);
+    if (!grades->ranked_on &&
+        (grades->ranked_on = field_testbed(assignment->policy, times.items, times.count)))
+        grades->ranking_gpu = grades->ranked_on->gpu;
+    keep_held_ranks(grades->ranking_gpu, &times);
 }
 
 static bool has_place(const struct grade *grade, const struct student_grade *student)

@@ -8,6 +8,14 @@
 void standings_rank_cases(struct arena *arena, const struct class_facts *class,
                           struct class_grades *grades);
 
+/* The steps before and after the ranking, for one entrant whose facts are not those that `grades`
+ * came from. The first lists the times to rank, gives them the ranks that they hold, and names a
+ * testbed in *grades if the class has none. The second needs a run, and awards the bonus. */
+void standings_enter(struct arena *arena, const struct assignment_facts *assignment,
+                     struct class_grades *grades, struct grade *grade);
+void standings_award(struct arena *arena, const struct assignment_facts *assignment,
+                     const struct class_grades *grades, struct grade *grade);
+
 /* Sets the overall ranks, once the totals are known. */
 void standings_rank_totals(struct arena *arena, struct grade *grades, size_t count);
 

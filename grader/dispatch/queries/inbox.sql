@@ -34,6 +34,9 @@ INSERT OR IGNORE INTO evidence VALUES (1, :problem, :rule, :severity, :detail);
 -- name: inbox_add_source
 INSERT OR IGNORE INTO sources VALUES (1, :path, :content);
 
+-- name: inbox_add_file
+INSERT INTO handed_in VALUES (1, :path, :bytes, :text, :document);
+
 -- name: inbox_add_drift
 INSERT INTO controls SELECT finished_at, host, gpu, :drift FROM runs;
 
@@ -94,6 +97,8 @@ SELECT id, problem, case_name, one_ms, all_ms, threads, estimated FROM merging, 
 INSERT OR IGNORE INTO main.evidence
 SELECT id, problem, rule, severity, detail FROM merging, arrival.evidence;
 INSERT OR IGNORE INTO main.sources SELECT id, path, content FROM merging, arrival.sources;
+INSERT OR IGNORE INTO main.handed_in
+SELECT id, path, bytes, text, document FROM merging, arrival.handed_in;
 INSERT INTO main.controls SELECT c.* FROM merging, arrival.controls c;
 INSERT INTO main.control_cases
 SELECT id, problem, case_name, usual_ms FROM merging, arrival.control_cases;

@@ -1,0 +1,39 @@
+/* save_previews: what each open decision would change, and where its command has to be run. */
+#include "gradebook/save.h"
+
+#include <math.h>
+
+#include "score/previews.h"
+
+static double total_of(const struct student_grade *student)
+{
+    return student->has_total ? account_total(&student->account) : NAN;
+}
+
+static void save_preview(struct store *store, const struct preview *preview)
+{
+    const struct grade *after = preview->after;
+    bool is_for_class = text_equal(preview->action, "accept_all");
+    for (size_t i = 0; i < after->facts->student_count; i++) {
+        const struct student_grade *student = &after->students[i];
+        double total = total_of(student), earlier = total_of(&preview->before->students[i]);
+        if (is_for_class && (total == earlier || (isnan(total) && isnan(earlier))))
+            continue;
+        store_exec(store, "save_preview", BIND("student_id", student->facts->id),
+                   BIND("action", preview->action), BIND("problem", preview->problem),
+                   BIND("rule", preview->rule), BIND("total", total),
+                   BIND("attempt", grade_run(after) ? after->counting->facts->number : 0),
+                   BIND("moves_field", preview->moves_field));
+    }
+}
+
+void save_previews(const struct gradebook *gradebook, struct scored_class *class)
+{
+    struct store *store = gradebook->results->store;
+    struct previews previews = {0};
+    previews_make(&class->arena, &class->facts, &class->grades, &previews);
+    store_exec(store, "begin_previews", BIND("program", gradebook->course->program),
+               BIND("course", gradebook->course->root), BIND("results", gradebook->results->path));
+    for (size_t i = 0; i < previews.count; i++)
+        save_preview(store, &previews.items[i]);
+}
