@@ -6,7 +6,7 @@
 
 # Only these may come from the caller's environment. WSL, for one, sets NAME to the host's name.
 INHERITED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC
-PASSED := $(INHERITED) ID NAME JOBS
+PASSED := $(INHERITED) ID NAME JOBS CASE
 given = $(if $(filter $(1),$(INHERITED))$(filter-out environment,$(origin $(1))),$(value $(1)))
 $(foreach name,$(PASSED),$(eval export CUGRADE_$(name) := $$(call given,$(name))))
 unexport $(PASSED)
@@ -18,6 +18,7 @@ cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGN
 #: ASSIGNMENT=NAME    a folder in cases/ (kth-attention)
 #: BACKEND=WORD       auto, gpu or emulator (auto: the emulator only if no GPU is usable)
 #: SRC=PATH           your solution: a folder, a .cu file or an archive (the starter in kernels/)
+#: CASE=PATTERN       selfcheck runs only the cases whose PROBLEM/NAME fits, such as 'kth/*'
 #: VERBOSE=true       selfcheck also shows times, errors and the nvcc command
 #: SANITIZE=1         selfcheck also runs compute-sanitizer
 
@@ -25,7 +26,8 @@ cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGN
 
 selfcheck: all ## check SRC= on the public cases
 	$(call cugrade,selfcheck) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
-		--id "$$CUGRADE_ID" $(call switch,VERBOSE,--verbose) $(call switch,SANITIZE,--sanitize)
+		--id "$$CUGRADE_ID" --case "$$CUGRADE_CASE" \
+		$(call switch,VERBOSE,--verbose) $(call switch,SANITIZE,--sanitize)
 
 submit: all ## pack SRC= as ID-NAME.tar.gz, given ID= and NAME=, and check the archive
 	$(call cugrade,submit) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \

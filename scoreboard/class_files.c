@@ -5,6 +5,7 @@
 #include "base/fingerprint.h"
 #include "scoreboard/data_files.h"
 #include "scoreboard/private.h"
+#include "scoreboard/speed_pages.h"
 #include "scoreboard/template.h"
 
 /* A file is made from a template or by a function. */
@@ -40,7 +41,7 @@ uint64_t class_files_fingerprint_parts(const struct results *results)
         SCOPED_FREE char *path = path_join(results->path, parts[i].name);
         files = manifest_fingerprint_file(files, path);
     }
-    return files;
+    return speed_pages_fingerprint(results, files);
 }
 
 static void close_stream(FILE **stream)
@@ -93,6 +94,8 @@ static int write_parts(struct results *results, struct manifest *manifest, struc
     for (size_t i = 0; i < COUNT(parts); i++)
         if (write_file(results, &parts[i], manifest->plotted, err))
             return -1;
+    if (speed_pages_write(results, err))
+        return -1;
     manifest->runs_files = class_files_fingerprint_parts(results);
     return 0;
 }

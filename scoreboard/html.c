@@ -155,11 +155,48 @@ static void add_number(struct buffer *page, struct query *row, const char *colum
         buffer_printf(page, "%g", value);
 }
 
+/* Many times quicker than printf, and a large class has a million figures. Takes no negative value.
+ */
+static void add_decimal(struct buffer *page, double value, int decimals)
+{
+    char text[32], *start = text + sizeof text;
+    long long units = llround(fmin(value * (double[]){1, 1e1, 1e2, 1e3, 1e4, 1e5}[decimals], 1e18));
+    for (int place = 0; units > 0 || place <= decimals; place++, units /= 10) {
+        if (place && place == decimals)
+            *--start = '.';
+        *--start = (char)('0' + (units > 0 ? units % 10 : 0));
+    }
+    buffer_add(page, start, text + sizeof text - start);
+}
+
+/* To so many significant digits, but with all of its whole part. */
+static void add_digits(struct buffer *page, double value, int digits, const char *unit)
+{
+    if (add_dash_if_null(page, value))
+        return;
+    int decimals = digits;
+    for (double whole = 1 - 0.5 * pow(10, -digits); decimals && value >= whole; whole *= 10)
+        decimals--;
+    add_decimal(page, value, decimals);
+    buffer_add_text(page, unit);
+}
+
 static void add_hundredths(struct buffer *page, double value, const char *plus)
 {
-    const char *sign = value <= -0.005 ? "−" : value >= 0.005 ? plus : "";
-    if (!add_dash_if_null(page, value))
-        buffer_printf(page, "%s%.2f", sign, fabs(value));
+    if (add_dash_if_null(page, value))
+        return;
+    buffer_add_text(page, value <= -0.005 ? "−" : value >= 0.005 ? plus : "");
+    add_decimal(page, fabs(value), 2);
+}
+
+static void add_whole(struct buffer *page, struct query *row, const char *column)
+{
+    add_digits(page, query_real(row, column), 0, "");
+}
+
+static void add_micro(struct buffer *page, struct query *row, const char *column)
+{
+    add_digits(page, 1000 * query_real(row, column), 0, "");
 }
 
 static void add_points(struct buffer *page, struct query *row, const char *column)
@@ -174,25 +211,22 @@ static void add_signed(struct buffer *page, struct query *row, const char *colum
 
 static void add_time(struct buffer *page, struct query *row, const char *column)
 {
-    double ms = query_real(row, column);
-    if (add_dash_if_null(page, ms))
-        return;
-    /* Whole numbers print many times quicker, and a large class has half a million times. */
-    int decimals = ms >= 99.95 ? 0 : ms >= 9.995 ? 1 : ms >= 0.9995 ? 2 : 3;
-    long unit = (long[]){1, 10, 100, 1000}[decimals], units = lround(ms * unit);
-    buffer_printf(page, "%ld%s%.*ld\u00a0ms", units / unit, decimals ? "." : "", decimals,
-                  units % unit);
+    add_digits(page, query_real(row, column), 3, "\u00a0ms");
+}
+
+static const char *unit_of(struct query *row)
+{
+    return query_is_null(row, "measure") ? "\u00a0ms" : "\u00a0cycles";
 }
 
 static void add_figure(struct buffer *page, struct query *row, const char *column)
 {
-    if (query_is_null(row, "measure")) {
-        add_time(page, row, column);
-        return;
-    }
-    double cycles = query_real(row, column);
-    if (!add_dash_if_null(page, cycles))
-        buffer_printf(page, "%.*f\u00a0cycles", cycles < 1000 ? 2 : 0, cycles);
+    add_digits(page, query_real(row, column), 3, unit_of(row));
+}
+
+static void add_exact(struct buffer *page, struct query *row, const char *column)
+{
+    add_digits(page, query_real(row, column), 4, unit_of(row));
 }
 
 html_format html_format_named(const char *name)
@@ -206,6 +240,7 @@ html_format html_format_named(const char *name)
         {"points", add_points},    {"signed", add_signed},   {"time", add_time},
         {"figure", add_figure},    {"rank", add_rank},       {"name", add_name},
         {"shell", add_shell_word}, {"excerpt", add_excerpt}, {"moment", add_moment},
+        {"exact", add_exact},      {"whole", add_whole},     {"micro", add_micro},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

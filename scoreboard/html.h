@@ -13,10 +13,13 @@
  *     moment    on the clocks of the row's column `zone`
  *     rank      a rank or a dash, padded to a fixed width so that another can overwrite it
  *     number    in its shortest form; a dash for NULL, here and below
+ *     whole     rounded to a whole number
+ *     micro     milliseconds as a bare number of microseconds, for a style
  *     points    with two decimals
  *     signed    the same with its sign
  *     time      milliseconds, to three figures or the microsecond
- *     figure    a time, or cycles if the row's column `measure` is not NULL */
+ *     figure    a time, or cycles if the row's column `measure` is not NULL
+ *     exact     the same to four figures, for what decides a rank */
 #ifndef CUGRADE_HTML_H
 #define CUGRADE_HTML_H
 

@@ -6,14 +6,16 @@
 #include <unistd.h>
 
 #include "base/fingerprint.h"
+#include "scoreboard/failures.h"
 #include "scoreboard/html.h"
 #include "scoreboard/page_writer.h"
 #include "scoreboard/private.h"
 #include "scoreboard/template.h"
 
 static const struct kind {
-    const char *template, *folder;
-} kinds[] = {{"feedback.html", "feedback"}, {"student.html", "staff/students"}};
+    const char *template, *query, *folder;
+} kinds[] = {{"feedback.html", "feedback_student", "feedback"},
+             {"student.html", "report_student", "staff/students"}};
 
 /* From student-top.html. Values are escaped, so nobody's text can look like it. */
 static const char BEFORE_RANK[] = "<dd id=\"rank\">";
@@ -35,10 +37,10 @@ uint64_t student_pages_fingerprint(const struct results *results, const char *st
 
 /* One query for each student, not one for all: SQLite lets go of its lock on the database only when
  * no query is open, and a grading may be waiting for it. */
-static void fill_page(struct store *store, struct template *template, size_t student,
-                      struct buffer *page)
+static void fill_page(struct store *store, const char *query, struct template *template,
+                      size_t student, struct buffer *page)
 {
-    SCOPED_QUERY struct query *row = store_query(store, "report_student", BIND("student", student));
+    SCOPED_QUERY struct query *row = store_query(store, query, BIND("student", student));
     if (query_next(row))
         template_fill(template, store, row, page, NULL);
 }
@@ -53,11 +55,15 @@ static int write_stale_pages(struct results *results, const struct update *updat
         return -1;
     struct template *templates[COUNT(kinds)] = {feedback, for_staff};
     struct page_writer writer = {0};
+    SCOPED_CASE_LIST struct case_list cases = {0};
+    case_list_load(results->store, &cases);
     for (size_t i = 0; i < update->ids.count; i++)
         for (size_t k = 0; update->pages[i] == PAGES_STALE && k < COUNT(kinds); k++) {
+            if (!k)
+                failures_group(results->store, &cases, i + 1);
             SCOPED_FREE char *path = page_path(results, &kinds[k], update->ids.items[i]);
             SCOPED_BUFFER struct buffer page = {0};
-            fill_page(results->store, templates[k], i + 1, &page);
+            fill_page(results->store, kinds[k].query, templates[k], i + 1, &page);
             if (!store_check(results->store, err))
                 page_writer_add(&writer, path, &page);
         }

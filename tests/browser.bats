@@ -33,39 +33,6 @@ listed() {
     sql "$RESULTS" "$1" | paste -sd "${2:- }"
 }
 
-@test "the public page sorts by points and by a case's time, and finds a pseudonym in the plots" {
-    drive public/index.html 'report(() => [
-        sort("#overall", "Points"), sort("#overall", "Points"),
-        sort("#times", "timed-large") && who("#times"), sort("#times", "timed-large") && who("#times"),
-        search("olive MART"), who("#overall"), who("#times"), count(".plot .found"),
-        search("") + shown("#overall tbody tr").length])'
-    local points="SELECT printf('%.2f', total) FROM grades WHERE rank IS NOT NULL ORDER BY total"
-    local times="SELECT pseudonym FROM case_results c JOIN grades USING (student_id)
-                 WHERE case_name = 'timed-large' AND c.rank IS NOT NULL ORDER BY median_ms"
-    same "${SEEN[0]}" "descending: $(listed "$points DESC")"
-    same "${SEEN[1]}" "ascending: $(listed "$points")"
-    # Those without a time come last both ways.
-    [[ ${SEEN[2]} == "$(listed "$times" ,),"* ]]
-    [[ ${SEEN[3]} == "$(listed "$times DESC" ,),"* ]]
-    same "${SEEN[*]:4}" '1 found Olive Marten Olive Marten 6 11'
-}
-
-@test "the staff page filters every table by name, id, status or finding" {
-    drive staff/index.html 'report(() => [
-        sort("#overall", "Status") && column("#overall", "Status"),
-        search("示例"), who("#grid"), search("s0002") && who("#overall"),
-        search("build failed") && who("#overall"), search("violation") && who("#overall"),
-        search("nobody") + who("#overall")])'
-    pseudonyms() { listed "SELECT pseudonym FROM students WHERE id IN ($1) ORDER BY id" ,; }
-    same "${SEEN[0]}" "$(listed "SELECT replace(status, '_failed', '') FROM grades ORDER BY 1")"
-    same "${SEEN[1]}" '2 found'
-    same "${SEEN[2]}" "$(pseudonyms "'s0004', 's0010'")"
-    same "${SEEN[3]}" "$(pseudonyms "'s0002'")"
-    same "${SEEN[4]}" "$(pseudonyms "'s0007'")"
-    same "${SEEN[5]}" "$(pseudonyms "'s0005'")"
-    same "${SEEN[6]}" '0 found'
-}
-
 @test "without JavaScript every page has its content, fits a phone in a wide font and loads nothing else" {
     local pages
     pages=$(cd "$RESULTS" && for page in {public,staff}/index {feedback,staff/students}/s0003; do

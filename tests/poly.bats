@@ -69,6 +69,6 @@ setup_file() {
     cugrade score --results timed
     same "$(sql timed "SELECT median_ms, measure, cycles, rank FROM case_results WHERE rank
                        ORDER BY rank" | xargs)" "4.0|CPE|0.5|1 8.0|CPE|1.0|2 12.0|CPE|1.5|3"
-    contains "$(cat timed/public/index.html)" $'1.50\xc2\xa0cycles'
-    contains "$(cat timed/feedback/*.html)" "CPE 0.50"
+    contains "$(cat timed/public/speed-*.html)" $'1.500\xc2\xa0cycles'
+    contains "$(cat timed/feedback/*.html)" "CPE <b>0.5000"
 }

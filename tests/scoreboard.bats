@@ -56,10 +56,10 @@ raw() {
          UPDATE verdicts SET detail = 'secret', warning = 'secret', output = 'secret';
          UPDATE runs SET build_log = 'secret', host = 'secret', detail = 'secret'"
     ta score
-    same "$(ls -A "$RESULTS/public")" index.html
-    run grep -ciE 'id-(one|two|absent)|secret|Missing Moth|n=8|tar\.gz' "$RESULTS/public/index.html"
-    same "$output" 0
-    same "$(grep -o 'data-who="[A-Z]' "$RESULTS/public/index.html" | cut -c11 | tr -d '\n')" AZAZAZ
+    same "$(ls -A "$RESULTS/public")" $'index.html\nspeed-4.html'
+    run grep -rliE 'id-(one|two|absent)|secret|Missing Moth|n=8|tar\.gz' "$RESULTS/public"
+    same "$output" ''
+    same "$(grep -ho 'data-who="[A-Z]' "$RESULTS"/public/* | cut -c11 | tr -d '\n')" AZAZAZ
 }
 
 @test "of a hidden case a student gets name, verdict and time, and staff get the rest" {
@@ -72,11 +72,12 @@ raw() {
     ta scoreboard
     ta export gradescope --insist
     ta export autolab --insist
-    contains "$(report feedback/ann.html)" 'kth/big hidden crashed'
-    contains "$(report feedback/ann.html)" '1.50 ms'
+    contains "$(report feedback/ann.html)" '1 case crashed'
+    contains "$(report feedback/ann.html)" 'Hidden cases: 1 big'
+    contains "$(report feedback/ann.html)" '1.500 ms'
     for part in shape detail warning output; do
         contains "$(report feedback/ann.html)" "$part of small"
-        contains "$(report staff/students/ann.html)" "$part of big"
+        contains "$(raw staff/students/ann.html)" "$part of big"
     done
     run grep -rlE ' of (big|timed|wide)|987654' "$RESULTS"/{feedback,public,exports,grades.json}
     same "$output" ''
@@ -94,22 +95,14 @@ raw() {
     ta adjust ann --points 2.5 --reason 'clear comments'
     local page
     page=$(report feedback/ann.html)
-    contains "$page" 'Pseudonym p-ann'
+    contains "$page" 'scoreboard as p-ann'
     contains "$page" 'clear comments +2.50'
     contains "$page" 'Total 87.50'
     contains "$page" 'evidence of busy_host'
-    contains "$page" 'attention/plain timed out'
+    contains "$page" 'attention: 1 case ran out of time −25.00'
     contains "$page" 'warning: tile is never used'
-    contains "$page" "4.00 × staff's 0.500 ms"
-    contains "$page" 'You 1.20 ms 0.400 ms 0.300 ms 0.100 ms Staff 0.300 ms 0.100 ms 0.075 ms 0.025 ms'
-}
-
-@test "feedback does not say whose submission is identical" {
-    code=same graded ann 1
-    code=same graded bob 1
-    ta score
-    lacks "$(report feedback/ann.html)" bob
-    contains "$(report staff/students/ann.html)" bob
+    contains "$page" "4.00&nbsp;× their 0.5000 ms"
+    contains "$page" 'Kernels 1.20 ms 0.300 ms Copies 0.400 ms 0.100 ms Allocation 0.300 ms 0.075 ms Host code 0.100 ms 0.025 ms'
 }
 
 @test "times from another model of GPU are neither plotted nor ranked with the class's" {
@@ -119,11 +112,10 @@ raw() {
     graded bob 2
     gpu=A100 graded cat 0.123
     ta score
-    for page in public staff; do
-        same "$(grep -o '<g data-who="[^"]*' "$RESULTS/$page/index.html" | cut -d'"' -f2 | xargs)" 'p-ann p-bob'
-        contains "$(report $page/index.html)" 'staff 0.500 ms'
-        lacks "$(report $page/index.html)" '0.123'
-    done
+    same "$(grep -o '<g data-who="[^"]*' "$RESULTS/public/index.html" | cut -d'"' -f2 | xargs)" 'p-ann p-bob'
+    contains "$(report public/index.html)" "staff's median 0.5000 ms"
+    lacks "$(report public/index.html)$(report public/speed-4.html)" '0.123'
+    contains "$(report feedback/cat.html)" 'No rank: it was timed on A100, and the class on H100'
 }
 
 @test "an emulated result and the sample class are marked wherever they show" {
@@ -133,11 +125,11 @@ raw() {
     run ta scoreboard
     contains "$output" '  provisional'
     contains "$output" '1 sample student'
-    for page in public/index staff/index staff/students/ann feedback/ann; do
+    for page in public/index feedback/ann; do
         contains "$(raw $page.html)" '>provisional</span>'
         contains "$(report $page.html)" 'Sample class'
     done
-    contains "$(report public/index.html)" '100.00 3 of 3 2 0.00'
+    contains "$(report public/index.html)" '1 p-ann provisional 100.00'
     contains "$(raw grades.csv)" ',provisional,,0,,p-ann,,sample,'
     same "$(jq -c '[.samples, .students[0].provisional]' "$RESULTS/grades.json")" '[true,true]'
 }
@@ -152,10 +144,9 @@ raw() {
     ta score
     contains "$(raw grades.csv)" "ann,'=1+1,"
     contains "$(raw grades.csv)" 'b#b?,"<script>""x"", {{title}}",'
-    contains "$(raw staff/index.html)" 'href="students/b%23b%3F.html">&lt;script&gt;&quot;x&quot;, {{title}}'
     contains "$(raw feedback/ann.html)" '&lt;/pre&gt;&lt;script&gt;cut'
-    contains "$(raw staff/students/ann.html)" 'xthe end</span>'
-    same "$(grep -rc '<script>' "$RESULTS"/{feedback,staff} | grep -v ':0$')" "$RESULTS/staff/index.html:1"
+    contains "$(raw 'feedback/b#b?.html')" '<bdi>&lt;script&gt;&quot;x&quot;, {{title}}</bdi>'
+    lacks "$(cat "$RESULTS"/feedback/*)" '<script>'
     find "$RESULTS" -name '*.html' -exec iconv -f UTF-8 -t UTF-8 -o /dev/null {} +
 }
 
@@ -170,24 +161,9 @@ raw() {
             "$BUILD/cugrade" $command --course "$COURSE" --results "$RESULTS"
         (($(cat "$BATS_TEST_TMPDIR/kib") < 100000))
     done
-    contains "$(report staff/students/ann.html)" 'int mine(); data.h This file has 200000000 bytes'
+    contains "$(report staff/students/ann.html)" '200000000 bytes'
     same "$(raw exports/sources/submissions/ann.cpp)" \
         $'int mine();\n// A file of 200000000 bytes is left out: it is too large.'
-}
-
-@test "the staff page has the histogram, grid, pass rates, findings and the control's drift" {
-    graded ann 1
-    graded bob 2 big=wrong_answer
-    evidence kth busy_host review
-    ask "INSERT INTO controls VALUES (1, 'node', 'H100', 0.01), (2, 'node', 'H100', -0.07)"
-    ta score
-    local page
-    page=$(report staff/index.html)
-    contains "$page" 'BOB bob review busy_host kth evidence of busy_host open'
-    contains "$page" '70 80 1 90 100 1 110'
-    contains "$page" 'kth/big hidden 50% 1 of 2'
-    contains "$page" 'H100 on node 2 checks · at worst 7.00% off'
-    contains "$(raw staff/index.html)" 'style="grid-column:3" title="kth/big: wrong answer"'
 }
 
 @test "a team is one entry in public, in the plots and in the figures" {
@@ -198,19 +174,15 @@ raw() {
     graded cat 2 small=wrong_answer
     ta score
     ta adjust bob --points 4 --reason 'did the most'
-    same "$(grep -o '<[a-z]* data-who="[^"]*' "$RESULTS/public/index.html" | tr -d '<"' | xargs)" \
+    same "$(grep -ho '<[a-z]* data-who="[^"]*' "$RESULTS"/public/* | tr -d '<"' | xargs)" \
         'tr data-who=p-ann tr data-who=p-cat g data-who=p-ann g data-who=p-cat tr data-who=p-ann tr data-who=p-cat'
-    contains "$(report public/index.html)" 'Entries 2 Failed no case 1 Median points 99.50 Best 114.00'
+    contains "$(report public/index.html)" 'Entries 2 Median points 99.50 Most points 114.00'
     contains "$(report public/index.html)" '1 p-ann 114.00'
-    contains "$(report public/index.html)" 'p-ann 1.00 ms 1 p-cat 2.00 ms 2'
-    lacks "$(raw public/index.html)" Owls
-    contains "$(report staff/index.html)" 'Findings to review 1'
-    same "$(grep -c 'evidence of busy_host' "$RESULTS/staff/index.html")" 1
-    contains "$(report staff/index.html)" 'kth/small 50% 1 of 2'
-    contains "$(report staff/index.html)" 'Owls, p-ann: rank 1'
+    contains "$(report public/speed-4.html)" '1 p-ann 1.000 ms 1.020 ms 1.000 ms – 2 p-cat 2.000 ms'
+    lacks "$(cat "$RESULTS"/public/*)" Owls
 
     ta excuse ann --reason ill
-    contains "$(report public/index.html)" 'p-ann: rank 1'
+    contains "$(report public/speed-4.html)" '1 p-ann 1.000 ms'
     contains "$(report public/index.html)" 'Entries 2'
 }
 
@@ -221,7 +193,7 @@ raw() {
     graded cat 2
     ta score
     ta adjust bob --points -4 --reason 'missed the demo'
-    for page in {feedback,staff/students}/{ann,bob} staff/index; do
+    for page in feedback/{ann,bob}; do
         contains "$(report "$page.html")" 'team =&lt;Owls&gt;'
     done
     lacks "$(report feedback/cat.html)" team
@@ -237,8 +209,8 @@ raw() {
     ta score
     printf '%s\n' '[kth/new]' 'type = int' 'n = 8' 'k = 2' >>"$CASES/hidden.ini"
     ta score
-    contains "$(report feedback/ann.html)" 'kth 4 of 4 passed'
-    contains "$(report feedback/ann.html)" 'not run: 1'
+    contains "$(report feedback/ann.html)" 'kth 4 of 4 checked cases passed'
+    contains "$(report feedback/ann.html)" '1 case is newer than this result −8.33 points until checked'
 }
 
 @test "only public/ is open to others" {
@@ -247,7 +219,7 @@ raw() {
     ta score
     ta export gradescope
     cd "$RESULTS"
-    same "$(find . -mindepth 1 -perm /o=rwx ! -name grades.db | sort | xargs)" './public ./public/index.html'
+    same "$(find . -mindepth 1 -perm /o=rwx ! -name grades.db | sort | xargs)" './public ./public/index.html ./public/speed-4.html'
 }
 
 @test "reports are replaced whole, and a former student's pages go" {

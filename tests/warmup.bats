@@ -32,7 +32,7 @@ setup_file() {
                INSERT INTO baselines VALUES (9, 'vector-add', '10e6', 8, 1, 16, 0)"
     cugrade score --results timed
     text=$(sed 's/<[^>]*>/ /g; s/\xc2\xa0/ /g' timed/feedback/90000001.html | tr -s ' \n' ' ')
-    contains "$text" "1 CPU thread 8.00 ms 64.00 × 4.00 ×"
-    contains "$text" "16 threads 1.00 ms 8.00 × 0.50 ×"
-    contains "$(cat timed/public/index.html)" $'kernels 0.125\xc2\xa0ms'
+    contains "$text" "1 thread takes 8.00 ms: a speed-up of 4.00, or 64.00 for your kernels alone"
+    contains "$text" "16 threads take 1.00 ms: 0.50, or 8.00"
+    contains "$(cat timed/public/speed-*.html)" $'<td>0.125\xc2\xa0ms'
 }

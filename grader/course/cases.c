@@ -1,7 +1,9 @@
 #include "course/cases.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
+#include "base/list.h"
 #include "base/text.h"
 
 static const struct field case_fields[] = {
@@ -68,4 +70,32 @@ int cases_add(struct assignment *assignment, const struct config *file, bool hid
             return -1;
     }
     return 0;
+}
+
+int cases_select(struct assignment *assignment, const char *pattern, struct error *err)
+{
+    SCOPED_LIST struct list dropped = {0};
+    bool any = false;
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        struct exercise *exercise = &assignment->exercises[i];
+        size_t kept = 0;
+        for (size_t j = 0; j < exercise->case_count; j++) {
+            struct testcase *test = &exercise->cases[j];
+            SCOPED_FREE char *name = xasprintf("%s/%s", exercise->name, test->name);
+            if (text_equal(pattern, name) || !fnmatch(pattern, name, 0)) {
+                exercise->cases[kept++] = *test;
+                continue;
+            }
+            list_add(&dropped, name);
+            free(test->shape);
+            free(test->shape_text);
+        }
+        exercise->case_count = kept;
+        any |= kept > 0;
+    }
+    if (any)
+        return 0;
+    return error_set(
+        err, "no public case fits '%s'; give a name such as %s, or a pattern such as '%s/*'",
+        pattern, dropped.count ? dropped.items[0] : "PROBLEM/NAME", assignment->exercises[0].name);
 }

@@ -8,4 +8,8 @@
 int cases_add(struct assignment *assignment, const struct config *file, bool hidden,
               struct error *err);
 
+/* Keeps only the cases whose PROBLEM/NAME is the shell pattern or fits it, and fails if none does.
+ */
+int cases_select(struct assignment *assignment, const char *pattern, struct error *err);
+
 #endif

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/moment.h"
+#include "base/text.h"
 
 enum { MAX_DAYS = 3650 };
 
@@ -14,6 +15,7 @@ static const struct field scoring_fields[] = {
     FIELD_INT(struct policy, bonus_places, "0", 0, 1e6),
     FIELD_BOOL(struct policy, rank_complete_only, "no"),
     FIELD_TEXT(struct policy, gpu, ""),
+    FIELD_TEXT(struct policy, board_url, ""),
     {0},
 };
 
@@ -39,6 +41,17 @@ static int read_cost(const char *text, struct amount *cost, struct error *err)
                          "'%s' must be points such as 2.5 or a percentage such as 10%%, "
                          "without a sign",
                          text);
+    return 0;
+}
+
+static int read_scoring(struct policy *policy, const struct section *section, struct error *err)
+{
+    if (section_bind(section, scoring_fields, policy, NULL, err))
+        return -1;
+    const char *url = policy->board_url;
+    if (*url && !text_starts(url, "https://") && !text_starts(url, "http://"))
+        return section_error(section, section_setting(section, "board_url")->line, err,
+                             "board_url: '%s' must begin with https:// or http://", url);
     return 0;
 }
 
@@ -128,7 +141,7 @@ static int read_mark_limits(struct policy *policy, const struct section *section
 int policy_read(struct policy *policy, const struct config *config, struct error *err)
 {
     *policy = (struct policy){0};
-    if (section_bind(config_section(config, "scoring"), scoring_fields, policy, NULL, err) ||
+    if (read_scoring(policy, config_section(config, "scoring"), err) ||
         read_deadline(policy, config_section(config, "deadline"), err) ||
         read_extensions(policy, config_section(config, "extensions"), err) ||
         read_mark_limits(policy, config_section(config, "marks"), err))
@@ -153,6 +166,11 @@ const char *policy_attempt_words(const struct policy *policy)
 {
     static const char *const words[] = {"last", "first", "best", "last on time"};
     return words[policy->attempt];
+}
+
+const char *policy_curve_name(const struct policy *policy)
+{
+    return (const char *const[]){"linear", "quadratic", "harmonic", "speed"}[policy->curve];
 }
 
 bool policy_knows_rule(const char *rule)

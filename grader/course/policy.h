@@ -31,7 +31,8 @@ struct policy {
     enum curve curve;
     int64_t bonus_places; /* only so many ranks earn bonus; 0 for all */
     bool rank_complete_only;
-    const char *gpu; /* the model to rank on; "" for the one that timed most students */
+    const char *gpu;       /* the model to rank on; "" for the one that timed most students */
+    const char *board_url; /* where the course publishes the scoreboard, or "" */
 
     const char *zone;
     bool has_deadline;
@@ -57,6 +58,9 @@ const char *policy_zone(const struct config *config);
 
 /* policy->attempt in words, such as "last on time". */
 const char *policy_attempt_words(const struct policy *policy);
+
+/* policy->curve as assignment.ini spells it. */
+const char *policy_curve_name(const struct policy *policy);
 
 /* Whether cugrade itself ever finds a deduction under that rule. Staff may raise any other. */
 bool policy_knows_rule(const char *rule);

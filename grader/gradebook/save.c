@@ -107,7 +107,10 @@ void save_class(struct store *store, struct scored_class *class)
         if (!((struct saved *)map_get(&saved, saved_ids.items[i]))->stays)
             store_exec(store, "forget_student", BIND("student_id", saved_ids.items[i]));
 
-    store_exec(store, "save_class", BIND("ranking_gpu", class->grades.ranking_gpu));
+    store_exec(store, "save_class", BIND("ranking_gpu", class->grades.ranking_gpu),
+               BIND("curve", policy_curve_name(&class->policy)),
+               BIND("bonus_places", class->policy.bonus_places),
+               BIND("board_url", class->policy.board_url));
     for (size_t i = 0; i < class->people.note_count; i++) {
         const struct note *note = &class->people.notes[i];
         store_exec(store, "save_note", BIND("kind", note->kind), BIND("subject", note->subject),

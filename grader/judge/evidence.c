@@ -147,7 +147,7 @@ static void weigh_idleness(const struct evidence *evidence, struct run_result *r
         return;
     bool sorts = first_match(evidence->symbols, HOST_SORTS, holds_any);
     run_result_add_finding(result, evidence->problem, "gpu_share", "review",
-                           xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.3g ms%s.",
+                           xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.1f ms%s.",
                                      evidence->case_name, 100 * busy_ns(trace) / call_ns(trace),
                                      call_ns(trace) / 1e6,
                                      sorts ? ", and the file sorts or selects on the host" : ""));

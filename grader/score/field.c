@@ -81,6 +81,21 @@ const struct testbed *field_testbed(const struct policy *policy, const struct ra
     return chosen ? &chosen->run->testbed : NULL;
 }
 
+static void count_ties(const struct ranked_time *times, size_t count)
+{
+    int last = 0;
+    for (size_t i = 0; i < count; i++)
+        if (times[i].out && times[i].out->rank > last)
+            last = times[i].out->rank;
+    SCOPED_FREE int *holders = xcalloc(last + 1, sizeof *holders);
+    for (size_t i = 0; i < count; i++)
+        if (times[i].out && times[i].competes)
+            holders[times[i].out->rank]++;
+    for (size_t i = 0; i < count; i++)
+        if (times[i].out && times[i].competes && times[i].out->rank)
+            times[i].out->tied = holders[times[i].out->rank] - 1;
+}
+
 void rank_case(const char *today, const struct ranked_time *times, size_t count)
 {
     struct groups groups = {.alike = same_version};
@@ -96,11 +111,17 @@ void rank_case(const char *today, const struct ranked_time *times, size_t count)
         if (times[i].competes && same_version(&times[i], chosen))
             timings[field++] = times[i].time->timing;
     rank_timings(timings, field, ranks);
+    SCOPED_FREE double *reaches = timing_sorted_reaches(timings, field);
 
     for (size_t i = 0, place = 0; chosen && i < count; i++) {
         struct case_rank *out = times[i].out;
         bool is_comparable = same_version(&times[i], chosen);
         int rank = times[i].competes && is_comparable ? ranks[place++] : 0;
+        /* Today's field does not explain a held rank that it would not give. */
+        if (out && rank > 1 && (!out->rank || out->rank == rank)) {
+            out->next_ms = reaches[rank - 2];
+            out->full_ms = reaches[0];
+        }
         if (!out || out->rank)
             continue;
         out->rank = rank;
@@ -108,4 +129,5 @@ void rank_case(const char *today, const struct ranked_time *times, size_t count)
         if (!is_comparable)
             out->unranked = "it was timed on another version of the case than the class";
     }
+    count_ties(times, count);
 }

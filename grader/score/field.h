@@ -20,7 +20,7 @@ const struct testbed *field_testbed(const struct policy *policy, const struct ra
 
 /* Takes the times of one case from that testbed. Of those that have no rank yet, it sets rank and
  * field if they compete, or says that they are of another version. A tie goes to the version
- * `today`. */
+ * `today`. It also sets the ties and the times to beat. */
 void rank_case(const char *today, const struct ranked_time *times, size_t count);
 
 #endif

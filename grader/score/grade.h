@@ -56,6 +56,13 @@ struct case_rank {
     int rank, field; /* 0 if it has none */
     double bonus;
     const char *unranked; /* why it cannot be compared with the class's times; otherwise "" */
+
+    /* These explain the rank and the bonus, and decide nothing. */
+    int tied;             /* how many others have the same rank */
+    double next_ms;       /* the ranked time that earns a better rank; 0 if none is known */
+    double full_ms;       /* the one that earns all of the bonus, likewise */
+    double full_bonus;    /* what the case has to give */
+    double rounded_bonus; /* in hundredths that add up to the problem's bonus */
 };
 
 struct grade_line {

@@ -166,13 +166,15 @@ static const char *award_by_speed(const struct assignment_facts *assignment,
                                   const struct attempt_grade *attempt, struct case_rank *rank)
 {
     const char *model = assignment->policy->gpu;
+    rank->full_ms = 0;
     if (*model && !text_equal(model, attempt->run->testbed.gpu))
         return "it was timed on another model of GPU than the class";
     const struct time_facts *staff = run_staff_time(assignment, attempt->run, rank->time);
     if (!staff)
         return "the staff solution has no time to measure it against";
-    rank->bonus =
-        full_bonus(attempt->cases, rank) * points_speed_share(&rank->time->timing, &staff->timing);
+    rank->bonus = rank->full_bonus * points_speed_share(&rank->time->timing, &staff->timing);
+    if (timing_clearly_faster(&staff->timing, &rank->time->timing))
+        rank->full_ms = timing_reach_ms(&staff->timing);
     return NULL;
 }
 
@@ -180,8 +182,7 @@ static const char *award_by_rank(const struct class_grades *grades, const struct
                                  const struct attempt_grade *attempt, struct case_rank *rank)
 {
     if (rank->rank)
-        rank->bonus =
-            full_bonus(attempt->cases, rank) * points_bonus_share(policy, rank->rank, rank->field);
+        rank->bonus = rank->full_bonus * points_bonus_share(policy, rank->rank, rank->field);
     if (!*rank->unranked)
         return NULL;
     return text_equal(attempt->run->testbed.gpu, grades->ranking_gpu)
@@ -197,6 +198,18 @@ static bool has_any_rank(const struct grade *grade)
     return false;
 }
 
+/* Rounding the running sum leaves no hundredth over. */
+static void round_bonuses(struct grade *grade)
+{
+    double sum = 0;
+    for (size_t i = 0; i < grade->rank_count; i++) {
+        struct case_rank *rank = &grade->ranks[i];
+        double before = i && rank[-1].problem == rank->problem ? sum : 0;
+        sum = before + rank->bonus;
+        rank->rounded_bonus = points_round(points_round(sum) - points_round(before));
+    }
+}
+
 void standings_award(struct arena *arena, const struct assignment_facts *assignment,
                      const struct class_grades *grades, struct grade *grade)
 {
@@ -208,12 +221,14 @@ void standings_award(struct arena *arena, const struct assignment_facts *assignm
             grade->unranked[i] = other;
     for (struct case_rank *rank = grade->ranks; rank < grade->ranks + grade->rank_count; rank++) {
         rank->unranked = other ? other : rank->unranked;
+        rank->full_bonus = full_bonus(attempt->cases, rank);
         const char *doubt = assignment->policy->curve == CURVE_SPEED
                                 ? award_by_speed(assignment, attempt, rank)
                                 : award_by_rank(grades, assignment->policy, attempt, rank);
         if (doubt && !*grade->provisional)
             grade->provisional = doubt;
     }
+    round_bonuses(grade);
 }
 
 static const char *ranking_gpu(const struct class_facts *class, const struct class_grades *grades)

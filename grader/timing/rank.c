@@ -40,7 +40,7 @@ struct timing timing_from_rounds(double *round_medians_ms, size_t count)
     return (struct timing){median_ms, round_medians_ms[0], round_medians_ms[count - 1], (int)count};
 }
 
-static double ranking_low(const struct timing *timing)
+double timing_ranked_ms(const struct timing *timing)
 {
     return fmax(timing->low_ms, timing->median_ms / WIDEST_RATIO);
 }
@@ -50,23 +50,33 @@ static double ranking_high(const struct timing *timing)
     return fmin(timing->high_ms, timing->median_ms * WIDEST_RATIO);
 }
 
+double timing_reach_ms(const struct timing *timing)
+{
+    return ranking_high(timing) * TIE_RATIO;
+}
+
 bool timing_clearly_faster(const struct timing *a, const struct timing *b)
 {
-    return ranking_high(a) * TIE_RATIO < ranking_low(b);
+    return timing_reach_ms(a) < timing_ranked_ms(b);
+}
+
+double *timing_sorted_reaches(const struct timing *entries, size_t count)
+{
+    double *reaches = xcalloc(count + 1, sizeof *reaches);
+    for (size_t i = 0; i < count; i++)
+        reaches[i] = timing_reach_ms(&entries[i]);
+    qsort(reaches, count, sizeof *reaches, compare);
+    return reaches;
 }
 
 void rank_timings(const struct timing *entries, size_t count, int *ranks)
 {
-    /* An entry is clearly faster than all whose low end lies above its mark. */
-    SCOPED_FREE double *marks = xcalloc(count + 1, sizeof *marks);
-    for (size_t i = 0; i < count; i++)
-        marks[i] = ranking_high(&entries[i]) * TIE_RATIO;
-    qsort(marks, count, sizeof *marks, compare);
+    SCOPED_FREE double *reaches = timing_sorted_reaches(entries, count);
     for (size_t i = 0; i < count; i++) {
         size_t faster = 0;
         for (size_t end = count; faster < end;) {
             size_t middle = (faster + end) / 2;
-            if (marks[middle] < ranking_low(&entries[i]))
+            if (reaches[middle] < timing_ranked_ms(&entries[i]))
                 faster = middle + 1;
             else
                 end = middle;
@@ -91,7 +101,7 @@ bool timing_will_do(const struct timing *timing)
 static bool surely_faster(const struct timing *a, const struct timing *b)
 {
     double high_ms = is_firm(a) ? ranking_high(a) : a->high_ms * DOUBT_RATIO;
-    double low_ms = is_firm(b) ? ranking_low(b) : b->low_ms / DOUBT_RATIO;
+    double low_ms = is_firm(b) ? timing_ranked_ms(b) : b->low_ms / DOUBT_RATIO;
     return high_ms * TIE_RATIO < low_ms;
 }
 

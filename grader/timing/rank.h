@@ -19,7 +19,14 @@ struct timing {
 double median_of(double *values, size_t count);
 struct timing timing_from_rounds(double *round_medians_ms, size_t count);
 
+/* The ends of the interval as ranking sees it. An entry is clearly faster than all whose ranked
+ * time lies above its reach. */
+double timing_ranked_ms(const struct timing *timing);
+double timing_reach_ms(const struct timing *timing);
 bool timing_clearly_faster(const struct timing *a, const struct timing *b);
+
+/* To free. A ranked time up to the one at index i has rank i + 1 or better. */
+double *timing_sorted_reaches(const struct timing *entries, size_t count);
 
 /* ranks[i] becomes 1 + the number of entries that are clearly faster than entry i. */
 void rank_timings(const struct timing *entries, size_t count, int *ranks);

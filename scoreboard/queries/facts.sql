@@ -19,7 +19,7 @@ FROM seen_staff_runs s ORDER BY gpu, slot;
 -- A run's timings change as a round is merged, which may be before it is scored.
 -- name: facts_of_students
 SELECT student_id, rank,
-       json_array(student_id, revision, run_token,
+       json_array(student_id, revision, run_token, rank IS NULL,
                   (SELECT total(rounds + median_ms + low_ms + high_ms) FROM timings
                    WHERE run_id = s.run_id),
                   (SELECT count(*) FROM profiles WHERE run_id = s.run_id),
@@ -30,7 +30,7 @@ FROM seen_students s ORDER BY student;
 
 -- name: facts_of_results
 SELECT json_group_array(json_array(slot, rank, median_ms, low_ms, high_ms, kernel_ms, measure,
-                                   cycles)) AS results
+                                   cycles, tied, rounds)) AS results
 FROM seen_results WHERE student = :student
 UNION ALL
 SELECT group_concat(slot || verdict) FROM seen_troubles WHERE student = :student;

@@ -1,86 +1,186 @@
 -- What a student may read about their own work. Of a hidden case that is its name, its verdict and
--- their time: the queries here hand out nothing more, so a template cannot show it by mistake.
+-- their time, and of a finding that is staff_only nothing. The queries here hand out no more, so a
+-- template cannot show it by mistake.
 
--- name: report_explanations
-SELECT kind, subject, points, points IS NOT NULL AS counts, text
-FROM seen_explanations WHERE student = :student ORDER BY position;
+-- The outermost row. A template can only ask whether a column holds, so each state has one.
+-- name: feedback_student
+SELECT student, student_id, name, team, pseudonym, status, detail, total, rank, excused, provisional,
+       provisional_reason, run_id, backend, gpu, seen_class.*,
+       (SELECT judged_for FROM runs WHERE id = run_id) AS judged_for,
+       total IS NOT NULL AS has_total, rank IS NOT NULL AS has_rank, late_days > 0 AS is_late,
+       status = 'graded' AS is_graded, status = 'pending' AS is_pending,
+       status = 'missing' AS is_missing, status = 'rejected' AS is_rejected,
+       status IN ('rejected', 'build_failed') AS is_refused,
+       EXISTS (SELECT 1 FROM seen_attempts WHERE student = :student) AS has_attempts
+FROM seen_students, seen_class WHERE student = :student;
 
--- name: report_own_findings
-SELECT problem, rule, severity, detail, ruling, reason, '' AS staff_detail,
-       row_number() OVER (ORDER BY severity DESC, problem, rule) = 1 AS is_first
-FROM seen_findings WHERE student = :student AND ruling <> 'dismissed'
-ORDER BY severity DESC, problem, rule;
-
--- name: report_own_troubles
-SELECT c.problem, c.case_name, hidden, r.verdict, iif(hidden, '', shape) AS shape,
-       iif(hidden, '', detail) AS detail, iif(hidden, '', warning) AS warning,
-       iif(hidden, '', output) AS output
-FROM seen_troubles r CROSS JOIN seen_cases c USING (slot)
-CROSS JOIN verdicts v ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
-WHERE student = :student AND r.slot BETWEEN :first_slot AND :last_slot
-  AND (warned AND NOT hidden OR r.verdict NOT IN ('passed', 'not_built', 'needs_gpu'))
-ORDER BY r.slot;
-
--- name: report_verdict_groups
+-- The three largest losses. `place` is the id of the part of the page that explains one.
+-- name: feedback_losses
 SELECT * FROM (
-    SELECT 'passed' AS verdict, count(*) AS cases, group_concat(case_name, ', ') AS names,
-           '' AS reasons
-    FROM seen_cases WHERE slot BETWEEN :first_slot AND :last_slot
-     AND slot NOT IN (SELECT slot FROM seen_troubles WHERE student = :student AND verdict <> 'passed'))
-WHERE cases
-UNION ALL
-SELECT r.verdict, count(*), group_concat(c.case_name, ', '),
-       group_concat(DISTINCT iif(hidden, NULL, ' ' || nullif(detail, '')))
-FROM seen_troubles r CROSS JOIN seen_cases c USING (slot)
-LEFT JOIN verdicts v ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
-WHERE student = :student AND r.slot BETWEEN :first_slot AND :last_slot
-  AND r.verdict IN ('not_built', 'needs_gpu', 'not_run')
-GROUP BY r.verdict;
+    SELECT lost, 'cases-' || number AS place,
+           printf('%s: %d %s', problem, public_count + hidden_count,
+                  iif(public_count + hidden_count = 1, one, many)) AS words
+    FROM page_failures CROSS JOIN verdict_words USING (verdict)
+    UNION ALL
+    SELECT max_base + max_bonus, 'findings', problem || ': a violation of the rules withholds its points'
+    FROM seen_problem_results WHERE student = :student AND withheld
+    UNION ALL
+    SELECT round(max_bonus - bonus, 2), iif(bonus, 'speed', 'points'),
+           problem || ': speed bonus not earned'
+    FROM seen_problem_results CROSS JOIN seen_explanations USING (student)
+    WHERE student = :student AND kind = 'bonus' AND subject = problem AND NOT withheld
+      AND NOT :provisional
+    UNION ALL
+    SELECT -points, iif(kind = 'mark', 'points', 'findings'),
+           iif(kind = 'mark', 'From the staff: ' || coalesce(nullif(text, ''), subject),
+               coalesce(rule_title, replace(subject, '_', ' ')))
+    FROM seen_explanations LEFT JOIN rule_words ON rule = subject
+    WHERE student = :student AND points < 0)
+WHERE lost > 0 ORDER BY lost DESC, words LIMIT 3;
+
+-- What to do first, if anything is to be mended: a violation, or else the costliest failure.
+-- name: feedback_first_violation
+SELECT rule FROM seen_findings
+WHERE student = :student AND severity = 'violation' AND ruling <> 'dismissed' AND NOT staff_only
+ORDER BY problem, rule LIMIT 1;
+
+-- name: feedback_first_failure
+SELECT number, f.problem, f.problem || '/' || case_name AS full_name, gpu_only, advice
+FROM page_failures f CROSS JOIN verdict_words USING (verdict) LEFT JOIN seen_cases ON slot = example
+WHERE is_failure OR lost > 0 ORDER BY is_failure DESC, lost DESC, number LIMIT 1;
+
+-- name: feedback_first_deduction
+SELECT rule FROM seen_findings WHERE student = :student AND points > 0 AND NOT staff_only
+ORDER BY points DESC, rule LIMIT 1;
+
+-- `at_stake` is what a violation takes.
+-- name: feedback_findings
+SELECT problem, rule, detail, ruling, nullif(reason, detail) AS reason, points AS taken,
+       iif(ruling = 'dismissed', 'plain', severity) AS standing,
+       iif(ruling = 'dismissed', ruling, iif(severity = 'review', 'up for review', severity))
+           AS standing_words,
+       ruling = 'dismissed' AS is_dismissed,
+       ruling <> 'dismissed' AND severity = 'violation' AS is_violation,
+       ruling <> 'dismissed' AND severity = 'review' AS is_review,
+       (SELECT total(max_base + max_bonus) FROM seen_problems p
+        WHERE f.problem IN ('', p.problem)) AS at_stake
+FROM seen_findings f WHERE student = :student AND NOT staff_only
+ORDER BY ruling = 'dismissed', severity <> 'violation', severity, problem, rule;
+
+-- name: feedback_any_findings
+SELECT 1 FROM seen_findings WHERE student = :student AND NOT staff_only LIMIT 1;
+
+-- name: feedback_problems
+SELECT problem, first_slot, last_slot, withheld, cases_passed, cases_unchecked,
+       cases_passed + cases_failed AS cases_checked
+FROM seen_problems p CROSS JOIN seen_problem_results USING (problem)
+WHERE student = :student ORDER BY p.position;
+
+-- name: feedback_failures
+SELECT f.*, public_count + hidden_count AS cases, max(public_count - 1, 0) AS more_count,
+       public_count + hidden_count > 1 AS has_others, advice,
+       is_failure OR lost > 0 OR verdict <> 'needs_gpu' AS needs_advice,
+       iif(public_count + hidden_count = 1, one, many) AS words
+FROM page_failures f CROSS JOIN verdict_words USING (verdict) WHERE problem = :problem;
+
+-- name: feedback_example
+SELECT c.problem || '/' || c.case_name AS full_name, c.case_name, shape, gpu_only,
+       iif(verdict = 'passed', warning, detail) AS message,
+       iif(verdict = 'passed', '', warning) AS warning, output, '' AS signs,
+       detail || warning GLOB '*.[ch]*[:(][0-9]*' AS names_line
+FROM seen_cases c LEFT JOIN verdicts v
+  ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
+WHERE slot = :example AND NOT hidden;
+
+-- name: feedback_other_examples
+SELECT c.case_name, shape, iif(verdict = 'passed', warning, detail) AS message
+FROM json_each(:slots) CROSS JOIN seen_cases c ON slot = value LEFT JOIN verdicts v
+  ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
+WHERE slot <> :example AND NOT hidden;
+
+-- name: feedback_passed
+SELECT group_concat(case_name, ', ') AS names FROM seen_cases
+WHERE slot BETWEEN :first_slot AND :last_slot
+  AND slot NOT IN (SELECT slot FROM seen_troubles WHERE student = :student AND verdict <> 'passed');
+
+-- name: feedback_remarks
+SELECT case_name, text FROM remarks r CROSS JOIN seen_cases USING (problem, case_name)
+WHERE run_id = :run_id AND r.problem = :problem AND NOT hidden ORDER BY slot;
 
 -- One row, or none if the student has no time and no reason for its absence.
--- name: report_any_times
+-- name: feedback_any_times
 SELECT 1 FROM seen_results
 WHERE student = :student AND (median_ms IS NOT NULL OR unranked <> '') LIMIT 1;
 
--- The staff's time is from the same model of GPU as the student's.
--- name: report_own_times
-SELECT problem, case_name, ranked, measure, coalesce(cycles, r.median_ms) AS figure,
-       r.low_ms * coalesce(cycles / r.median_ms, 1) AS low,
-       r.high_ms * coalesce(cycles / r.median_ms, 1) AS high, rank AS case_rank, field,
-       bonus AS case_bonus, unranked, s.median_ms * scale AS staff,
-       r.median_ms / s.median_ms AS ratio, s.run_id AS staff_run_id, c.slot,
-       EXISTS (SELECT 1 FROM profiles
-               WHERE run_id = :run_id AND problem = c.problem AND case_name = c.case_name) AS traced
+-- name: feedback_time_kinds
+SELECT 1 AS ranked UNION ALL SELECT 0;
+
+-- Figures are in milliseconds, or in cycles if there is a measure. The staff's are from the same
+-- model of GPU as the student's. A solution could spell out a hidden shape in its number of
+-- launches, so that stays hidden too.
+-- name: feedback_times
+SELECT c.problem, c.case_name, c.slot, ranked, measure, r.median_ms * r.scale AS median,
+       ranked_ms * r.scale AS ranked_figure, reach_ms * r.scale AS reach, rounds = 0 AS unsteady,
+       rank AS case_rank, field, tied, rank - 1 AS faster, rank = 2 AS one_faster, unranked,
+       rank > 1 AND next_ms IS NULL AND tied IS NOT NULL AS is_held,
+       next_ms * r.scale AS next_figure, full_ms * r.scale AS full_figure,
+       next_ms <> coalesce(full_ms, 0) AS has_step, coalesce(next_ms, full_ms) AS has_goal,
+       rank AND full_bonus IS NOT 0.0 OR rounded_bonus AS has_bonus, rounded_bonus,
+       full_bonus AS case_bonus, 100 * bonus / full_bonus AS percent,
+       s.median_ms * s.scale AS staff, r.median_ms / s.median_ms AS ratio,
+       s.run_id AS staff_run_id, has_baseline, p.kernel_ms IS NOT NULL AS traced,
+       p.kernel_ms, p.copy_ms, p.allocation_ms, p.host_ms, iif(hidden, NULL, p.launches) AS launches,
+       s.kernel_ms AS staff_kernel_ms, s.copy_ms AS staff_copy_ms, s.host_ms AS staff_host_ms,
+       s.allocation_ms AS staff_allocation_ms, s.launches AS staff_launches
 FROM seen_results r CROSS JOIN seen_cases c USING (slot)
 LEFT JOIN seen_staff_runs s ON s.slot = c.slot AND s.gpu = :gpu
-WHERE student = :student AND (r.median_ms IS NOT NULL OR unranked <> '')
-ORDER BY NOT ranked, c.slot;
-
--- A run's traced call. Its bar has full width unless the other run's is longer. A solution could
--- spell out a hidden shape in its number of launches, so that stays hidden too.
--- name: report_profile
-SELECT p.kernel_ms, p.copy_ms, p.allocation_ms, p.host_ms, iif(hidden, NULL, p.launches) AS launches,
-       CAST(1000 * p.kernel_ms AS INTEGER) AS kernel_us, CAST(1000 * p.copy_ms AS INTEGER) AS copy_us,
-       CAST(1000 * p.allocation_ms AS INTEGER) AS allocation_us,
-       CAST(1000 * p.host_ms AS INTEGER) AS host_us,
-       CAST(100 * min(1, (p.kernel_ms + p.copy_ms + p.allocation_ms + p.host_ms) /
-                         coalesce(o.kernel_ms + o.copy_ms + o.allocation_ms + o.host_ms, 1e-9))
-            AS INTEGER) AS width
-FROM seen_cases c CROSS JOIN profiles p USING (problem, case_name)
-LEFT JOIN profiles o ON o.run_id = :other_run_id AND o.problem = c.problem AND o.case_name = c.case_name
-WHERE slot = :slot AND p.run_id = :run_id;
+LEFT JOIN profiles p ON p.run_id = :run_id AND p.problem = c.problem AND p.case_name = c.case_name
+WHERE student = :student AND (r.median_ms IS NOT NULL OR unranked <> '') AND ranked = :ranked + 0
+ORDER BY r.slot;
 
 -- The student's time against the CPU's, which was measured with the staff's run.
--- name: report_baseline
-SELECT median_ms, kernel_ms, one_ms, all_ms, threads, estimated,
+-- name: feedback_baseline
+SELECT one_ms, all_ms, threads, estimated,
        one_ms / median_ms AS call_over_one, all_ms / median_ms AS call_over_all,
        one_ms / kernel_ms AS kernel_over_one, all_ms / kernel_ms AS kernel_over_all
 FROM seen_results CROSS JOIN seen_cases USING (slot) CROSS JOIN baselines USING (problem, case_name)
 WHERE student = :student AND slot = :slot AND run_id = :staff_run_id AND median_ms IS NOT NULL;
 
--- name: report_remarks
-SELECT case_name, text FROM remarks r CROSS JOIN seen_cases USING (problem, case_name)
-WHERE run_id = :run_id AND r.problem = :problem AND NOT hidden ORDER BY slot;
+-- The lines of the total, and the notes that no other part of the page stands for.
+-- name: feedback_lines
+SELECT points, points IS NOT NULL AS counts, text,
+       CASE kind WHEN 'base' THEN subject || ', cases' WHEN 'bonus' THEN subject || ', speed bonus'
+                 WHEN 'mark' THEN coalesce(nullif(subject, ''), 'From the staff')
+                 ELSE coalesce(rule_title, replace(subject, '_', ' ')) END AS label
+FROM seen_explanations LEFT JOIN rule_words ON rule = subject
+WHERE student = :student AND (kind <> 'note' OR
+      subject NOT IN (:status, 'excused', 'provisional', 'attempt', 'withdrawn', 'patched') AND
+      subject NOT IN (SELECT rule FROM seen_findings WHERE student = :student))
+ORDER BY position;
+
+-- name: feedback_excuse
+SELECT text FROM seen_explanations WHERE student = :student AND kind = 'note' AND subject = 'excused';
+
+-- name: feedback_attempt_notes
+SELECT iif(subject = 'attempt', 'Attempt ' || text, upper(substr(text, 1, 1)) || substr(text, 2)) AS text
+FROM seen_explanations
+WHERE student = :student AND kind = 'note' AND subject IN ('attempt', 'withdrawn', 'patched')
+ORDER BY position;
+
+-- name: feedback_attempts
+SELECT number, a.file_name, a.submitted_at, :zone AS zone, NOT on_time AS late, withdrawn,
+       a.submission_id = s.submission_id AS counts, r.status = 'graded' AS ran,
+       CASE r.status WHEN 'build_failed' THEN 'did not build' WHEN 'rejected' THEN 'could not be used'
+                     ELSE 'not graded' END AS outcome,
+       iif(a.run_id = s.run_id, cases_passed,
+           (SELECT count(*) FROM verdicts WHERE run_id = a.run_id AND verdict = 'passed')) AS passed,
+       iif(a.run_id = s.run_id, cases_total - cases_unchecked,
+           (SELECT count(*) FROM verdicts WHERE run_id = a.run_id AND verdict <> 'needs_gpu')) AS checked
+FROM seen_students s CROSS JOIN seen_attempts a USING (student) LEFT JOIN runs r ON r.id = a.run_id
+WHERE student = :student ORDER BY number DESC;
+
+-- name: feedback_build_log
+SELECT build_log FROM runs WHERE id = :run_id AND build_log <> '';
 
 -- name: report_build_log
 SELECT build_log FROM runs WHERE id = :run_id AND build_log <> '';

@@ -5,44 +5,42 @@
 DROP TABLE IF EXISTS temp.plot_marks;
 DROP TABLE IF EXISTS temp.plot_axes;
 
--- A figure is in milliseconds, or in cycles if the case has a measure. A team has one mark.
--- Templates bind text, which equals a number only in a column that has a type.
-CREATE TEMP TABLE plot_marks AS
-SELECT c.slot, CAST(min(s.student) AS INTEGER) AS student, iif(team = '', name, team) AS name,
-       pseudonym, r.rank, measure, kernel_ms,
-       coalesce(cycles, median_ms) AS figure, low_ms * coalesce(cycles / median_ms, 1) AS low,
-       high_ms * coalesce(cycles / median_ms, 1) AS high,
-       row_number() OVER (PARTITION BY c.slot ORDER BY median_ms, pseudonym) AS place
-FROM seen_class CROSS JOIN seen_cases c CROSS JOIN seen_students s
-CROSS JOIN seen_results r ON r.student = s.student AND r.slot = c.slot
-WHERE c.ranked AND r.rank IS NOT NULL AND s.gpu = ranking_gpu GROUP BY c.slot, entrant;
-CREATE INDEX temp.plot_marks_by_slot ON plot_marks (slot, student);
+-- `low` is the ranked time and `high` its reach, in milliseconds, or in cycles if the case has a
+-- measure. A team has one mark. Templates bind text, which equals a number only in a column that
+-- has a type.
+CREATE TEMP TABLE plot_marks (
+    slot INTEGER, place INTEGER, student INTEGER, pseudonym, rank, tied, measure, low, high, median,
+    kernel_ms, PRIMARY KEY (slot, place)) WITHOUT ROWID;
+INSERT INTO plot_marks
+SELECT slot, row_number() OVER (PARTITION BY slot ORDER BY ranked_ms, pseudonym), student, pseudonym,
+       r.rank, tied, measure, ranked_ms * scale, reach_ms * scale, median_ms * scale, kernel_ms
+FROM (SELECT min(student) AS student, pseudonym FROM seen_students, seen_class
+      WHERE gpu = ranking_gpu AND EXISTS (SELECT 1 FROM seen_results r
+                                          WHERE r.student = seen_students.student AND r.rank)
+      GROUP BY entrant)
+CROSS JOIN seen_results r USING (student) CROSS JOIN seen_cases USING (slot)
+WHERE ranked AND r.rank IS NOT NULL;
 
--- `top` and `span` are in powers of ten, with some room at both ends.
+-- `top` and `span` are in powers of ten, with some room at both ends. One mark in `stride` is drawn.
 CREATE TEMP TABLE plot_axes AS
 WITH ranges AS (
-    SELECT slot, count(*) AS entries, max(measure) AS measure, min(figure) AS best,
-           max(figure) AS worst, min(low) AS least, max(high) AS most
+    SELECT slot, count(*) AS entries, max(measure) AS measure, min(low) AS best, max(low) AS worst,
+           max(high) AS most
     FROM plot_marks GROUP BY slot),
 ends AS (
-    SELECT r.*, median_ms * scale AS staff, low_ms * scale AS staff_low,
-           high_ms * scale AS staff_high,
-           log10(max(most, coalesce(high_ms * scale, most))) + 0.15 AS top,
-           log10(min(least, coalesce(low_ms * scale, least))) - 0.25 AS bottom
+    SELECT r.*, median_ms * scale AS staff,
+           log10(max(most, coalesce(median_ms * scale, most))) + 0.15 AS top,
+           log10(min(best, coalesce(median_ms * scale, best))) - 0.25 AS bottom
     FROM ranges r JOIN seen_class
     LEFT JOIN seen_staff_runs s ON s.slot = r.slot AND s.gpu = ranking_gpu)
-SELECT *, top - bottom AS span FROM ends;
+SELECT *, top - bottom AS span, iif(entries <= 300, 1, entries / 100) AS stride FROM ends;
 
 SELECT count(*) FROM plot_axes;
 
 -- name: report_plots
-SELECT slot, problem, case_name, entries, measure, best, worst, staff,
-       (SELECT avg(figure) FROM plot_marks
-        WHERE slot = a.slot AND place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle,
+SELECT slot, problem, case_name, entries, measure, best, worst, staff, stride, stride > 1 AS thinned,
        round(100 * (top - log10(staff)) / span, 1) AS staff_y,
-       round(100 * (top - log10(staff_high)) / span, 1) AS staff_top,
-       round(100 * log10(staff_high / staff_low) / span, 1) AS staff_height,
-       CASE WHEN entries <= 30 THEN 3 WHEN entries <= 100 THEN 2 ELSE 1.2 END AS radius,
+       CASE WHEN entries <= 30 THEN 2.5 WHEN entries <= 100 THEN 2 ELSE 1.2 END AS radius,
        max(2, min(18, 160 / entries)) AS bar
 FROM plot_axes a JOIN seen_cases USING (slot) ORDER BY slot;
 
@@ -54,9 +52,8 @@ FROM plot_axes, powers, factors
 WHERE slot = :slot AND y BETWEEN 0 AND 100 AND (factor = 1 OR span < 2.1);
 
 -- name: report_marks
-SELECT pseudonym, iif(:with_names + 0, name || ', ', '') || pseudonym AS label,
-       round(100 * (place - 0.5) / entries, 2) AS x,
-       round(100 * (top - log10(figure)) / span, 1) AS y,
+SELECT pseudonym, round(100 * (place - 0.5) / entries, 2) AS x,
        round(100 * (top - log10(low)) / span, 1) AS low_y,
-       round(100 * (top - log10(high)) / span, 1) AS high_y, rank, plot_marks.measure, figure, low, high
-FROM plot_axes JOIN plot_marks USING (slot) WHERE slot = :slot ORDER BY place;
+       round(100 * (top - log10(high)) / span, 1) AS high_y
+FROM plot_axes JOIN plot_marks USING (slot)
+WHERE slot = :slot AND ((place - 1) % stride = 0 OR place = entries) ORDER BY place;

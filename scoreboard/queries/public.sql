@@ -1,25 +1,26 @@
--- The public page. Rows are ordered by results and pseudonyms alone, since the order of ids or of
--- arrival would tell who is who, and `student` is only ever an argument.
+-- The public pages. Rows are ordered by results and pseudonyms alone, since the order of ids or of
+-- arrival would tell who is who. They show totals and ranked times, and nothing that a total is made
+-- of: beside the cases passed or the bonus, a total would give away a violation or a deduction.
 
 -- name: report_figures
 WITH ranked AS (
-    SELECT total, cases_passed AND cases_passed + cases_unchecked = cases_total AS flawless,
-           row_number() OVER (ORDER BY total) AS place, count(*) OVER () AS entries
+    SELECT total, row_number() OVER (ORDER BY total) AS place, count(*) OVER () AS entries
     FROM ranked_entrants)
-SELECT count(*) AS entries, count(*) FILTER (WHERE flawless) AS flawless, max(total) AS best,
+SELECT count(*) AS entries, max(total) AS best,
        avg(total) FILTER (WHERE place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle
 FROM ranked;
 
--- name: report_standings
-SELECT student, pseudonym, rank, total, bonus, provisional,
-       round(100 * max(total - bonus, 0) / (full_base + full_bonus), 1) AS base_width,
-       round(100 * min(bonus, total) / (full_base + full_bonus), 1) AS bonus_width
+-- name: public_standings
+SELECT pseudonym, rank, total, provisional,
+       rank IN (SELECT rank FROM ranked_entrants GROUP BY rank HAVING count(*) > 1) AS tied,
+       CAST(min(100, 100 * total / (full_base + full_bonus)) AS INTEGER) AS width
 FROM ranked_entrants, seen_class ORDER BY rank, total DESC, pseudonym;
 
--- name: report_timed_students
-SELECT student, pseudonym FROM seen_students WHERE student IN (SELECT student FROM plot_marks)
-ORDER BY bonus DESC, pseudonym;
+-- The outermost rows of the pages about one ranked case each.
+-- name: public_cases
+SELECT slot, problem, case_name, entries, measure, staff, seen_class.*
+FROM plot_axes JOIN seen_cases USING (slot), seen_class ORDER BY slot;
 
--- name: report_student_times
-SELECT m.figure, m.measure, m.kernel_ms, m.rank
-FROM plot_axes a LEFT JOIN plot_marks m ON m.slot = a.slot AND m.student = :student ORDER BY a.slot;
+-- name: public_times
+SELECT pseudonym, rank, tied, measure, low, high, median, kernel_ms FROM plot_marks
+WHERE slot = :slot ORDER BY rank, place;

@@ -13,6 +13,7 @@ DROP TABLE IF EXISTS temp.seen_results;
 DROP TABLE IF EXISTS temp.seen_troubles;
 DROP TABLE IF EXISTS temp.seen_findings;
 DROP TABLE IF EXISTS temp.seen_explanations;
+DROP TABLE IF EXISTS temp.seen_attempts;
 DROP TABLE IF EXISTS temp.seen_notes;
 DROP TABLE IF EXISTS temp.seen_controls;
 DROP TABLE IF EXISTS temp.seen_staff_runs;
@@ -22,11 +23,12 @@ SAVEPOINT snapshot;
 
 CREATE TEMP TABLE seen_cases (
     slot INTEGER PRIMARY KEY, problem TEXT, case_name TEXT, hidden, timed, ranked, shape,
-    max_points, UNIQUE (problem, case_name));
+    max_points, weight, gpu_only, UNIQUE (problem, case_name));
 INSERT INTO seen_cases
 SELECT row_number() OVER (ORDER BY p.position, c.position), c.problem, c.name, hidden, timed,
-       ranked, shape, p.points * weight / sum(weight) OVER (PARTITION BY c.problem)
-FROM cases c JOIN problems p ON p.name = c.problem;
+       ranked, shape, p.points * weight / sum(weight) OVER (PARTITION BY c.problem), weight, gpu_only
+FROM case_versions c JOIN problems p ON p.name = c.problem
+WHERE cases_version = (SELECT value FROM settings WHERE key = 'cases_version');
 
 CREATE TEMP TABLE seen_problems AS
 SELECT name AS problem, position, points AS max_base, bonus AS max_bonus, count(*) AS cases_total,
@@ -45,17 +47,19 @@ CREATE INDEX temp.seen_students_by_id ON seen_students (student_id);
 -- A row for each ranked student or team. Personal adjustments and extensions can part the totals of
 -- a team's members. The row is then that of the highest, from which max() takes the other columns.
 CREATE TEMP TABLE ranked_entrants AS
-SELECT student, pseudonym, rank, max(total) AS total, bonus, provisional, cases_passed,
-       cases_unchecked, cases_total
+SELECT student, pseudonym, rank, max(total) AS total, provisional
 FROM seen_students WHERE rank IS NOT NULL GROUP BY entrant;
 
 CREATE TEMP TABLE seen_problem_results AS
-SELECT student, r.* FROM seen_students JOIN problem_results r USING (student_id);
+SELECT student, r.*, per_weight
+FROM seen_students JOIN problem_results r USING (student_id) JOIN score_problems USING (student_id, problem);
 CREATE INDEX temp.seen_problem_results_by_student ON seen_problem_results (student, problem);
 
+-- `scale` turns milliseconds into the case's own figure: cycles if it has a measure.
 CREATE TEMP TABLE seen_results (
     student INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
-    unranked, measure, cycles, kernel_ms, PRIMARY KEY (student, slot)) WITHOUT ROWID;
+    unranked, measure, cycles, kernel_ms, scale, rounds, ranked_ms, reach_ms, tied, next_ms, full_ms,
+    full_bonus, rounded_bonus, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 -- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
 -- that is newer than the run is not_run.
@@ -63,20 +67,28 @@ CREATE TEMP TABLE seen_troubles (
     student INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 CREATE TEMP TABLE seen_findings AS
-SELECT student, entrant, f.* FROM all_findings f JOIN seen_students USING (student_id);
+SELECT student, entrant, f.*, rule IN ('identical', 'similar') AND (severity = 'review' OR ruling = 'dismissed') AS staff_only FROM all_findings f JOIN seen_students USING (student_id);
 CREATE INDEX temp.seen_findings_by_student ON seen_findings (student);
 
 CREATE TEMP TABLE seen_explanations (
     student INTEGER, position INTEGER, kind, subject, points, text,
     PRIMARY KEY (student, position)) WITHOUT ROWID;
 
+CREATE TEMP TABLE seen_attempts (
+    student INTEGER, number INTEGER, submission_id, run_id, file_name, submitted_at, on_time, withdrawn,
+    PRIMARY KEY (student, number)) WITHOUT ROWID;
+
 CREATE TEMP TABLE seen_notes AS SELECT * FROM intake_notes;
 CREATE TEMP TABLE seen_controls AS SELECT * FROM controls;
 
 CREATE TEMP TABLE seen_staff_runs AS
-SELECT gpu, run_id, slot, median_ms, low_ms, high_ms, coalesce(per_ms, 1) AS scale
+SELECT gpu, run_id, slot, median_ms, low_ms, high_ms, coalesce(per_ms, 1) AS scale, kernel_ms,
+       copy_ms, allocation_ms, host_ms, launches, one_ms IS NOT NULL AS has_baseline
 FROM staff_runs JOIN timings USING (run_id) JOIN seen_cases USING (problem, case_name)
-LEFT JOIN measures USING (run_id, problem, case_name);
+LEFT JOIN measures USING (run_id, problem, case_name)
+LEFT JOIN profiles USING (run_id, problem, case_name)
+LEFT JOIN baselines USING (run_id, problem, case_name);
+CREATE INDEX temp.seen_staff_runs_by_slot ON seen_staff_runs (slot, gpu);
 
 -- Students' pages can show these, so a change in one rewrites them all.
 CREATE TEMP TABLE seen_class AS
@@ -86,6 +98,13 @@ SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
        coalesce((SELECT value FROM settings WHERE key = 'zone'), 'UTC') AS zone,
        EXISTS (SELECT 1 FROM settings WHERE key = 'samples' AND value + 0) AS samples,
        (SELECT value FROM settings WHERE key = 'ranking_gpu') AS ranking_gpu,
+       (SELECT value FROM settings WHERE key = 'board_url') AS board_url,
+       EXISTS (SELECT 1 FROM releases) AS released,
+       (SELECT value = 'speed' FROM settings WHERE key = 'curve') AS by_speed,
+       (SELECT CASE value WHEN 'linear' THEN '(n − r + 1) / n' WHEN 'harmonic' THEN '1 / r'
+                          WHEN 'quadratic' THEN '((n − r + 1) / n)²' END
+        FROM settings WHERE key = 'curve') AS curve_share,
+       (SELECT value FROM settings WHERE key = 'bonus_places') AS bonus_places,
        (SELECT count(*) FROM seen_cases) AS case_count,
        (SELECT total(max_base) FROM seen_problems) AS full_base,
        (SELECT total(max_bonus) FROM seen_problems) AS full_bonus,
@@ -97,9 +116,11 @@ SELECT count(*) FROM seen_students;
 -- name: snapshot_student
 INSERT INTO seen_results
 SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
-       r.field, r.unranked, r.measure, r.cycles, r.kernel_ms
+       r.field, r.unranked, r.measure, r.cycles, r.kernel_ms, coalesce(r.cycles / r.median_ms, 1),
+       r.rounds, ranked_ms, reach_ms, tied, next_ms, full_ms, full_bonus, rounded_bonus
 FROM seen_students s CROSS JOIN seen_cases c
 CROSS JOIN case_results r USING (student_id, problem, case_name)
+LEFT JOIN case_ranks USING (student_id, problem, case_name)
 WHERE s.student = :student AND (c.timed OR :all_cases);
 
 INSERT INTO seen_troubles
@@ -110,6 +131,10 @@ WHERE student = :student AND s.run_id IS NOT NULL AND (verdict IS NOT 'passed' O
 INSERT INTO seen_explanations
 SELECT student, e.position, e.kind, e.subject, e.points, e.text
 FROM seen_students CROSS JOIN explanations e USING (student_id) WHERE student = :student;
+
+INSERT INTO seen_attempts
+SELECT student, number, a.submission_id, a.run_id, a.file_name, a.submitted_at, on_time, withdrawn
+FROM seen_students CROSS JOIN score_attempts a USING (student_id) WHERE student = :student;
 
 -- name: snapshot_end
 RELEASE snapshot;

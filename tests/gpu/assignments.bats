@@ -77,7 +77,7 @@ holds() {
     holds sort-program "SELECT rank = 1 AND kernel_ms BETWEEN 0.2 AND median_ms AND median_ms < 150
                         FROM case_results WHERE student_id = '90000001' AND case_name = 'timed'"
     holds sort-program "SELECT count(*) = 0 FROM findings WHERE student_id = '90000001'"
-    contains "$(cat sort-program/samples/public/index.html)" "<small>kernels "
+    grep -q '^<tr data-who.*ms$' sort-program/samples/public/speed-*.html
 }
 
 @test "the staff's sort passes selfcheck, which splits its time" {
@@ -90,7 +90,7 @@ holds() {
 }
 
 @test "feedback and selfcheck set each timed lab against one CPU thread and against all" {
-    same "$(grep -c '1 CPU thread' warmup/samples/feedback/90000001.html)" 5
+    same "$(grep -c '1 thread takes' warmup/samples/feedback/90000001.html)" 5
     same "$(grep -c 'with copies, .* by kernels alone' warmup-selfcheck.log)" 12
     contains "$(cat warmup-selfcheck.log)" "16 passed, 0 failed, 0 could not be checked"
     holds warmup "SELECT estimated AND one_ms > 100 * median_ms

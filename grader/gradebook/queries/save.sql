@@ -49,7 +49,8 @@ VALUES (:student_id, :problem, :passed, :failed, :unchecked, :withheld, :base, :
 -- name: save_case_rank
 INSERT INTO case_ranks
 VALUES (:student_id, :problem, :case_name, nullif(:rank, 0), iif(:rank, :field, NULL), :bonus,
-        :unranked);
+        :unranked, :ranked_ms, :reach_ms, :tied, nullif(:next_ms, 0), nullif(:full_ms, 0),
+        :full_bonus, :rounded_bonus);
 
 -- name: save_finding
 INSERT INTO score_findings
@@ -63,7 +64,9 @@ INSERT INTO score_decisions VALUES (:student_id, :decision_id, :is_mark, :points
 INSERT INTO score_lines VALUES (:student_id, :position, :kind, :subject, :points, :text);
 
 -- name: save_class
-INSERT OR REPLACE INTO settings (key, value) VALUES ('ranking_gpu', nullif(:ranking_gpu, ''));
+INSERT OR REPLACE INTO settings (key, value)
+VALUES ('ranking_gpu', nullif(:ranking_gpu, '')), ('curve', :curve),
+       ('bonus_places', :bonus_places), ('board_url', :board_url);
 DELETE FROM class_notes;
 
 -- name: save_note
