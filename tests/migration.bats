@@ -78,6 +78,8 @@ all_refuse() {
         old "$name" "$format"
         contains "$(ta score)" 'No grade changes.'
         ta intake drop --roster "$roster"
+        # The last column, `revision`, changes with any new fact about a student.
+        ((format == 1)) || sed -i 's/,[^,]*$//' views/grades.csv
         # shellcheck disable=SC2046 # the names are words
         as_before $(every_view)
     done
