@@ -6,6 +6,7 @@
 #include "scoreboard/data_files.h"
 #include "scoreboard/private.h"
 #include "scoreboard/speed_pages.h"
+#include "scoreboard/staff_pages.h"
 #include "scoreboard/template.h"
 
 /* A file is made from a template or by a function. */
@@ -18,18 +19,16 @@ struct class_file {
     bool open_to_others;
 };
 
-enum { JSON_PART, STAFF_PART, PUBLIC_PART };
+enum { JSON_PART, PUBLIC_PART };
 
 static const struct class_file parts[] = {
     [JSON_PART] = {".reports/runs.jsonl", .make = data_files_json_runs},
-    [STAFF_PART] = {".reports/staff-runs.html", "staff-runs.html"},
     [PUBLIC_PART] = {".reports/public-runs.html", "public-runs.html", .for_public = true},
 };
 
 static const struct class_file reports[] = {
     {"grades.csv", .make = data_files_csv},
     {"grades.json", .make = data_files_json, .part = &parts[JSON_PART]},
-    {"staff/index.html", "staff.html", .part = &parts[STAFF_PART]},
     {"public/index.html", "public.html", .part = &parts[PUBLIC_PART], .for_public = true,
      .open_to_others = true},
 };
@@ -41,7 +40,7 @@ uint64_t class_files_fingerprint_parts(const struct results *results)
         SCOPED_FREE char *path = path_join(results->path, parts[i].name);
         files = manifest_fingerprint_file(files, path);
     }
-    return speed_pages_fingerprint(results, files);
+    return staff_pages_fingerprint_runs(speed_pages_fingerprint(results, files), results);
 }
 
 static void close_stream(FILE **stream)
@@ -94,7 +93,7 @@ static int write_parts(struct results *results, struct manifest *manifest, struc
     for (size_t i = 0; i < COUNT(parts); i++)
         if (write_file(results, &parts[i], manifest->plotted, err))
             return -1;
-    if (speed_pages_write(results, err))
+    if (speed_pages_write(results, err) || staff_pages_write_runs(results, manifest->plotted, err))
         return -1;
     manifest->runs_files = class_files_fingerprint_parts(results);
     return 0;
@@ -107,5 +106,5 @@ int class_files_write(struct results *results, struct update *update, struct err
     for (size_t i = 0; i < COUNT(reports); i++)
         if (write_file(results, &reports[i], update->manifest.plotted, err))
             return -1;
-    return 0;
+    return staff_pages_write_grades(results, err);
 }

@@ -9,6 +9,7 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "scoreboard/excerpt.h"
+#include "scoreboard/highlight.h"
 
 enum { RANK_BYTES = 7 };
 
@@ -95,6 +96,17 @@ static void add_lines(struct buffer *page, struct query *row, const char *column
         html_escape(page, strsep(&rest, "\n"));
         buffer_add_text(page, "</span>\n");
     }
+}
+
+static void add_code(struct buffer *page, struct query *row, const char *column)
+{
+    SCOPED_FREE char *text = readable(row, column);
+    if (!text_is_utf8(query_text(row, column), query_bytes(row, column)))
+        buffer_add_text(page, "<p class=\"notice\">Some characters are left out: this file is not "
+                              "UTF-8. Set [assignment] encoding and grade again.</p>");
+    buffer_add_text(page, "<pre class=\"source\" tabindex=\"0\">");
+    highlight_source(page, text);
+    buffer_add_text(page, "</pre>");
 }
 
 static void add_excerpt(struct buffer *page, struct query *row, const char *column)
@@ -235,12 +247,13 @@ html_format html_format_named(const char *name)
         const char *name;
         html_format format;
     } formats[] = {
-        {"text", add_text},        {"words", add_words},     {"url", add_url},
-        {"bytes", add_bytes},      {"lines", add_lines},     {"number", add_number},
-        {"points", add_points},    {"signed", add_signed},   {"time", add_time},
-        {"figure", add_figure},    {"rank", add_rank},       {"name", add_name},
-        {"shell", add_shell_word}, {"excerpt", add_excerpt}, {"moment", add_moment},
-        {"exact", add_exact},      {"whole", add_whole},     {"micro", add_micro},
+        {"text", add_text},     {"words", add_words},      {"url", add_url},
+        {"bytes", add_bytes},   {"lines", add_lines},      {"code", add_code},
+        {"number", add_number}, {"points", add_points},    {"signed", add_signed},
+        {"time", add_time},     {"figure", add_figure},    {"rank", add_rank},
+        {"name", add_name},     {"shell", add_shell_word}, {"excerpt", add_excerpt},
+        {"moment", add_moment}, {"exact", add_exact},      {"whole", add_whole},
+        {"micro", add_micro},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

@@ -29,7 +29,7 @@ step() {
 }
 
 inodes() {
-    (cd "$RESULTS" && find feedback staff/students .reports -name '*.html' -printf '%p %i\n' | sort)
+    (cd "$RESULTS" && find feedback staff/{students,cases,cases.html,grid.html,times.html,compare.html} .reports -name '*.html' -printf '%p %i\n' | sort)
 }
 
 # replaced COMMAND ARGUMENT...: the students' pages and the kept parts that the command replaces.
@@ -46,7 +46,7 @@ replaced() {
     contains "$(cat "$RESULTS/staff/students/bob.html")" '<dd id="rank">3 '
     as_rewritten
     same "$(replaced score)" ''
-    same "$(replaced scoreboard | wc -w)" 8
+    same "$(replaced scoreboard)" "$(inodes | cut -d' ' -f1 | xargs)"
 }
 
 @test "staff's decisions leave no stale report" {
@@ -112,7 +112,7 @@ replaced() {
 @test "a deleted or damaged report, part or manifest is made again" {
     local file
     for file in feedback/bob.html staff/students/bob.html grades.json public/index.html \
-        .reports/{runs.jsonl,staff-runs.html,public-runs.html,manifest}; do
+        staff/cases/3.html .reports/{runs.jsonl,public-runs.html,manifest}; do
         rm "$RESULTS/$file"
         step score
         truncate -s 60 "$RESULTS/$file"
@@ -131,7 +131,7 @@ replaced() {
     cp "$BUILD/cugrade" "$BATS_TEST_TMPDIR"
     ln -s "$BUILD/share" "$BATS_TEST_TMPDIR/share"
     cugrade() { "$BATS_TEST_TMPDIR/cugrade" "$1" --cache "$BUILD/cache" "${@:2}"; }
-    same "$(replaced score | wc -w)" 8
+    same "$(replaced score)" "$(inodes | cut -d' ' -f1 | xargs)"
 }
 
 @test "a new rank leaves a backup of hard links as it was" {

@@ -32,6 +32,7 @@ static int grade_into(struct cli *cli, const struct grading_options *given, stru
                             arrival.roster, NULL};
     if (cli_plan_grading(cli, given, results, secret, &jail, &grading))
         return -1;
+    cli_remember_grading(cli, results);
     arrival.jail = grading.jail;
     if (cli_identify(cli, &arrival.actor) || arrivals_take(&gradebook, &arrival, &cli->err))
         return -1;

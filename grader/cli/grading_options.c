@@ -1,7 +1,10 @@
 #include "cli/grading_options.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
+#include "base/shell.h"
+#include "base/text.h"
 #include "dispatch/local.h"
 #include "dispatch/slurm/cluster.h"
 #include "dispatch/worker_env.h"
@@ -32,4 +35,25 @@ int cli_plan_grading(struct cli *cli, const struct grading_options *given, struc
         return worker_env_open_jail(jail, &cli->course, results->path, secret, &cli->err);
     printf("Warning: there is no sandbox. Students' code can read and change all that you can.\n");
     return 0;
+}
+
+/* Make passes every option, and an empty value counts as none. */
+void cli_remember_grading(const struct cli *cli, struct results *results)
+{
+    SCOPED_FREE char *folder = getcwd(NULL, 0);
+    SCOPED_BUFFER struct buffer command = {0};
+    buffer_add_text(&command, "cd ");
+    shell_add_word(&command, folder ? folder : cli->course.root);
+    buffer_add_text(&command, " && ");
+    shell_add_word(&command, cli->course.program);
+    for (int i = 0; i < cli->argc; i++) {
+        if (i + 1 < cli->argc && text_starts(cli->argv[i], "--") && !*cli->argv[i + 1]) {
+            i++;
+            continue;
+        }
+        buffer_add_text(&command, " ");
+        shell_add_word(&command, cli->argv[i]);
+    }
+    store_exec(results->store, "set_setting", BIND("key", "command_grade"),
+               BIND("value", command.data));
 }

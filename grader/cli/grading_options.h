@@ -30,4 +30,7 @@ struct grading_options {
 int cli_plan_grading(struct cli *cli, const struct grading_options *given, struct results *results,
                      const char *const *secret, struct jail *jail, struct grading *grading);
 
+/* Keeps this command line, and the folder that it runs in, for staff's pages to offer again. */
+void cli_remember_grading(const struct cli *cli, struct results *results);
+
 #endif

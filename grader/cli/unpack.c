@@ -24,7 +24,9 @@ static void say(const char *what, const char *text)
 static int run_unpack(struct cli *cli)
 {
     bool no_sandbox = false;
+    const char *name = NULL;
     const struct cli_option options[] = {
+        {"name", "FILE", "what it was handed in as (the upload's own name)", &name, NULL},
         {"no-sandbox", NULL, "read the archive outside the sandbox", NULL, &no_sandbox},
         {0},
     };
@@ -37,7 +39,7 @@ static int run_unpack(struct cli *cli)
     if ((!no_sandbox && jail_open(&jail, NULL, NULL, &cli->err)) ||
         make_empty_folder(folder, &cli->err) ||
         unpack_upload(&cli->course, no_sandbox ? NULL : &jail, &cli->assignment.limits, upload,
-                      path_name(upload), folder, &unpacked, &cli->err))
+                      name ? name : path_name(upload), folder, &unpacked, &cli->err))
         return -1;
     if (!unpacked.rejection &&
         source_locate(folder, cli->assignment.source, &found, &unpacked.rejection, &cli->err))

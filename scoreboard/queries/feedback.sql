@@ -181,6 +181,3 @@ WHERE student = :student ORDER BY number DESC;
 
 -- name: feedback_build_log
 SELECT build_log FROM runs WHERE id = :run_id AND build_log <> '';
-
--- name: report_build_log
-SELECT build_log FROM runs WHERE id = :run_id AND build_log <> '';

@@ -164,11 +164,3 @@ ORDER BY path NOT LIKE '%.cu', path LIMIT 20;
 
 -- name: report_problems
 SELECT * FROM seen_problems ORDER BY position;
-
--- A run of older cases is scored on those, which may be more or fewer than today's.
--- name: report_student_problems
-SELECT p.problem, r.cases_passed, r.cases_unchecked, first_slot, last_slot,
-       r.cases_passed + r.cases_failed AS cases_checked
-FROM seen_problems p
-LEFT JOIN seen_problem_results r ON r.student = :student AND r.problem = p.problem
-ORDER BY p.position;

@@ -1,0 +1,95 @@
+#include "scoreboard/highlight.h"
+
+#include <string.h>
+
+#include "scoreboard/html.h"
+#include "similarity/lexer.h"
+
+/* A large class has millions of words, so each is compared only with those of its initial. */
+static const char *const KEYWORDS['z' + 1] = {
+    ['a'] = "alignas asm auto ",
+    ['b'] = "bool break ",
+    ['c'] = "case catch char class const constexpr continue ",
+    ['d'] = "decltype default delete do double ",
+    ['e'] = "else enum explicit extern ",
+    ['f'] = "false float for ",
+    ['g'] = "goto ",
+    ['i'] = "if inline int ",
+    ['l'] = "long ",
+    ['n'] = "namespace new noexcept nullptr ",
+    ['o'] = "operator ",
+    ['p'] = "private protected public ",
+    ['r'] = "reinterpret_cast return ",
+    ['s'] = "short signed size_t sizeof static static_assert static_cast struct switch ",
+    ['t'] = "template this throw true try typedef typename ",
+    ['u'] = "union unsigned using ",
+    ['v'] = "virtual void volatile ",
+    ['w'] = "while ",
+};
+
+/* Every word that begins so. */
+static const char *const CUDA_STARTS['z' + 1] = {
+    ['_'] = "__ ",   ['a'] = "atomic ",  ['b'] = "blockDim blockIdx ", ['c'] = "cuda ",
+    ['d'] = "dim3 ", ['g'] = "gridDim ", ['t'] = "threadIdx ",         ['w'] = "warpSize ",
+};
+
+static bool is_listed(const char *const table['z' + 1], const struct lexeme *word, bool whole)
+{
+    unsigned char initial = *word->start;
+    for (const char *entry = initial <= 'z' ? table[initial] : NULL; entry && *entry;) {
+        size_t same = 0;
+        while (same < word->length && entry[same] == word->start[same])
+            same++;
+        if (entry[same] == ' ' && (!whole || same == word->length))
+            return true;
+        entry = strchr(entry + same, ' ') + 1;
+    }
+    return false;
+}
+
+/* NULL for what stays plain. */
+static const char *closing_tag(const struct lexeme *token)
+{
+    if (token->kind == LEXEME_WORD)
+        return is_listed(KEYWORDS, token, true)       ? "</b>"
+               : is_listed(CUDA_STARTS, token, false) ? "</var>"
+                                                      : NULL;
+    return token->kind == LEXEME_COMMENT     ? "</em>"
+           : token->kind == LEXEME_STRING    ? "</samp>"
+           : token->kind == LEXEME_DIRECTIVE ? "</b>"
+                                             : NULL;
+}
+
+static void add_text(struct buffer *page, char *text, const char *end)
+{
+    while (text < end) {
+        char *stop = memchr(text, '\n', end - text);
+        stop = stop ? stop + 1 : text + (end - text);
+        char next = *stop;
+        *stop = '\0';
+        html_escape(page, text);
+        *stop = next;
+        if (stop[-1] == '\n' && next)
+            buffer_add_text(page, "<i></i>");
+        text = stop;
+    }
+}
+
+void highlight_source(struct buffer *page, char *source)
+{
+    struct source_lexer lexer = {.at = source, .end = source + strlen(source)};
+    char *written = source;
+    buffer_add_text(page, "<i></i>");
+    for (struct lexeme token; source_lexer_next(&lexer, &token);) {
+        const char *closing = closing_tag(&token);
+        if (!closing)
+            continue;
+        char *start = source + (token.start - source);
+        add_text(page, written, start);
+        buffer_add_text(page, "<");
+        buffer_add_text(page, closing + strlen("</"));
+        add_text(page, start, written = start + token.length);
+        buffer_add_text(page, closing);
+    }
+    add_text(page, written, lexer.end);
+}
