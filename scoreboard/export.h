@@ -11,11 +11,12 @@ struct export
 
     /* For a gradebook. */
     const char *gradebook;
-    const char *output; /* NULL for RESULTS/exports/PLATFORM.csv */
-    const char *column; /* Canvas's; NULL if the choice is plain */
-    const char *part;   /* total, bonus or rest; NULL for total */
-    double out_of;      /* what full base points become; NAN to leave points as they are */
-    bool cap;           /* nothing above the platform's maximum */
+    const char *encoding, *columns; /* as in base/table.h */
+    const char *output;             /* NULL for RESULTS/exports/PLATFORM.csv */
+    const char *column;             /* Canvas's; NULL if the choice is plain */
+    const char *part;               /* total, bonus or rest; NULL for total */
+    double out_of; /* what full base points become; NAN to leave points as they are */
+    bool cap;      /* nothing above the platform's maximum */
 
     /* For result files: print this student's, and write none. */
     const char *student_id;

@@ -4,14 +4,10 @@
 
 #include "base/text.h"
 
-static const struct sheet_row *find_header(const struct sheet *sheet, const char *one,
-                                           const char *other)
-{
-    for (const struct sheet_row *row = sheet->rows; row < sheet->rows + sheet->count; row++)
-        if (sheet_column(row, one) >= 0 && sheet_column(row, other) >= 0)
-            return row;
-    return NULL;
-}
+/* Moodle takes no worksheet without this column. */
+static const char GRADED_AT[] =
+    "last modified (grade)|上次修改(评分)|最后修改(教师)|最後修改的(得分)|最後修改(老師)";
+static const char SCALE[] = "scale|量表|量尺";
 
 static const struct sheet_row *find_points_possible(const struct sheet *sheet)
 {
@@ -38,76 +34,78 @@ static bool is_called(const char *heading, const char *name)
     return !strcasecmp(heading, name) || !strcasecmp(title, name) || text_equal(bracket, number);
 }
 
-static int choose_assignment(const struct sheet *sheet, const char *name, struct layout *layout,
-                             struct error *err)
+static int choose_assignment(struct table *table, const char *name, struct error *err)
 {
+    const struct sheet *sheet = &table->sheet;
     SCOPED_LIST struct list assignments = {0};
     int matches = 0;
-    for (size_t i = 0; i < layout->header->cells.count; i++) {
-        const char *heading = layout->header->cells.items[i];
+    for (size_t i = 0; i < table->header->cells.count; i++) {
+        const char *heading = table->header->cells.items[i];
         if (!number_bracket(heading))
             continue;
         list_addf(&assignments, "'%s'", heading);
         if (!name || is_called(heading, name)) {
-            layout->grade = (int)i;
+            table->columns[ROLE_POINTS] = (int)i;
             matches++;
         }
     }
     if (matches == 1)
         return 0;
     if (!assignments.count)
-        return sheet_error(sheet, layout->header, err,
+        return sheet_error(sheet, table->header, err,
                            "no column is an assignment's, as 'HW3 (4757)' would be; publish the "
                            "assignment and export the gradebook again");
     SCOPED_FREE char *choices = list_join(&assignments, ", ");
-    return sheet_error(sheet, layout->header, err, "name one assignment with --column, among %s",
+    return sheet_error(sheet, table->header, err, "name one assignment with --column, among %s",
                        choices);
 }
 
-int layout_of_canvas(const struct sheet *sheet, const char *column, struct layout *layout,
-                     struct error *err)
+static int finish_canvas(struct layout *layout, const char *column, struct error *err)
 {
-    const struct sheet_row *header = find_header(sheet, "Student|LastName", "ID");
-    if (!header)
-        return error_set(err, "'%s' is no Canvas gradebook: it lacks the columns Student and ID",
-                         sheet->path);
-    const struct sheet_row *points = find_points_possible(sheet);
-    *layout = (struct layout){
-        .header = header,
-        .number = sheet_column(header, "ID"),
-        .ids = {sheet_column(header, "SIS User ID"), sheet_column(header, "SIS Login ID"),
-                sheet_column(header, "Integration ID")},
-        .excused = "EX",
-    };
-    if (choose_assignment(sheet, column, layout, err))
+    struct table *table = &layout->table;
+    if (choose_assignment(table, column, err))
         return -1;
-    layout->maximum = points ? sheet_cell(points, layout->grade) : "";
+    const struct sheet_row *points = find_points_possible(&table->sheet);
+    layout->maximum = points ? table_cell(table, points, ROLE_POINTS) : "";
+    layout->excused = "EX";
     return 0;
 }
 
-int layout_of_moodle(const struct sheet *sheet, struct layout *layout, struct error *err)
+/* In another language than those of the headings here, the user names the columns. */
+static int finish_moodle(struct layout *layout, bool is_named, struct error *err)
 {
-    const struct sheet_row *header = find_header(sheet, "Identifier", "Grade");
-    if (!header || sheet_column(header, "Last modified (grade)") < 0)
-        return error_set(err,
-                         "'%s' is no Moodle grading worksheet in English: it needs the columns "
-                         "Identifier, Grade and Last modified (grade)",
-                         sheet->path);
-    if (sheet_column(header, "Scale") >= 0)
-        return sheet_error(sheet, header, err,
+    const struct table *table = &layout->table;
+    if (!table_has(table, ROLE_POINTS))
+        return sheet_error(&table->sheet, table->header, err,
+                           "name the grades' column too, as in --columns points=HEADING");
+    if (!is_named && heading_find(table->header, GRADED_AT) < 0)
+        return sheet_error(&table->sheet, table->header, err,
+                           "Moodle would not take the worksheet without its column 'Last modified "
+                           "(grade)'; download it again");
+    if (heading_find(table->header, SCALE) >= 0)
+        return sheet_error(&table->sheet, table->header, err,
                            "the assignment is graded on a scale; set its grade type to Point");
-    *layout = (struct layout){
-        .header = header,
-        .number = sheet_column(header, "Identifier"),
-        .ids = {sheet_column(header, "ID number"), sheet_column(header, "Username"),
-                sheet_column(header, "Email address")},
-        .grade = sheet_column(header, "Grade"),
-        .maximum = "",
-        .skips_above_maximum = true,
-    };
-    int maximum = sheet_column(header, "Maximum Grade");
-    for (const struct sheet_row *row = header + 1;
-         row < sheet->rows + sheet->count && !*layout->maximum; row++)
-        layout->maximum = sheet_cell(row, maximum);
+    for (size_t i = 0; i < table->count && !*layout->maximum; i++)
+        layout->maximum = table_cell(table, table->people[i], ROLE_MAXIMUM);
+    layout->skips_above_maximum = true;
     return 0;
+}
+
+int layout_read(struct layout *layout, const struct export *export, struct error *err)
+{
+    *layout = (struct layout){.maximum = ""};
+    bool is_canvas = text_equal(export->platform, "canvas");
+    struct table_request request = {
+        .path = export->gradebook,
+        .encoding = export->encoding,
+        .purpose = is_canvas ? "Canvas gradebook" : "Moodle grading worksheet",
+        .columns = export->columns,
+        .roles = ROLE(ID) | ROLE(NUMBER) | ROLE(LOGIN) | ROLE(EMAIL) |
+                 (is_canvas ? 0 : ROLE(POINTS) | ROLE(MAXIMUM) | ROLE(COMMENT)),
+        .platform = export->platform,
+    };
+    if (table_read(&layout->table, &request, err))
+        return -1;
+    return is_canvas ? finish_canvas(layout, export->column, err)
+                     : finish_moodle(layout, export->columns, err);
 }

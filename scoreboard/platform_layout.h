@@ -2,25 +2,17 @@
 #ifndef CUGRADE_PLATFORM_LAYOUT_H
 #define CUGRADE_PLATFORM_LAYOUT_H
 
-#include "base/sheet.h"
+#include "base/table.h"
+#include "scoreboard/export.h"
 
 struct layout {
-    const struct sheet_row *header;
-
-    /* Columns, or -1. */
-    int number; /* the platform's own for a student, perhaps after a word */
-    int ids[3]; /* those that may hold a roster's id */
-    int grade;
-
+    struct table table;  /* its ROLE_POINTS is the column to fill in */
     const char *maximum; /* as the file writes it; "" if it does not say */
     const char *excused; /* the grade that means it, or NULL */
     bool skips_above_maximum;
 };
 
-/* `column` names the assignment: its heading, its title or its number. NULL will do if the
- * gradebook has no other. */
-int layout_of_canvas(const struct sheet *sheet, const char *column, struct layout *layout,
-                     struct error *err);
-int layout_of_moodle(const struct sheet *sheet, struct layout *layout, struct error *err);
+/* Free the table also after a failure. */
+int layout_read(struct layout *layout, const struct export *export, struct error *err);
 
 #endif

@@ -3,7 +3,6 @@
 #include <csv.h>
 #include <string.h>
 
-#include "base/files.h"
 #include "base/text.h"
 
 static void seek_line(struct splice *splice, int line)
@@ -43,20 +42,14 @@ static const char *cell_end(const char *start, char delimiter)
     return at;
 }
 
-int splice_begin(struct splice *splice, const struct sheet *sheet, const struct sheet_row *header,
-                 struct buffer *copy, struct error *err)
+void splice_begin(struct splice *splice, const struct sheet *sheet, const struct sheet_row *header,
+                  struct buffer *copy)
 {
-    *splice = (struct splice){.sheet = sheet, .copy = copy, .line = 1};
-    if (file_read(sheet->path, SIZE_MAX, &splice->original, err))
-        return -1;
-    if (!splice->original.length)
-        return error_set(err, "cannot read '%s' a second time; name a plain file", sheet->path);
-    splice->copied = buffer_text(&splice->original);
+    *splice = (struct splice){.sheet = sheet, .copy = copy, .copied = sheet->text, .line = 1};
     splice->cursor = splice->copied + (sheet->bom ? 3 : 0);
     copy_until(splice, splice->cursor);
     seek_line(splice, header->line);
     splice->copied = splice->cursor;
-    return 0;
 }
 
 void splice_cell(struct splice *splice, const struct sheet_row *row, int column, const char *text)
@@ -80,9 +73,4 @@ void splice_cell(struct splice *splice, const struct sheet_row *row, int column,
 void splice_finish(struct splice *splice)
 {
     buffer_add_text(splice->copy, splice->copied);
-}
-
-void splice_free(struct splice *splice)
-{
-    buffer_free(&splice->original);
 }

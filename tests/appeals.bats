@@ -126,7 +126,7 @@ setup() {
         printf 'id,points\nann,1\n%s\n' "${mistake%|*}" >marks.csv
         refuses "marks.csv:3: ${mistake#*|}" marks marks.csv
     done
-    refuses "no row has the headings 'id' and 'style'" marks marks.csv --column style
+    refuses "no row has the headings id and style; line 1 has 'id', 'points'" marks marks.csv --column style
     gives "SELECT count(*) FROM marks" 0
 }
 

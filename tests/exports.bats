@@ -70,7 +70,7 @@ from_download() {
         COLUMN='quiz, on gpus'
     same "$status" 0
     contains "$output" $'Replaced a different grade in the gradebook (1):\n  bob'
-    contains "$output" $'fit nobody in the results, left as they are (1):\n  7'
+    contains "$output" "points = 'Quiz, on GPUs (4757)'"
     filled canvas "$CANVAS" "$CANVAS_GRADES"
 }
 

@@ -59,37 +59,17 @@ int moment_check_zone(const char *zone, struct error *err)
                      zone);
 }
 
-/* Returns what follows the date and time, or NULL. */
-static const char *read_clock(const char *text, bool date_is_enough, struct tm *clock)
+static int parse(const char *text, const char *zone, bool is_due, enum date_order order,
+                 int64_t *moment, struct error *err)
 {
-    const char *rest = strptime(text, "%Y-%m-%d", clock);
-    if (!rest || clock->tm_year < 70)
-        return NULL;
-    if (!*rest)
-        return date_is_enough ? strptime("23:59:59", "%T", clock) : NULL;
-    rest = strptime(rest + (*rest == 'T'), " %H:%M", clock);
-    if (!rest || *rest != ':')
-        return rest;
-    rest = strptime(rest, ":%S", clock);
-    if (rest && *rest == '.')
-        rest += 1 + strspn(rest + 1, "0123456789");
-    return rest;
-}
-
-static int parse(const char *text, const char *zone, bool is_due, int64_t *moment,
-                 struct error *err)
-{
-    struct tm clock = {0}, offset = {0};
-    const char *rest = read_clock(text, is_due, &clock);
-    bool has_offset = rest && *rest;
-    if (has_offset)
-        rest = strptime(rest, " %z", &offset);
-    int day = clock.tm_mday;
-    int64_t reading = timegm(&clock);
-    if (!rest || *rest || clock.tm_mday != day)
-        return error_set(err, "'%s' is not a date and time of the form 2026-03-01 23:59", text);
-    *moment = reading - offset.tm_gmtoff;
-    if (has_offset)
+    struct date date;
+    if (date_read(text, order, &date, err))
+        return -1;
+    if (!date.has_time && !is_due)
+        return error_set(err, "'%s' is not a date and time: it lacks the time of day", text);
+    int64_t reading = date.reading + (date.has_time ? 0 : DAY_S - 1);
+    *moment = reading - date.offset_s;
+    if (date.has_offset)
         return 0;
     if (moment_check_zone(zone, err))
         return -1;
@@ -100,12 +80,18 @@ static int parse(const char *text, const char *zone, bool is_due, int64_t *momen
 
 int moment_parse(const char *text, const char *zone, int64_t *moment, struct error *err)
 {
-    return parse(text, zone, false, moment, err);
+    return parse(text, zone, false, DATE_ORDER_UNKNOWN, moment, err);
+}
+
+int moment_parse_in_order(const char *text, const char *zone, enum date_order order,
+                          int64_t *moment, struct error *err)
+{
+    return parse(text, zone, false, order, moment, err);
 }
 
 int moment_parse_due(const char *text, const char *zone, int64_t *moment, struct error *err)
 {
-    return parse(text, zone, true, moment, err);
+    return parse(text, zone, true, DATE_ORDER_UNKNOWN, moment, err);
 }
 
 int64_t moment_add_days(int64_t moment, int days, const char *zone)

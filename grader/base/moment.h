@@ -5,15 +5,17 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/date.h"
 
 int moment_check_zone(const char *zone, struct error *err);
 
-/* Reads 2026-03-01 23:58 or 2026-03-01T23:58:10 on the zone's clocks, unless Z or an offset such
- * as +08:00 follows. A time that the clocks show twice is read in the student's favour: as the
+/* Reads what date_read does, on the zone's clocks unless it has an
+ * offset. A time that the clocks show twice is read in the student's favour: as the
  * earlier moment by moment_parse, and as the later by moment_parse_due, which also takes a date
  * alone for that day's last second. */
 int moment_parse(const char *text, const char *zone, int64_t *moment, struct error *err);
+int moment_parse_in_order(const char *text, const char *zone, enum date_order order,
+                          int64_t *moment, struct error *err);
 int moment_parse_due(const char *text, const char *zone, int64_t *moment, struct error *err);
 
 /* The same time on the zone's clocks, so many days on. A day may thus have 23 or 25 hours. */

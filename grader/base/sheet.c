@@ -1,15 +1,15 @@
 #include "base/sheet.h"
 
 #include <csv.h>
-#include <ctype.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
-static const char BOM[] = "\xEF\xBB\xBF", NO_BREAK_SPACE[] = "\xC2\xA0";
+static const char BOM[] = "\xEF\xBB\xBF", ZIP[] = "PK\3\4", OLD_EXCEL[] = "\xD0\xCF\x11\xE0";
 
 struct reader {
     struct sheet *sheet;
@@ -17,27 +17,13 @@ struct reader {
     bool row_has_text;
 };
 
-static size_t space_at(const char *text, size_t length)
-{
-    if (length && isspace((unsigned char)*text))
-        return 1;
-    return length >= 2 && memcmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
-}
-
 static void take_cell(void *bytes, size_t length, void *context)
 {
     struct reader *reader = context;
-    const char *text = length ? bytes : "";
-    size_t start = 0, end = 0;
-    for (size_t at = 0, space; at < length; at += space ? space : 1) {
-        space = space_at(text + at, length - at);
-        if (!space) {
-            start = end ? start : at;
-            end = at + 1;
-        }
-    }
-    list_addf(&reader->row.cells, "%.*s", (int)(end - start), text + start);
-    reader->row_has_text |= end > 0;
+    SCOPED_FREE char *text = text_from_bytes(bytes, length);
+    SCOPED_FREE char *cell = text_trim(text);
+    list_add(&reader->row.cells, cell);
+    reader->row_has_text |= *cell != '\0';
 }
 
 static void take_row(int terminator, void *context)
@@ -110,16 +96,32 @@ static char choose_delimiter(const char *text)
     return best;
 }
 
-int sheet_read(const char *path, struct sheet *sheet, struct error *err)
+static int read_text(struct sheet *sheet, const char *encoding, struct error *err)
+{
+    SCOPED_BUFFER struct buffer bytes = {0}, text = {0};
+    if (file_read(sheet->path, MAX_FILE_BYTES, &bytes, err))
+        return -1;
+    const char *start = buffer_text(&bytes);
+    if (text_starts(start, ZIP) || text_starts(start, OLD_EXCEL))
+        return error_set(err,
+                         "cannot read '%s': it is a workbook (such as .xlsx, .xls or .ods) or "
+                         "another archive, not a CSV file; open it in the spreadsheet, and save it "
+                         "as \"CSV UTF-8\"",
+                         sheet->path);
+    if (!encoding_decode(start, bytes.length, encoding, &text)) {
+        SCOPED_FREE char *why = encoding_complaint(start, bytes.length, encoding);
+        return error_set(err, "cannot read '%s': it %s", sheet->path, why);
+    }
+    sheet->text = buffer_take(&text);
+    return 0;
+}
+
+int sheet_read(const char *path, const char *encoding, struct sheet *sheet, struct error *err)
 {
     *sheet = (struct sheet){.path = xstrdup(path)};
-    SCOPED_BUFFER struct buffer content = {0};
-    if (file_read(path, MAX_FILE_BYTES, &content, err))
+    if (read_text(sheet, encoding, err))
         return -1;
-    const char *text = buffer_text(&content);
-    if (!text_is_utf8(text, content.length))
-        return error_set(err, "cannot read '%s': it is not UTF-8 text; save it as \"CSV UTF-8\"",
-                         path);
+    const char *text = sheet->text;
     sheet->bom = text_starts(text, BOM);
     sheet->crlf = strstr(text, "\r\n") != NULL;
     text += sheet->bom ? strlen(BOM) : 0;
@@ -134,33 +136,8 @@ void sheet_free(struct sheet *sheet)
 {
     free_rows(sheet);
     free(sheet->path);
+    free(sheet->text);
     *sheet = (struct sheet){0};
-}
-
-static const char *next_letter(const char *text)
-{
-    while (*text && isascii(*text) && !isalnum((unsigned char)*text))
-        text++;
-    return text;
-}
-
-static bool same_heading(const char *a, const char *b)
-{
-    for (; *(a = next_letter(a)) && *(b = next_letter(b)); a++, b++)
-        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
-            return false;
-    return !*a && !*next_letter(b);
-}
-
-int sheet_column(const struct sheet_row *header, const char *headings)
-{
-    SCOPED_LIST struct list wanted = {0};
-    list_split(&wanted, headings, "|");
-    for (size_t i = 0; i < wanted.count; i++)
-        for (size_t column = 0; column < header->cells.count; column++)
-            if (same_heading(header->cells.items[column], wanted.items[i]))
-                return (int)column;
-    return -1;
 }
 
 const char *sheet_cell(const struct sheet_row *row, int column)

@@ -5,12 +5,13 @@
 #include "base/list.h"
 
 struct sheet_row {
-    struct list cells; /* without the spaces around them */
+    struct list cells; /* without control characters, or the spaces around them */
     int line;          /* where it starts */
 };
 
 struct sheet {
     char *path;
+    char *text;             /* the whole file, in UTF-8 */
     struct sheet_row *rows; /* the header too, but no row whose cells are all empty */
     size_t count;
 
@@ -21,13 +22,10 @@ struct sheet {
 
 #define SCOPED_SHEET SCOPED(sheet_free)
 
-/* Refuses, with the cause, what is not UTF-8 text or leaves a quote open. Free it in any case. */
-int sheet_read(const char *path, struct sheet *sheet, struct error *err);
+/* Refuses, with the cause, a workbook, what is text neither in UTF-8 nor in `encoding`, and what
+ * leaves a quote open. Free it in any case. */
+int sheet_read(const char *path, const char *encoding, struct sheet *sheet, struct error *err);
 void sheet_free(struct sheet *sheet);
-
-/* The column that has the first of the headings, as in "student id|id", that the row holds; or -1.
- * Letter case, spaces and punctuation make no difference. */
-int sheet_column(const struct sheet_row *header, const char *headings);
 
 /* "" if the column is -1 or the row is too short. */
 const char *sheet_cell(const struct sheet_row *row, int column);

@@ -117,8 +117,10 @@ static int run_command(const struct command *command, int argc, char **argv)
     struct cli cli = {.command = command, .argc = argc, .argv = argv, .course_path = "."};
     int status = command->run(&cli);
     fflush(stdout);
-    if (status < 0)
-        fprintf(stderr, "cugrade: %s\n", cli.err.text);
+    if (status < 0) {
+        SCOPED_FREE char *message = text_from_bytes(cli.err.text, strlen(cli.err.text));
+        fprintf(stderr, "cugrade: %s\n", message);
+    }
     assignment_free(&cli.assignment);
     course_close(&cli.course);
     list_free(&cli.operands);

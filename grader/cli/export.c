@@ -1,7 +1,22 @@
 #include <math.h>
 
+#include "base/files.h"
 #include "cli/results_option.h"
 #include "scoreboard/export.h"
+
+/* An export needs no assignment but for this key, which may be newer than the results. */
+static char *stated_encoding(const struct cli *cli, const struct results *results)
+{
+    SCOPED_FREE char *name = results_setting(results, "assignment");
+    SCOPED_FREE char *course = results_setting(results, "course");
+    SCOPED_FREE char *path = xasprintf("%s/cases/%s/assignment.ini",
+                                       folder_exists(course) ? course : cli->course_path, name);
+    SCOPED(config_free) struct config config = {0};
+    struct error ignored;
+    config_load(path, &config, &ignored);
+    const struct setting *key = section_setting(config_section(&config, "assignment"), "encoding");
+    return xstrdup(key ? key->value : "");
+}
 
 static int export(struct cli *cli)
 {
@@ -11,6 +26,7 @@ static int export(struct cli *cli)
         RESULTS_OPTION(path),
         {"insist", NULL, "export provisional grades too", NULL, &export.insist},
         {"column", "NAME", "the assignment in a Canvas gradebook", &export.column, NULL},
+        {"columns", "LIST", "which are which, as in 'id=Matric'", &export.columns, NULL},
         {"part", "WORD", "total, bonus, or rest: all but the bonus (total)", &export.part, NULL},
         {"out-of", "POINTS", "scale so that full base points are worth this", &out_of, NULL},
         {"cap", NULL, "give nobody more than the gradebook's maximum", NULL, &export.cap},
@@ -25,6 +41,8 @@ static int export(struct cli *cli)
         return -1;
     export.platform = cli->operands.items[0];
     export.gradebook = cli->operands.items[1];
+    SCOPED_FREE char *encoding = stated_encoding(cli, &results);
+    export.encoding = encoding;
     return export_grades(&results, &export, &cli->err);
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "cli/cli.h"
-#include "course/policy.h"
+#include "cli/roster_options.h"
 #include "intake/fetch.h"
 #include "intake/names.h"
 
@@ -22,10 +22,12 @@ static int run_fetch(struct cli *cli)
 {
     struct fetch fetch = {.folder = "submissions", .limits = &cli->assignment.limits};
     const char *limit = "120";
+    struct roster_options reading = {.log = stderr};
     const struct cli_option options[] = {
         {"submissions", "DIR", "the drop folder (submissions)", &fetch.folder, NULL},
         {"seconds", "N", "how long one repository may take (120)", &limit, NULL},
         {"local", NULL, "allow urls that are paths on this machine", NULL, &fetch.allow_local},
+        ROSTER_OPTIONS(reading),
         {0},
     };
     double seconds;
@@ -36,7 +38,7 @@ static int run_fetch(struct cli *cli)
     const char *path = cli->operands.items[0];
     SCOPED_ROSTER struct roster roster = {0};
     SCOPED_FREE char *git = path_search("git");
-    if (roster_read(&roster, path, policy_zone(&cli->assignment.config), &cli->err))
+    if (roster_read(&roster, path, &reading, &cli->assignment, &cli->err))
         return -1;
     if (!roster.has_urls)
         return error_set(&cli->err, "cannot fetch from '%s': it has no column headed url", path);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "cli/grading_options.h"
+#include "cli/roster_options.h"
 #include "dispatch/samples.h"
 #include "gradebook/arrivals.h"
 #include "sandbox/jail.h"
@@ -78,9 +79,11 @@ static int grade(struct cli *cli)
 {
     struct grading_options given = {0};
     const char *submissions = NULL, *roster = NULL;
+    struct roster_options reading = {.log = stderr};
     const struct cli_option options[] = {
         {"submissions", "PATH", "a folder, or a platform's zip (submissions)", &submissions, NULL},
         {"roster", "FILE", "the class as CSV, or the platform's gradebook", &roster, NULL},
+        ROSTER_OPTIONS(reading),
         GRADING_OPTIONS(given),
         {0},
     };
@@ -103,7 +106,9 @@ static int grade(struct cli *cli)
     if (results_open(&results, path, cli->assignment.name, RESULTS_CREATE, &cli->err))
         return -1;
     return grade_into(cli, &given, &results,
-                      (struct arrival){.submissions = empty ? NULL : drop, .roster = roster});
+                      (struct arrival){.submissions = empty ? NULL : drop,
+                                       .roster = roster,
+                                       .roster_options = reading});
 }
 
 COMMAND(grade, "grade", "", "judge what is new, score and rank the class, and write the reports")

@@ -1,15 +1,17 @@
 #include "cli/results_option.h"
+#include "cli/roster_options.h"
 #include "gradebook/arrivals.h"
 #include "sandbox/jail.h"
 
 static int run_intake(struct cli *cli)
 {
     const char *results_option = NULL;
-    struct arrival arrival = {0};
+    struct arrival arrival = {.roster_options.log = stderr};
     bool no_sandbox = false;
     const struct cli_option options[] = {
         RESULTS_OPTION(results_option),
         {"roster", "FILE", "the class list, or the platform's gradebook", &arrival.roster, NULL},
+        ROSTER_OPTIONS(arrival.roster_options),
         {"no-sandbox", NULL, "read a platform's zip outside the sandbox", NULL, &no_sandbox},
         REASON_OPTION(arrival.actor),
         BY_OPTION(arrival.actor),

@@ -11,6 +11,7 @@ static int marks(struct cli *cli)
     const char *most = NULL;
     const struct cli_option options[] = {
         {"column", "HEADING", "where the points are, and their label (points)", &file.column, NULL},
+        {"columns", "LIST", "which are which, as in 'id=Matric,comment='", &file.columns, NULL},
         {"max", "N", "refuse a mark above this, as [marks] does for good", &most, NULL},
         RESULTS_OPTION(change.results_path),
         BY_OPTION(change.actor),

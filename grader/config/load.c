@@ -1,9 +1,11 @@
 /* config_load by way of inih. */
 #include "config/config.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -13,6 +15,7 @@ enum { MAX_FILE_BYTES = 1 << 20 };
 struct reader {
     struct config *config;
     const char *rest;
+    const char *start; /* of the line that inih has, in the file's text */
     int line;
     bool failed;
     struct error *err;
@@ -46,6 +49,7 @@ static char *next_line(char *line, int size, void *stream)
     const char *end = start + length;
     reader->rest = end + (text_starts(end, "\r\n") ? 2 : *end != '\0');
     reader->line++;
+    reader->start = start;
     if (*start == '#' || *start == ';')
         length = 0;
     if (snprintf(line, size, "%.*s\n", length, start) >= size)
@@ -56,40 +60,42 @@ static char *next_line(char *line, int size, void *stream)
     return reader->failed ? NULL : line;
 }
 
-/* inih strips a trailing "; comment". People also write "# comment", and quote their values. */
-static char *bare_value(const char *value)
+/* In words for people, "Homework #3" has no comment. */
+static bool is_comment(const char *text, bool is_prose)
 {
-    size_t length = strlen(value);
-    const char *closing = *value == '"' || *value == '\'' ? strrchr(value + 1, *value) : NULL;
-    if (closing && strchr("#", *trim_start(closing + 1)))
-        return xasprintf("%.*s", (int)(closing - value - 1), value + 1);
-    for (size_t i = 1; i < length; i++)
-        if (value[i] == '#' && strchr(" \t", value[i - 1]))
-            length = i;
-    while (length && strchr(" \t", value[length - 1]))
-        length--;
-    return xasprintf("%.*s", (int)length, value);
+    return *text == ';' || (*text == '#' && !(is_prose && isdigit((unsigned char)text[1])));
 }
 
+/* The value that the rest of a line holds, without quotation marks or a comment. */
+static char *bare_value(const char *rest, bool is_prose)
+{
+    SCOPED_FREE char *value = xasprintf("%.*s", (int)strcspn(rest, "\r\n"), rest);
+    const char *closing = *value == '"' || *value == '\'' ? value : NULL;
+    while (closing && (closing = strchr(closing + 1, *value)))
+        if (strchr("#;", *trim_start(closing + 1)))
+            return xasprintf("%.*s", (int)(closing - value - 1), value + 1);
+    for (char *c = value; *c; c++) {
+        bool stands_apart = c == value ? strchr(" \t", c[1]) : strchr(" \t", c[-1]);
+        if (stands_apart && is_comment(c, is_prose)) {
+            *c = '\0';
+            break;
+        }
+    }
+    return text_trim(value);
+}
+
+/* The value is taken from the file's own line: inih ends it at " ;", even within quotes. */
 static int take_setting(void *stream, const char *section, const char *key, const char *value)
 {
     (void)section;
+    (void)value;
     struct reader *reader = stream;
-    SCOPED_FREE char *bare = bare_value(value ? value : "");
+    const char *sign = reader->start + strcspn(reader->start, "=:\r\n");
+    bool is_prose = strcasecmp(key, "title") == 0 || strcasecmp(key, "timing") == 0;
+    SCOPED_FREE char *bare =
+        bare_value(trim_start(sign + (*sign == '=' || *sign == ':')), is_prose);
     reader->failed = config_add_setting(reader->config, key, bare, reader->line, reader->err);
     return !reader->failed;
-}
-
-/* Text that is copied from a web page brings them along, and no editor shows them. */
-static void replace_no_break_spaces(char *text)
-{
-    char *kept = text;
-    for (const char *c = text; *c; c++) {
-        bool is_space = text_starts(c, "\xC2\xA0");
-        *kept++ = is_space ? ' ' : *c;
-        c += is_space;
-    }
-    *kept = '\0';
 }
 
 int config_load(const char *path, struct config *config, struct error *err)
@@ -100,11 +106,9 @@ int config_load(const char *path, struct config *config, struct error *err)
         return -1;
     if (!text_is_utf8(content.data, content.length))
         return error_set(err, "cannot read '%s': it is not UTF-8 text; save it as UTF-8", path);
-    replace_no_break_spaces(content.data);
-
-    struct reader reader = {.config = config, .rest = content.data, .err = err};
-    if (text_starts(reader.rest, "\xEF\xBB\xBF"))
-        reader.rest += 3;
+    /* Text that is copied from a web page brings other spaces along, and no editor shows them. */
+    SCOPED_FREE char *text = text_with_plain_spaces(buffer_text(&content));
+    struct reader reader = {.config = config, .rest = text, .err = err};
     int bad_line = ini_parse_stream(next_line, &reader, take_setting, &reader);
     if (bad_line && (!reader.failed || bad_line < reader.line))
         return section_error(config, bad_line, err, "expected [section] or key = value");

@@ -18,6 +18,9 @@ static char *roster_digest(const struct roster *roster, const char *zone)
         for (size_t j = 0; j < COUNT(cells); j++)
             digest = fingerprint_text(digest, cells[j]);
         digest = fingerprint_bytes(digest, &row->time, sizeof row->time);
+        /* Left out where they say nothing more, so that such a roster is still the stored one. */
+        if (*row->alias || (*row->email && !text_equal(row->email, row->login)))
+            digest = fingerprint_text(fingerprint_text(digest, row->email), row->alias);
     }
     return xasprintf("%016" PRIx64, digest);
 }
@@ -35,7 +38,7 @@ static void record_roster(struct store *store, const struct roster *roster, cons
         store_exec(store, "add_roster_row", BIND("roster_id", id), BIND("line", row->line),
                    BIND("student_id", row->id), BIND("name", row->name), BIND("login", row->login),
                    BIND("platform", row->platform), BIND("platform_id", row->platform_id),
-                   BIND("team", row->team),
+                   BIND("team", row->team), BIND("email", row->email), BIND("alias", row->alias),
                    BIND("submitted_at", row->has_time ? (double)row->time : NAN));
     }
 }
@@ -145,10 +148,10 @@ int arrivals_take(const struct gradebook *gradebook, const struct arrival *arriv
                   struct error *err)
 {
     struct store *store = gradebook->results->store;
-    const char *zone = policy_zone(&gradebook->assignment->config);
     SCOPED_ROSTER struct roster roster = {0};
     SCOPED_SCAN_RESULT struct scan_result found = {0};
-    if ((arrival->roster && roster_read(&roster, arrival->roster, zone, err)) ||
+    if ((arrival->roster && roster_read(&roster, arrival->roster, &arrival->roster_options,
+                                        gradebook->assignment, err)) ||
         (arrival->submissions && scan(gradebook, arrival, &roster, &found, err)))
         return -1;
     SCOPED_BUFFER struct buffer report = {0};

@@ -3,12 +3,14 @@
 #define CUGRADE_ARRIVALS_H
 
 #include "gradebook/gradebook.h"
+#include "intake/roster.h"
 
 struct arrival {
     const char *submissions; /* a folder or a platform's zip; may be NULL */
     const char *roster;      /* replaces the one that the database remembers; may be NULL */
     const struct jail *jail; /* may be NULL */
     struct actor actor;
+    struct roster_options roster_options;
 };
 
 /* Records what is new and updates the grades, whole or not at all. Doing it again changes nothing.

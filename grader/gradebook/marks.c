@@ -3,51 +3,25 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/map.h"
-#include "base/sheet.h"
+#include "base/table.h"
+#include "intake/names.h"
 
-static const char ID_HEADINGS[] = "student id|sis user id|id number|id|student number";
-static const char POINTS_HEADINGS[] = "points|mark|marks|score";
+static const char DIGITS[] = "0123456789";
 
-struct layout {
-    int id, points, comment, label;
-    const char *usual_label;
-    bool by_team; /* `id` is the column of the teams' names */
-};
-
-/* Returns the header's row, which a title may precede, or NULL. */
-static const struct sheet_row *find_header(const struct sheet *sheet, const char *column,
-                                           struct layout *layout, struct error *err)
-{
-    for (size_t i = 0; i < sheet->count; i++) {
-        const struct sheet_row *row = &sheet->rows[i];
-        *layout = (struct layout){
-            .id = sheet_column(row, ID_HEADINGS),
-            .points = sheet_column(row, column ? column : POINTS_HEADINGS),
-            .comment = sheet_column(row, "comment|comments|feedback"),
-            .label = sheet_column(row, "label"),
-            .usual_label = column ? column : "staff",
-        };
-        layout->by_team = layout->id < 0;
-        if (layout->by_team)
-            layout->id = sheet_column(row, "team|team name");
-        if (layout->id >= 0 && (layout->points >= 0 || (layout->comment >= 0 && !column)))
-            return row;
-    }
-    error_write(err, 0, "%s: no row has the headings 'id' and '%s'%s", sheet->path,
-                column ? column : "points",
-                column ? "" : " or 'comment'; --column names another heading for the points");
-    return NULL;
-}
+/* Beside those of the comment, headings over text and never over a number. */
+static const char TEXT_HEADINGS[] = "note|notes|remark|remarks|reason|name|备注|備註|姓名";
 
 struct import {
     struct store *store;
     const struct actor *actor;
     const struct marks_file *file;
     struct policy policy;
-    struct sheet sheet;
-    struct layout layout;
+    struct table table;
+    bool by_team;
+    size_t usual_width; /* no row is wider, unless a comma has split one of its cells */
     struct arena arena;
     struct map rows; /* by student and label */
     struct buffer *report;
@@ -58,7 +32,7 @@ struct import {
 static void import_free(struct import *import)
 {
     policy_free(&import->policy);
-    sheet_free(&import->sheet);
+    table_free(&import->table);
     arena_free(&import->arena);
 }
 
@@ -140,41 +114,135 @@ static int give_mark(struct import *import, const struct sheet_row *row, const c
     return 0;
 }
 
-static int import_row(struct import *import, const struct sheet_row *row, struct error *err)
+static bool find_by_other_name(struct import *import, const char *who, const char *number,
+                               struct list *ids)
 {
-    const struct layout *layout = &import->layout;
-    const char *label = sheet_cell(row, layout->label), *points = sheet_cell(row, layout->points);
-    struct decision mark = {.action = DECISION_MARK,
-                            .subject = *label ? label : layout->usual_label,
-                            .comment = sheet_cell(row, layout->comment)};
-    SCOPED_LIST struct list ids = {0};
-    if (!*points && !*mark.comment)
-        return 0;
-    if ((layout->by_team ? decision_find_team : decision_find_students)(
-            import->store, sheet_cell(row, layout->id), &ids, err) ||
-        read_amount(import, points, mark.subject, &mark.amount, err))
-        return -1;
-    for (size_t i = 0; i < ids.count; i++)
-        if (give_mark(import, row, ids.items[i], mark, err))
-            return -1;
-    return 0;
+    SCOPED_QUERY struct query *row =
+        store_query(import->store, "student_by_other_name", BIND("who", who),
+                    BIND("platform", import->table.form->platform), BIND("number", number));
+    if (query_next(row))
+        list_add(ids, query_text(row, "id"));
+    return ids->count;
 }
 
-/* A comment with an unquoted comma in it would otherwise lose its end without a word. */
-static bool overflows(const struct sheet_row *row, const struct sheet_row *header)
+/* The id is looked for as it was typed, as a roster would make it, and as a login or the like. */
+static int find_students(struct import *import, const struct sheet_row *row, struct list *ids,
+                         struct error *err)
 {
-    for (size_t i = header->cells.count; i < row->cells.count; i++)
-        if (*row->cells.items[i])
-            return true;
-    return false;
+    const struct table *table = &import->table;
+    if (import->by_team)
+        return decision_find_team(import->store, table_cell(table, row, ROLE_TEAM), ids, err)
+                   ? sheet_error(&table->sheet, row, err, "%s", err->text)
+                   : 0;
+    SCOPED_FREE char *number = table_number(table, row, err);
+    SCOPED_FREE char *id = number ? table_id(table, row, err) : NULL;
+    if (!id)
+        return -1;
+    const char *typed = table_cell(table, row, ROLE_ID);
+    SCOPED_FREE char *safe = name_safe_id(id);
+    struct error ignored;
+    if ((*number && find_by_other_name(import, "", number, ids)) ||
+        (*typed && decision_find_students(import->store, typed, ids, &ignored) == 0) ||
+        decision_find_students(import->store, safe, ids, err) == 0 ||
+        find_by_other_name(import, id, "", ids))
+        return 0;
+    return sheet_error(&table->sheet, row, err, "%s", err->text);
+}
+
+/* Whether an unquoted 4,5 may have become 4 points and a 5 in the next column. */
+static bool may_be_split(const struct import *import, const struct sheet_row *row)
+{
+    const struct table *table = &import->table;
+    int next = table->columns[ROLE_POINTS] + 1;
+    const char *whole = table_cell(table, row, ROLE_POINTS), *part = sheet_cell(row, next);
+    const char *heading = sheet_cell(table->header, next), *unit = part + strspn(part, DIGITS);
+    if (table->sheet.delimiter != ',' || !*whole || strpbrk(whole, ".,%") || unit == part ||
+        (*unit && !text_equal(unit, "%")))
+        return false;
+    return !*heading || row->cells.count > import->usual_width ||
+           next == table->columns[ROLE_COMMENT] || heading_rank(heading, TEXT_HEADINGS) >= 0;
+}
+
+static int check_cells(const struct import *import, const struct sheet_row *row, struct error *err)
+{
+    const struct table *table = &import->table;
+    if (table_check_width(table, row, err))
+        return -1;
+    if (!may_be_split(import, row))
+        return 0;
+    const char *whole = table_cell(table, row, ROLE_POINTS);
+    int next = table->columns[ROLE_POINTS] + 1;
+    return sheet_error(
+        &table->sheet, row, err,
+        "is '%s,%s' one number with a decimal comma, or %s points and a %s under '%s'? "
+        "Write %s.%s for the one, and %s.0 for the other",
+        whole, sheet_cell(row, next), whole, sheet_cell(row, next), sheet_cell(table->header, next),
+        whole, sheet_cell(row, next), whole);
+}
+
+static int import_row(struct import *import, const struct sheet_row *row, struct error *err)
+{
+    const struct table *table = &import->table;
+    const char *label = table_cell(table, row, ROLE_LABEL), *column = import->file->column;
+    SCOPED_FREE char *points = text_fold(table_cell(table, row, ROLE_POINTS));
+    struct decision mark = {.action = DECISION_MARK,
+                            .subject = *label   ? label
+                                       : column ? column
+                                                : "staff",
+                            .comment = table_cell(table, row, ROLE_COMMENT)};
+    SCOPED_LIST struct list ids = {0};
+    if (check_cells(import, row, err))
+        return -1;
+    if (!*points && !*mark.comment)
+        return 0;
+    if (find_students(import, row, &ids, err))
+        return -1;
+    int status = read_amount(import, points, mark.subject, &mark.amount, err);
+    for (size_t i = 0; !status && i < ids.count; i++)
+        status = give_mark(import, row, ids.items[i], mark, err);
+    return status ? sheet_error(&table->sheet, row, err, "%s", err->text) : 0;
+}
+
+static int read_table(struct import *import, const char *encoding, struct error *err)
+{
+    const struct marks_file *file = import->file;
+    struct table *table = &import->table;
+    struct table_request request = {
+        .path = file->path,
+        .encoding = encoding,
+        .purpose = "marks",
+        .columns = file->columns,
+        .points = file->column,
+        .roles = ROLES_OF_IDS | ROLE(TEAM) | ROLE(POINTS) | ROLE(COMMENT) | ROLE(LABEL),
+        .who = (ROLES_OF_IDS & ~ROLE(NUMBER)) | ROLE(TEAM),
+        .what = ROLE(POINTS) | (file->column ? 0 : ROLE(COMMENT)),
+    };
+    if (table_read(table, &request, err))
+        return -1;
+    if (!table_has(table, ROLE_POINTS) && !table_has(table, ROLE_COMMENT))
+        return sheet_error(&table->sheet, table->header, err,
+                           "name the points' column with --column");
+    import->by_team =
+        !table->form->title && !table_has(table, ROLE_ID) && table_has(table, ROLE_TEAM);
+    for (int role = 0; role < ROLE_COUNT; role++)
+        if ((import->by_team ? ROLES_OF_IDS : ROLE(TEAM)) & 1U << role)
+            table->columns[role] = -1;
+    /* Some programs end every row but the header with a comma. */
+    size_t narrowest = table->count > 1 ? SIZE_MAX : 0;
+    for (size_t i = 0; i < table->count; i++)
+        narrowest = MIN(narrowest, table->people[i]->cells.count);
+    import->usual_width = MAX(narrowest, table->header->cells.count);
+    return 0;
 }
 
 static void summarise(const struct import *import)
 {
     size_t count = import->rows.count;
-    buffer_printf(import->report, "Read %zu row%s with %s.\n", count, text_plural(count),
-                  import->layout.points < 0 ? "comments alone: no column is headed 'points'"
-                                            : "marks");
+    SCOPED_FREE char *columns = table_describe(&import->table);
+    buffer_printf(import->report, "%sRead %zu row%s with %s.\n", columns, count, text_plural(count),
+                  table_has(&import->table, ROLE_POINTS)
+                      ? "marks"
+                      : "comments alone: no column is headed 'points'");
     if (import->unbounded_label)
         buffer_printf(import->report,
                       "The highest is %g, for '%s', which has no maximum; one in [marks] would "
@@ -187,23 +255,13 @@ int marks_import(const struct gradebook *gradebook, const struct actor *actor,
 {
     SCOPED(import_free)
     struct import import = {gradebook->results->store, actor, file, .report = report};
-    const struct sheet *sheet = &import.sheet;
     import.rows.arena = &import.arena;
     if (policy_read(&import.policy, &gradebook->assignment->config, err) ||
-        sheet_read(file->path, &import.sheet, err))
+        read_table(&import, gradebook->assignment->encoding, err))
         return -1;
-    const struct sheet_row *header = find_header(sheet, file->column, &import.layout, err);
-    if (!header)
-        return -1;
-    for (const struct sheet_row *row = header + 1; row < sheet->rows + sheet->count; row++) {
-        if (overflows(row, header))
-            return sheet_error(sheet, row, err,
-                               "the row has more cells than the header; put "
-                               "quotes around text that holds a '%c'",
-                               sheet->delimiter);
-        if (import_row(&import, row, err))
-            return sheet_error(sheet, row, err, "%s", err->text);
-    }
+    for (size_t i = 0; i < import.table.count; i++)
+        if (import_row(&import, import.table.people[i], err))
+            return -1;
     summarise(&import);
     return store_check(import.store, err);
 }

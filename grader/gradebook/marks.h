@@ -6,8 +6,9 @@
 
 struct marks_file {
     const char *path;
-    const char *column; /* the heading of the points, and their usual label; may be NULL */
-    double most;        /* that a mark may give, besides what [marks] says; may be INFINITY */
+    const char *column;  /* the heading of the points, and their usual label; may be NULL */
+    const char *columns; /* as in base/table.h; may be NULL */
+    double most;         /* that a mark may give, besides what [marks] says; may be INFINITY */
 };
 
 /* Logs a decision for each row that says something new. The file has a column of ids or teams, and

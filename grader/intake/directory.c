@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/id.h"
 #include "intake/names.h"
 
 enum { FEWEST_STRAY_ID_BYTES = 5 };
@@ -18,10 +19,7 @@ struct directory directory_in(struct arena *arena)
 
 char *directory_id_key(const char *id)
 {
-    char *key = xstrdup(id + strspn(id, "0"));
-    for (char *c = key; *c; c++)
-        *c = isascii(*c) ? (char)tolower(*c) : *c;
-    return key;
+    return id_key(id);
 }
 
 static void add_letters(struct buffer *key, const char *from, const char *to)

@@ -1,220 +1,187 @@
 #include "intake/roster.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 #include "base/moment.h"
+#include "base/table.h"
 #include "base/text.h"
+#include "course/policy.h"
 #include "intake/names.h"
 
-static const char ID_HEADINGS[] = "sis user id|id|student id|id number|student number|sid|学号";
-static const char LOGIN_HEADINGS[] = "sis login id|username|login|netid|email|email address";
-static const char NAME_HEADINGS[] = "name|full name|student name|student|姓名";
-static const char URL_HEADINGS[] = "url|repository|repo|repository url|student repository url";
-static const char TIME_HEADINGS[] = "time|timestamp|submitted|submitted at|submission time|"
-                                    "last modified (submission)|提交时间";
-
-/* Elsewhere than in a platform's own file, a "group" is as likely to be a tutorial group. */
-static const char TEAM_HEADINGS[] = "team|team name|team id";
+static const unsigned ROLES = ROLES_OF_IDS | ROLE(NAME) | ROLE(FIRST_NAME) | ROLE(LAST_NAME) |
+                              ROLE(TEAM) | ROLE(URL) | ROLE(BRANCH) | ROLE(TIME);
 
 /* What people, their spreadsheets and Moodle write for somebody who is in no team. */
-static const char NO_TEAM[] = "-|\u2013|?|none|no team|n/a|#n/a|na|tbd|solo|individual";
-static const char NO_GROUP[] = "Not a member of any group|Member of more than one group";
+static const char NO_TEAM[] = "-|?|none|no team|n/a|#n/a|na|tbd|solo|individual|无|無";
+static const char NO_GROUP[] = "Not a member of any group|Member of more than one group|"
+                               "不是任何小组的成员|多个小组的成员|不屬於任何群組|"
+                               "你不是任何一个群组的成员,请联系你的老师。|你同时属于不同群组的成员|"
+                               "你同時是屬於不同的群組的成員";
+static const char NO_TIME[] = "-|n/a|#n/a";
 
-/* How Moodle writes a time in English. */
-static const char *const MOODLE_TIMES[] = {
-    "%A, %d %B %Y, %I:%M %p",
-    "%A, %B %d, %Y, %I:%M %p",
-    "%A, %d %B %Y, %H:%M",
+struct reading {
+    struct table table;
+    struct roster *roster;
+    const char *zone;
+    enum date_order order;
 };
 
-/* -1 for one that the file lacks. */
-struct columns {
-    const struct sheet *sheet;
-    const struct sheet_row *header;
-    const char *platform;
-    int id, platform_id, login, name, first_name, last_name, url, time, team;
-    bool has_groups; /* the teams are the platform's own */
-};
-
-static bool find_columns(const struct sheet *sheet, const struct sheet_row *row,
-                         struct columns *columns)
+static void reading_free(struct reading *reading)
 {
-    *columns = (struct columns){
-        .sheet = sheet,
-        .platform = "",
-        .header = row,
-        .id = sheet_column(row, ID_HEADINGS),
-        .platform_id = -1,
-        .login = sheet_column(row, LOGIN_HEADINGS),
-        .name = sheet_column(row, NAME_HEADINGS),
-        .first_name = sheet_column(row, "first name|firstname|given name"),
-        .last_name = sheet_column(row, "last name|surname|family name"),
-        .url = sheet_column(row, URL_HEADINGS),
-        .time = sheet_column(row, TIME_HEADINGS),
-        .team = sheet_column(row, TEAM_HEADINGS),
-    };
-    if (sheet_column(row, "student") >= 0 && sheet_column(row, "id") >= 0 &&
-        sheet_column(row, "section|sis user id|sis login id") >= 0) {
-        columns->platform = "canvas";
-        columns->platform_id = sheet_column(row, "id");
-    } else if (sheet_column(row, "canvas user id") >= 0 && sheet_column(row, "group name") >= 0) {
-        columns->platform = "canvas";
-        columns->platform_id = sheet_column(row, "canvas user id");
-        columns->id = sheet_column(row, "user id");
-        columns->login = sheet_column(row, "login id");
-        columns->team = sheet_column(row, "group name");
-    } else if (sheet_column(row, "identifier") >= 0 && sheet_column(row, "grade") >= 0) {
-        columns->platform = "moodle";
-        columns->platform_id = sheet_column(row, "identifier");
-        columns->team = sheet_column(row, "team|group");
-    }
-    columns->has_groups = columns->team != sheet_column(row, TEAM_HEADINGS);
-    bool has_id = columns->id >= 0 || columns->login >= 0;
-    return *columns->platform || (has_id && (columns->name >= 0 || columns->last_name >= 0));
+    table_free(&reading->table);
 }
 
-/* Spreadsheet users keep an id's leading zeros by writing ="007" or '007. */
-static char *bare_id(const char *cell)
+static bool is_one_of(const char *cell, const char *words)
 {
-    if (text_starts(cell, "=\"") && text_ends(cell + 2, "\""))
-        return xasprintf("%.*s", (int)strlen(cell) - 3, cell + 2);
-    return xstrdup(cell + (*cell == '\''));
+    SCOPED_FREE char *folded = text_fold(cell);
+    SCOPED_LIST struct list list = {0};
+    list_split(&list, words, "|");
+    for (size_t i = 0; i < list.count; i++)
+        if (strcasecmp(folded, list.items[i]) == 0)
+            return true;
+    return false;
 }
 
-/* Such as 1.6337E+07, 16337001.0 or 16,337,001: what a spreadsheet makes of a long number. */
-static bool is_reformatted_number(const char *id)
+static bool starts_in_chinese(const char *text)
 {
-    size_t digits = strspn(id, "0123456789");
-    const char *rest = id + digits;
-    if (!digits || !*rest || rest[strspn(rest, "0123456789.,Ee+")])
-        return false;
-    return strchr(rest, '+') || *rest == ',' || (*rest == '.' && !rest[1 + strspn(rest + 1, "0")]);
+    return (unsigned char)*text >= 0xE4 && (unsigned char)*text <= 0xE9;
 }
 
-static char *full_name(const struct sheet_row *row, const struct columns *columns)
+static char *full_name(const struct table *table, const struct sheet_row *row)
 {
-    if (columns->name >= 0)
-        return name_printable(sheet_cell(row, columns->name));
-    SCOPED_FREE char *name = xasprintf("%s %s", sheet_cell(row, columns->first_name),
-                                       sheet_cell(row, columns->last_name));
+    if (table_has(table, ROLE_NAME))
+        return name_printable(table_cell(table, row, ROLE_NAME));
+    const char *first = table_cell(table, row, ROLE_FIRST_NAME);
+    const char *last = table_cell(table, row, ROLE_LAST_NAME);
+    SCOPED_FREE char *name = starts_in_chinese(first) && starts_in_chinese(last)
+                                 ? xasprintf("%s%s", last, first)
+                                 : xasprintf("%s %s", first, last);
     return name_printable(name);
 }
 
-static char *team_name(const struct sheet_row *row, const struct columns *columns)
+/* A platform's own groups may have any name, such as "None". */
+static char *team_name(const struct table *table, const struct sheet_row *row)
 {
-    const char *cell = sheet_cell(row, columns->team);
-    SCOPED_LIST struct list placeholders = {0};
-    list_split(&placeholders, columns->has_groups ? NO_GROUP : NO_TEAM, "|");
-    for (size_t i = 0; i < placeholders.count; i++)
-        if (strcasecmp(cell, placeholders.items[i]) == 0)
-            return xstrdup("");
-    return name_printable(cell);
+    const char *cell = table_cell(table, row, ROLE_TEAM);
+    bool is_group =
+        table->form->title && heading_rank(table_cell(table, table->header, ROLE_TEAM), "team") < 0;
+    return name_printable(is_one_of(cell, is_group ? NO_GROUP : NO_TEAM) ? "" : cell);
 }
 
-static int read_time(const char *text, const char *zone, struct roster_entry *entry,
-                     struct error *err)
+static int read_time(const struct reading *reading, const struct sheet_row *row,
+                     struct roster_entry *entry, struct error *err)
 {
-    entry->has_time = *text && !text_equal(text, "-");
-    char iso[32];
-    for (size_t i = 0; i < COUNT(MOODLE_TIMES); i++) {
-        struct tm clock = {0};
-        const char *rest = strptime(text, MOODLE_TIMES[i], &clock);
-        if (rest && !*rest && strftime(iso, sizeof iso, "%F %R", &clock))
-            return moment_parse(iso, zone, &entry->time, err);
-    }
-    return entry->has_time ? moment_parse(text, zone, &entry->time, err) : 0;
+    const struct table *table = &reading->table;
+    const char *text = table_cell(table, row, ROLE_TIME);
+    entry->has_time = *text && !is_one_of(text, NO_TIME);
+    if (!entry->has_time ||
+        moment_parse_in_order(text, reading->zone, reading->order, &entry->time, err) == 0)
+        return 0;
+    struct date date;
+    struct error ignored;
+    date_read(text, reading->order, &date, &ignored);
+    if (date.needs_order)
+        return sheet_error(
+            &table->sheet, row, err,
+            "%s, or say --dates dmy or --dates mdy, or to make ROSTER_DATES=", err->text);
+    return sheet_error(
+        &table->sheet, row, err,
+        "%s. If the column '%s' does not say when work was handed in, say --columns time=",
+        err->text, table_cell(table, table->header, ROLE_TIME));
 }
 
-/* Canvas has rows for the points possible and for the way grades are posted, and a test student.
- * Lists that were pasted together repeat their header. */
-static bool is_nobody(const struct sheet_row *row, const struct columns *columns)
+/* A remark under the table is often the only cell in its row. */
+static int check_row(const struct table *table, const struct sheet_row *row, struct error *err)
 {
-    if (text_equal(columns->platform, "canvas"))
-        return !isdigit((unsigned char)*sheet_cell(row, columns->platform_id)) ||
-               text_equal(sheet_cell(row, columns->name), "Student, Test");
-    return *row->cells.items[0] == '#' ||
-           (*row->cells.items[0] &&
-            strcasecmp(sheet_cell(row, 0), sheet_cell(columns->header, 0)) == 0 &&
-            strcasecmp(sheet_cell(row, 1), sheet_cell(columns->header, 1)) == 0);
+    size_t filled = 0;
+    const char *cell = "";
+    for (size_t i = 0; i < row->cells.count; i++)
+        if (*row->cells.items[i] && !filled++)
+            cell = row->cells.items[i];
+    if (row->cells.count == 1 || (filled == 1 && !table->form->title && strchr(cell, ' ')))
+        return sheet_error(
+            &table->sheet, row, err,
+            "the row has only one cell, so it is no student's; delete it, or start it with #");
+    return table_check_width(table, row, err);
 }
 
-static int check_width(const struct sheet *sheet, const struct sheet_row *row,
-                       const struct sheet_row *header, struct error *err)
+static const char *folded_cell(const struct reading *reading, const struct sheet_row *row,
+                               enum role role)
 {
-    if (row->cells.count == 1)
-        return sheet_error(sheet, row, err, "the row has only one cell, so it is no student's");
-    for (size_t i = header->cells.count; i < row->cells.count; i++)
-        if (*row->cells.items[i])
-            return sheet_error(sheet, row, err,
-                               "the row has more cells than the header; a name that holds '%c' "
-                               "needs quotation marks around it",
-                               sheet->delimiter);
-    return 0;
+    return arena_take(&reading->roster->arena, text_fold(table_cell(&reading->table, row, role)));
 }
 
-static int add_entry(struct roster *roster, const struct sheet_row *row,
-                     const struct columns *columns, const char *zone, struct error *err)
+static int add_entry(const struct reading *reading, const struct sheet_row *row, struct error *err)
 {
-    const struct sheet *sheet = columns->sheet;
-    if (check_width(sheet, row, columns->header, err))
+    const struct table *table = &reading->table;
+    if (check_row(table, row, err))
         return -1;
-    const char *number = sheet_cell(row, columns->platform_id);
-    number += strcspn(number, "0123456789");
-    const char *login = sheet_cell(row, columns->login), *cell = sheet_cell(row, columns->id);
-    SCOPED_FREE char *id = bare_id(*cell ? cell : *number ? number : login);
-    if (!*id)
-        return sheet_error(sheet, row, err, "the row has no id");
-    const char *spoilt = is_reformatted_number(number) ? number : id;
-    if (is_reformatted_number(spoilt))
-        return sheet_error(sheet, row, err,
-                           "the id '%s' has been turned into a number; format the column as text",
-                           spoilt);
+    SCOPED_FREE char *number = table_number(table, row, err);
+    SCOPED_FREE char *id = number ? table_id(table, row, err) : NULL;
+    if (!id)
+        return -1;
+    struct roster *roster = reading->roster;
     struct arena *arena = &roster->arena;
     struct roster_entry *entry = ARENA_ADD(arena, roster->entries, roster->count);
     *entry = (struct roster_entry){
         .id = arena_take(arena, name_safe_id(id)),
-        .name = arena_take(arena, full_name(row, columns)),
-        .login = arena_text(arena, login),
-        .url = arena_text(arena, sheet_cell(row, columns->url)),
-        .branch = arena_text(arena, sheet_cell(row, sheet_column(columns->header, "branch"))),
-        .alias =
-            arena_text(arena, sheet_cell(row, sheet_column(columns->header, "github username"))),
-        .platform = *number ? columns->platform : "",
-        .platform_id = arena_text(arena, number),
-        .team = arena_take(arena, team_name(row, columns)),
+        .name = arena_take(arena, full_name(table, row)),
+        .login = folded_cell(reading, row, table_has(table, ROLE_LOGIN) ? ROLE_LOGIN : ROLE_EMAIL),
+        .email = folded_cell(reading, row, ROLE_EMAIL),
+        .alias = folded_cell(reading, row, ROLE_GITHUB),
+        .url = arena_text(arena, table_cell(table, row, ROLE_URL)),
+        .branch = arena_text(arena, table_cell(table, row, ROLE_BRANCH)),
+        .platform = *number ? table->form->platform : "",
+        .platform_id = arena_text(arena, *table->form->platform ? number : ""),
+        .team = arena_take(arena, team_name(table, row)),
         .line = row->line,
     };
-    if (read_time(sheet_cell(row, columns->time), zone, entry, err))
-        return sheet_error(sheet, row, err, "%s", err->text);
+    entry->alias += *entry->alias == '@';
+    return read_time(reading, row, entry, err);
+}
+
+static int read_order(const char *word, enum date_order *order, struct error *err)
+{
+    if (!word)
+        return 0;
+    if (strcasecmp(word, "dmy") != 0 && strcasecmp(word, "mdy") != 0)
+        return error_set(err, "--dates is '%s', but must be dmy or mdy", word);
+    *order = strcasecmp(word, "dmy") == 0 ? DATE_DAY_FIRST : DATE_MONTH_FIRST;
     return 0;
 }
 
-int roster_read(struct roster *roster, const char *path, const char *zone, struct error *err)
+int roster_read(struct roster *roster, const char *path, const struct roster_options *options,
+                const struct assignment *assignment, struct error *err)
 {
     *roster = (struct roster){0};
-    SCOPED_SHEET struct sheet whole = {0};
-    const struct sheet *sheet = &whole;
-    if (sheet_read(path, &whole, err))
+    SCOPED(reading_free)
+    struct reading reading = {.roster = roster, .zone = policy_zone(&assignment->config)};
+    const struct table *table = &reading.table;
+    struct table_request request = {
+        .path = path,
+        .encoding = assignment->encoding,
+        .purpose = "a roster",
+        .columns = options->columns,
+        .variable = "ROSTER_COLUMNS",
+        .roles = ROLES,
+        .who = ROLES_OF_IDS & ~ROLE(NUMBER),
+        .what = ROLE(NAME) | ROLE(LAST_NAME),
+    };
+    if (read_order(options->dates, &reading.order, err) ||
+        table_read(&reading.table, &request, err))
         return -1;
-    struct columns columns;
-    size_t at = 0;
-    while (at < sheet->count && !find_columns(sheet, &sheet->rows[at], &columns))
-        at++;
-    if (at == sheet->count)
-        return error_set(err,
-                         "cannot use '%s' as a roster: no row has the headings id and name, nor "
-                         "those of Canvas's gradebook or of Moodle's worksheet in English",
-                         path);
-    roster->has_urls = columns.url >= 0;
-    roster->has_teams = columns.team >= 0;
-    while (++at < sheet->count)
-        if (!is_nobody(&sheet->rows[at], &columns) &&
-            add_entry(roster, &sheet->rows[at], &columns, zone, err))
+    roster->has_urls = table_has(table, ROLE_URL);
+    roster->has_teams = table_has(table, ROLE_TEAM);
+    for (size_t i = 0; i < table->count; i++)
+        if (add_entry(&reading, table->people[i], err))
             return -1;
-    return roster->count ? 0 : error_set(err, "cannot use '%s' as a roster: it lists nobody", path);
+    if (!roster->count)
+        return error_set(err, "cannot use '%s' as a roster: it lists nobody", path);
+    SCOPED_FREE char *description = table_describe(table);
+    if (options->log)
+        fputs(description, options->log);
+    return 0;
 }
 
 void roster_free(struct roster *roster)

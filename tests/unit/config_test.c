@@ -49,6 +49,27 @@ static void reads_the_same_however_saved(void **state)
     }
 }
 
+static void a_title_keeps_its_number_and_loses_its_comment(void **state)
+{
+    const char *const titles[][2] = {
+        {"Homework #3", "Homework #3"},
+        {"Homework #3 # of 5", "Homework #3"},
+        {"Homework #3: sums #shown on top", "Homework #3: sums"},
+        {"#3 ; of 5", "#3"},
+        {"\"a ; b # c\" # or \"d\"", "a ; b # c"},
+        {"# none yet", ""},
+    };
+    for (size_t i = 0; i < COUNT(titles); i++) {
+        SCOPED_FREE char *text = xasprintf(
+            "[case]\ntitle = %s\nsize =\u30007\u200B #1 of 2\ntimed = yes #2\norder = up\n",
+            titles[i][0]);
+        SCOPED_FREE char *values = reading(state, text);
+        SCOPED_FREE char *wanted =
+            xasprintf("title=%s size=7 share=0.5 timed=yes order=up", titles[i][1]);
+        assert_string_equal(values, wanted);
+    }
+}
+
 static void names_each_mistake_with_its_line(void **state)
 {
     const char *const mistakes[][2] = {
@@ -74,6 +95,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FILE_TEST(reads_the_same_however_saved),
+        FILE_TEST(a_title_keeps_its_number_and_loses_its_comment),
         FILE_TEST(names_each_mistake_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,10 +26,25 @@ static int64_t at(const char *text, const char *zone)
 static void every_spelling_gives_the_same_moment(void **state)
 {
     (void)state;
-    const char *spellings[] = {"2026-03-01 18:58",         "2026-03-01T18:58:00",
-                               "2026-3-1 18:58",           "2026-03-01T23:58:00Z",
-                               "2026-03-01T23:58:00.250Z", "2026-03-02 07:58 +08:00",
-                               "2026-03-01 15:58:00 -0800"};
+    const char *spellings[] = {"2026-03-01 18:58",
+                               "2026-03-01T18:58:00",
+                               "2026-3-1 18:58",
+                               "2026-03-01T23:58:00Z",
+                               "2026-03-01T23:58:00.250Z",
+                               "2026-03-02 07:58 +08:00",
+                               "2026-03-01 15:58:00 -0800",
+                               "2026/3/1 18:58:00",
+                               "2026.03.01 6:58pm",
+                               "2026-03-01 23:58 UTC",
+                               "2026/03/02 7:58:00 AM GMT+8",
+                               "Sunday, 1 March 2026, 6:58\u202FPM",
+                               "Sunday, March 1, 2026, 6:58 PM",
+                               "Mar 1, 2026 at 6:58 p.m.",
+                               "01-Mar-2026 18:58",
+                               "2026年03月1日 星期日 18:58",
+                               "2026年 03月 1日(週日.) 18:58",
+                               "2026/3/1 下午 06：58",
+                               "２０２６－０３－０１　１８：５８"};
     for (size_t i = 0; i < COUNT(spellings); i++)
         assert_int_equal(at(spellings[i], NEW_YORK), 1772409480);
 }
@@ -43,7 +58,9 @@ static void what_could_be_misread_is_refused(void **state)
                               "2026-03-01",
                               "2026-02-30 12:00",
                               "2026-03-01 25:00",
-                              "2026-03-01 8:00 PM",
+                              "2026-03-01 20:00 AM",
+                              "13/03/26 12:00",
+                              "2026-03-011:30",
                               "2026-03-01 12:00 CST",
                               "2026-03-01 11:30.5",
                               "2026-03-08 02:30"};
@@ -54,6 +71,25 @@ static void what_could_be_misread_is_refused(void **state)
     const char *zones[] = {"", "America", "New York", "UTC+8", "../zoneinfo/UTC", "leapseconds"};
     for (size_t i = 0; i < COUNT(zones); i++)
         assert_int_equal(moment_check_zone(zones[i], &err), -1);
+}
+
+static void a_day_and_a_month_are_never_told_apart_by_guessing(void **state)
+{
+    (void)state;
+    int64_t moment;
+    assert_int_equal(moment_parse("1/3/2026 12:00", "UTC", &moment, &err), -1);
+    assert_non_null(strstr(err.text, "1 March 2026 or 3 January 2026"));
+    assert_int_equal(at("13.03.2026 12:05 AM", "UTC"), at("2026-03-13 00:05", "UTC"));
+    assert_int_equal(at("3/13/2026 12:05 PM", "UTC"), at("2026-03-13 12:05", "UTC"));
+    assert_int_equal(moment_parse_in_order("1/3/2026 9:00", "UTC", DATE_DAY_FIRST, &moment, &err),
+                     0);
+    assert_int_equal(moment, at("2026-03-01 09:00", "UTC"));
+    assert_int_equal(moment_parse_in_order("1/3/26 9:00", "UTC", DATE_MONTH_FIRST, &moment, &err),
+                     0);
+    assert_int_equal(moment, at("2026-01-03 09:00", "UTC"));
+    assert_int_equal(
+        moment_parse_in_order("13/3/2026 9:00", "UTC", DATE_MONTH_FIRST, &moment, &err), -1);
+    assert_non_null(strstr(err.text, "with the month first"));
 }
 
 static void doubt_goes_in_the_students_favour(void **state)
@@ -95,6 +131,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_moment),
         cmocka_unit_test(what_could_be_misread_is_refused),
+        cmocka_unit_test(a_day_and_a_month_are_never_told_apart_by_guessing),
         cmocka_unit_test(doubt_goes_in_the_students_favour),
         cmocka_unit_test(a_late_day_ends_at_the_deadlines_time_of_day),
         cmocka_unit_test(the_machines_own_zone_is_left_alone),

@@ -14,7 +14,8 @@ SELECT last_insert_rowid();
 
 -- name: add_roster_row
 INSERT INTO roster_rows
-VALUES (:roster_id, :line, :student_id, :name, :login, :platform, :platform_id, :team, :submitted_at);
+VALUES (:roster_id, :line, :student_id, :name, :login, :platform, :platform_id, :team, :submitted_at,
+        :email, :alias);
 
 -- name: released_losses
 -- Of all but those whose own work has changed: by a new upload of the team that they were in, or by

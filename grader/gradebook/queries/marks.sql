@@ -5,3 +5,12 @@ WHERE m.student_id = :student_id AND is_mark AND action = 'adjust' ORDER BY id D
 -- name: standing_mark
 SELECT amount, unit, reason, decided_by FROM score_decisions m JOIN decisions ON id = decision_id
 WHERE m.student_id = :student_id AND is_mark AND action = 'mark' AND subject = :label COLLATE NOCASE;
+
+-- The one student whom a roster knows by that login, address, GitHub name or platform's number.
+-- name: student_by_other_name
+SELECT id FROM (
+    SELECT s.id, count(DISTINCT s.id) AS found
+    FROM roster_rows r JOIN students s ON s.id = r.student_id
+    WHERE iif(:number <> '', r.platform = :platform AND r.platform_id = :number,
+              :who COLLATE NOCASE IN (r.login, r.email, r.alias)))
+WHERE found = 1;
