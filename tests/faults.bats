@@ -140,7 +140,7 @@ privately() {
     printf '#!/bin/sh\nexit 1\n' >machine/gcc
     chmod +x machine/gcc
     rm machine/busy-0
-    ends_in_trouble 'cannot compile even a file that is known to be right'
+    ends_in_trouble 'cannot build even a program that is known to be right'
 }
 
 @test "a full disk under the results loses nothing, wherever it runs out" {

@@ -24,14 +24,14 @@ recipe() {
 
 plant_faults() {
     local id=100 fault
+    student 100 Hangs && recipe 'sleep 29'
     for fault in Shipped Short Extra Link Fifo Refuses Aborts Sleeps Hasty Grumpy; do
         student $((++id)) "$fault"
     done
     # The one case has no values, so this is its right answer.
     head -c 4 /dev/zero | tee drop/101-Shipped/sources/output.bin >drop/101-Shipped/sources/data.bin
 
-    student 201 Fails && recipe 'echo no luck; false'
-    student 202 Hangs && recipe 'sleep 29'
+    student 201 Fails && recipe 'echo no luck; kill -9 0'
     student 203 Strays && recipe "mkdir -p '$PWD/outside' && touch '$PWD/outside/mark'"
     student 204 Misplaces && recipe 'cc -x c -o ../hw3_cuda hw3_cuda.cu'
     student 205 Prebuilt && recipe 'true' && cp /bin/true "$folder/sources/hw3_cuda"
@@ -40,6 +40,11 @@ plant_faults() {
     student 208 Tool && recipe 'cc -x c -o tool hw3_cuda.cu; ./tool absent; test $$? = 3 && mv tool hw3_cuda'
     student 209 Exotic && printf 'int cudaNovelty(void);\n%s\n' \
         '__attribute__((constructor)) void early(void) { cudaNovelty(); }' >>"$folder/sources/hw3_cuda.cu"
+    student 210 Litters && recipe 'cc -x c -o hw3_cuda hw3_cuda.cu; truncate -s 1000M sparse; \
+        mkdir .stdin data.bin && touch .stdin/a data.bin/a'
+    sed -i 's/^\trm hw3_cuda/\tchmod 0 ../' "$folder/sources/Makefile"
+    student 211 Sparse && recipe 'cc -x c -o hw3_cuda hw3_cuda.cu; truncate -s 1000M a b c'
+    student 212 Unloadable && recipe 'cc -x c -o hw3_cuda hw3_cuda.cu -Wl,--dynamic-linker=/nowhere'
 
     student 301 Word && (cd "$folder" && rm ./*.pdf && zip -q 301-Word-report.pdf test.sh)
     student 302 Cut && truncate -s 200 "$folder"/*.pdf
@@ -104,6 +109,13 @@ charge() {
 @test "a Makefile may come from Windows, run a tool that it built, and fail to clean" {
     same "$(charge Windows)" "100.0||"
     same "$(charge Tool)" "100.0||"
+}
+
+@test "whatever else a Makefile does or leaves behind ends in a verdict" {
+    same "$(charge Litters)" "100.0||"
+    contains "$(outcome Sparse)" "build_failed|make left more than 1024 MiB of files"
+    contains "$(outcome Unloadable)" "crashed|at start-up"
+    contains "$(outcome Unloadable)" "could not be loaded: No such file"
 }
 
 @test "an output that was shipped, is short, has extra bytes or is no plain file is wrong" {

@@ -123,21 +123,34 @@ int file_write_durably(const char *path, const void *bytes, size_t count, struct
     return replace(path, bytes, count, true, err);
 }
 
-static bool add_to_draft(void *draft, const char *bytes, size_t count)
+/* Passes over the holes of a sparse file, so that its copy needs no more room than it does. */
+static int add_file(struct draft *draft, int fd)
 {
-    draft_add(draft, bytes, count);
-    return true;
+    char chunk[1 << 16];
+    for (off_t at = 0;;) {
+        off_t data = lseek(fd, at, SEEK_DATA);
+        if (data < 0 && errno == ENXIO)
+            data = lseek(fd, 0, SEEK_END);
+        if (data > at && (ftruncate(draft->fd, data) || lseek(draft->fd, data, SEEK_SET) < 0))
+            draft->failure = errno;
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got <= 0)
+            return (int)got;
+        draft_add(draft, chunk, got);
+        at = (data > at ? data : at) + got;
+    }
 }
 
 static int copy(const char *from, const char *to, bool durably, struct error *err)
 {
-    /* Asked first, so that no folder is made for a file that is not there. */
-    if (!file_exists(from))
+    SCOPED_CLOSE int fd = open(from, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
         return error_errno(err, "cannot open '%s'", from);
     SCOPED_DRAFT struct draft draft = {0};
-    if (draft_open(&draft, to, access(from, X_OK) ? 0666 : 0777, err) ||
-        file_stream(from, add_to_draft, &draft, err))
+    if (draft_open(&draft, to, access(from, X_OK) ? 0666 : 0777, err))
         return -1;
+    if (add_file(&draft, fd))
+        return error_errno(err, "cannot read '%s'", from);
     return draft_commit(&draft, durably, err);
 }
 

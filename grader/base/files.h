@@ -27,7 +27,7 @@ int file_search(const char *path, const char *text, bool *found, struct error *e
 /* Replaces the file whole, making its folder if need be: a reader sees the old or the new. */
 int file_write(const char *path, const void *bytes, size_t count, struct error *err);
 
-/* Like file_write, and keeps the permission to execute. */
+/* Like file_write, and keeps the permission to execute and the holes of a sparse file. */
 int file_copy(const char *from, const char *to, struct error *err);
 
 /* The same two for what a power cut must neither lose nor leave empty. They wait for the disk. */

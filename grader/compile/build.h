@@ -1,22 +1,28 @@
 /* From a student's source to one runner for each exercise.
  *
- * These return -1 only for the machine's fault. The student's is recorded in the build. */
+ * These return -1 only for the machine's fault. A step that fails is recorded in the build, and
+ * whether the student is to blame for that is for judge/binaries.h to find out. */
 #ifndef CUGRADE_BUILD_H
 #define CUGRADE_BUILD_H
+
+#include <stdint.h>
 
 #include "base/scratch.h"
 #include "compile/compiler.h"
 
 struct build {
     struct scratch scratch;
-    struct list files;   /* the sources, relative to scratch.path */
-    char *command;       /* the one that compiles them */
-    struct buffer log;   /* what compiler and linker said, as they said it */
-    char *failure;       /* why there is no object, or NULL */
-    char *doubt;         /* why a failure may not be the student's (recode.h), or NULL */
-    char *object;        /* its path */
-    struct list symbols; /* the object's, mangled */
-    struct list imports; /* those of them that it uses and does not define */
+    struct scratch products; /* apart from the sources, whose names could be in the way */
+    struct list files;       /* the sources, relative to scratch.path */
+    char *command;           /* the one that compiles them */
+    struct buffer log;       /* what compiler and linker said, as they said it */
+    char *failure;           /* why there is no object, or NULL */
+    char *link_failure;      /* why a runner is missing, or NULL */
+    char *doubt;             /* why a failure may not be the student's (recode.h), or NULL */
+    char *object;            /* its path */
+    struct list symbols;     /* the object's, mangled */
+    struct list imports;     /* those of them that it uses and does not define */
+    uint64_t static_bytes;   /* the size of its global and static variables */
 
     struct list lacked_targets; /* of a whole program's Makefile */
 };
@@ -29,7 +35,7 @@ int build_compile(struct build *build, const struct compiler *compiler, const ch
                   const char *source, const char *kept, struct error *err);
 
 /* Links the object for one exercise. *runner becomes the program's path, or NULL if the student's
- * code does not link; the log then says why. */
+ * code does not link; link_failure and the log then say why. */
 int build_link(struct build *build, const struct compiler *compiler,
                const struct exercise *exercise, char **runner, struct error *err);
 
@@ -51,17 +57,16 @@ extern const char BUILD_WRAPPED[];
  */
 char *build_cuda_prefixes(void);
 
-/* Runs the job. If it fails, checks that the compiler works, and runs the job once more. */
-int build_attempt(const struct compiler *compiler, const struct job *job, struct outcome *outcome,
-                  struct error *err);
+/* The cause, if a linker's output says that the static arrays do not fit; otherwise NULL. */
+const char *build_explain_overflow(const char *output);
 
-/* Sets symbols and imports from build->object, which lies in the build's folder. */
+/* Sets symbols and imports from build->object, which lies among the products; or else failure. */
 int build_read_symbols(struct build *build, const struct compiler *compiler, struct error *err);
 
-/* Runs a step in the build's folder and adds its output to the log. *failure
- * stays NULL if `product` was made, and says how the step ended if the student is to blame. */
-int build_step(struct build *build, const struct compiler *compiler, const struct list *argv,
-               const char *product, char **failure, struct error *err);
+/* Runs a step in one of the build's folders and adds its output to the log. *failure stays NULL if
+ * `product` was made, and otherwise says how the step ended. */
+int build_step(struct build *build, const struct compiler *compiler, const char *folder,
+               const struct list *argv, const char *product, char **failure, struct error *err);
 
 void build_free(struct build *build);
 

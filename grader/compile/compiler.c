@@ -4,13 +4,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cache.h"
 #include "base/files.h"
 #include "base/fingerprint.h"
 #include "base/scratch.h"
 #include "base/text.h"
 
-/* It is put in the cache last, so if it is there, all else but the adapters is. */
-static const char LAST_PRODUCT[] = "harness.o";
+static const char HARNESS[] = "harness.o", EMULATOR[] = "emulator.o";
+
+/* The scripts of harness/, and their names in the cache. gcc looks for a linker called real-ld
+ * before any other. */
+static const struct {
+    const char *source, *name;
+    bool is_make_tool;
+} SCRIPTS[] = {
+    {"stubs.sh", "stubs.sh", false}, {"nvcc.sh", "nvcc", true}, {"ld.sh", "real-ld", true}};
 
 /* Commands that can run side by side. */
 struct commands {
@@ -74,17 +82,6 @@ int compiler_supply_header(const struct compiler *compiler, const char *folder, 
     return copy_shared(compiler, "tester/utils.h", folder, "tester/utils.h", err);
 }
 
-static int lay_out_canary(const struct compiler *compiler, const char *folder, struct list *argv,
-                          struct error *err)
-{
-    list_add(argv, compiler->toolkit->nvcc);
-    list_extend(argv, &compiler->toolkit->flags);
-    list_add(argv, "src/canary.cu");
-    if (copy_shared(compiler, "canary.cu", folder, "src/canary.cu", err))
-        return -1;
-    return compiler_supply_header(compiler, folder, err);
-}
-
 static char *emulator_archive(const struct compiler *compiler)
 {
     return path_join(compiler->course->library, "libcugrade-emulator.a");
@@ -98,28 +95,24 @@ static bool is_left_out(const struct compiler *compiler, const char *path)
     return list_has(&names, path_name(path));
 }
 
-static int add_harness(struct commands *compiles, struct commands *joins,
-                       const struct compiler *compiler, const char *folder, struct error *err)
+static void add_harness(struct commands *compiles, struct commands *joins,
+                        const struct compiler *compiler)
 {
-    SCOPED_LIST struct list canary = {0}, all = {0}, sources = {0};
-    if (lay_out_canary(compiler, folder, &canary, err))
-        return -1;
+    SCOPED_LIST struct list all = {0}, sources = {0};
     list_shared(compiler, "harness", "*.cpp", &all);
     for (size_t i = 0; i < all.count; i++)
         if (!is_left_out(compiler, all.items[i]))
             list_add(&sources, all.items[i]);
-    add_library(compiles, joins, compiler, &sources, LAST_PRODUCT);
-    if (compiler->toolkit->backend == BACKEND_EMULATOR) {
-        SCOPED_LIST struct list abi = {0};
-        SCOPED_FREE char *archive = emulator_archive(compiler);
-        list_shared(compiler, "emulator/abi", "*.c", &abi);
-        list_add(add_library(compiles, joins, compiler, &abi, "emulator.o"), "--whole-archive",
-                 archive);
-    } else {
-        list_add(&canary, "-o", "canary");
-        list_extend(ARRAY_ADD(compiles->items, compiles->count), &canary);
-    }
-    return 0;
+    add_library(compiles, joins, compiler, &sources, HARNESS);
+}
+
+static void add_emulator(struct commands *compiles, struct commands *joins,
+                         const struct compiler *compiler)
+{
+    SCOPED_LIST struct list abi = {0};
+    SCOPED_FREE char *archive = emulator_archive(compiler);
+    list_shared(compiler, "emulator/abi", "*.c", &abi);
+    list_add(add_library(compiles, joins, compiler, &abi, EMULATOR), "--whole-archive", archive);
 }
 
 char *compiler_adapter(const struct exercise *exercise)
@@ -127,28 +120,32 @@ char *compiler_adapter(const struct exercise *exercise)
     return xasprintf("adapter-%s-%016" PRIx64 ".o", exercise->name, exercise->version);
 }
 
-static bool lacks(const struct compiler *compiler, const char *product)
+static void add_if_lacking(const struct compiler *compiler, const char *name, struct list *lacking)
 {
-    SCOPED_FREE char *path = path_join(compiler->harness, product);
-    return !file_exists(path);
+    SCOPED_FREE char *path = path_join(compiler->harness, name);
+    if (!cache_holds(path))
+        list_add(lacking, name);
 }
 
-static bool lacks_adapter(const struct compiler *compiler, size_t index)
+/* Lists the files that the harness's folder should hold, and that are absent or torn. */
+static void find_lacking(const struct compiler *compiler, struct list *lacking)
 {
-    SCOPED_FREE char *object = compiler_adapter(&compiler->assignment->exercises[index]);
-    return compiler->recipe->has_adapters && lacks(compiler, object);
+    list_free(lacking);
+    add_if_lacking(compiler, HARNESS, lacking);
+    if (compiler->toolkit->backend == BACKEND_EMULATOR)
+        add_if_lacking(compiler, EMULATOR, lacking);
+    for (size_t i = 0; i < COUNT(SCRIPTS); i++)
+        if (!SCRIPTS[i].is_make_tool || compiler->recipe->has_make_tools)
+            add_if_lacking(compiler, SCRIPTS[i].name, lacking);
+    for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
+        SCOPED_FREE char *adapter = compiler_adapter(&compiler->assignment->exercises[i]);
+        if (compiler->recipe->has_adapters)
+            add_if_lacking(compiler, adapter, lacking);
+    }
 }
 
-static bool lacks_anything(const struct compiler *compiler)
-{
-    for (size_t i = 0; i < compiler->assignment->exercise_count; i++)
-        if (lacks_adapter(compiler, i))
-            return true;
-    return lacks(compiler, LAST_PRODUCT);
-}
-
-static int compile_what_lacks(const struct compiler *compiler, const char *folder,
-                              struct error *err)
+static int compile_lacking(const struct compiler *compiler, const struct list *lacking,
+                           const char *folder, struct error *err)
 {
     /* nvcc passes -I through a shell and splits it at commas, so it gets a link's plain name. */
     SCOPED_FREE char *headers = path_join(compiler->course->share, "grader");
@@ -156,13 +153,15 @@ static int compile_what_lacks(const struct compiler *compiler, const char *folde
     if (symlink(headers, link))
         return error_errno(err, "cannot make the link '%s'", link);
     struct commands compiles = {0}, joins = {0};
-    if (lacks(compiler, LAST_PRODUCT) && add_harness(&compiles, &joins, compiler, folder, err))
-        return -1;
+    if (list_has(lacking, HARNESS))
+        add_harness(&compiles, &joins, compiler);
+    if (list_has(lacking, EMULATOR))
+        add_emulator(&compiles, &joins, compiler);
     for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
         const struct exercise *exercise = &compiler->assignment->exercises[i];
         SCOPED_FREE char *source = path_join(exercise->folder, "adapter.cpp");
         SCOPED_FREE char *object = compiler_adapter(exercise);
-        if (lacks_adapter(compiler, i))
+        if (list_has(lacking, object))
             add_compile(&compiles, compiler, source, object);
     }
     struct error later;
@@ -175,9 +174,11 @@ static int fingerprint_harness(const struct compiler *compiler, uint64_t *print,
     *print = fingerprint_text(FINGERPRINT_START, compiler->toolkit->nvcc);
     SCOPED_FREE char *flags = list_join(&compiler->toolkit->flags, " ");
     *print = fingerprint_text(fingerprint_text(*print, compiler->toolkit->version), flags);
+    *print = fingerprint_text(*print, compiler->toolkit->host.identity);
     *print = fingerprint_text(*print, compiler->recipe->name);
     SCOPED_LIST struct list files = {0};
     list_shared(compiler, "harness", "*.*", &files);
+    list_shared(compiler, "harness/canary", "*", &files);
     list_shared(compiler, "harness/tester", "*.h", &files);
     list_shared(compiler, "kit", "*.h", &files);
     if (compiler->toolkit->backend == BACKEND_EMULATOR) {
@@ -188,50 +189,40 @@ static int fingerprint_harness(const struct compiler *compiler, uint64_t *print,
     return fingerprint_files(print, &files, err);
 }
 
-static int keep_products(const char *folder, const char *cache, struct error *err)
+static int copy_scripts(const struct compiler *compiler, const char *folder, struct error *err)
 {
-    SCOPED_LIST struct list products = {0};
-    folder_match(folder, "canary", &products);
-    folder_match(folder, "adapter-*.o", &products);
-    folder_match(folder, "emulator.o", &products);
-    folder_match(folder, LAST_PRODUCT, &products);
-    for (size_t i = 0; i < products.count; i++) {
-        SCOPED_FREE char *kept = path_join(cache, path_name(products.items[i]));
-        if (file_copy_durably(products.items[i], kept, err))
+    for (size_t i = 0; i < COUNT(SCRIPTS); i++) {
+        SCOPED_FREE char *path = path_join(folder, SCRIPTS[i].name);
+        if (copy_shared(compiler, SCRIPTS[i].source, folder, SCRIPTS[i].name, err))
             return -1;
+        if (chmod(path, 0755))
+            return error_errno(err, "cannot make '%s' executable", path);
     }
     return 0;
 }
 
-static int install_script(const struct compiler *compiler, const char *script, const char *name,
-                          struct error *err)
+int compiler_mend_harness(const struct compiler *compiler, struct error *err)
 {
-    SCOPED_FREE char *path = path_join(compiler->harness, name);
-    if (copy_shared(compiler, script, compiler->harness, name, err))
-        return -1;
-    return chmod(path, 0755) ? error_errno(err, "cannot make '%s' executable", path) : 0;
-}
-
-static int fill_cache(const struct compiler *compiler, struct error *err)
-{
-    SCOPED_FREE char *last = path_join(compiler->harness, LAST_PRODUCT);
-    if (!lacks_anything(compiler))
+    SCOPED_LIST struct list lacking = {0};
+    find_lacking(compiler, &lacking);
+    if (!lacking.count)
         return 0;
-    SCOPED_CLOSE int lock_fd = file_lock_for(last, err);
+    SCOPED_FREE char *harness = path_join(compiler->harness, HARNESS);
+    SCOPED_CLOSE int lock_fd = file_lock_for(harness, err);
     if (lock_fd < 0)
         return -1;
-    if (!lacks_anything(compiler))
-        return 0;
+    find_lacking(compiler, &lacking);
     SCOPED_SCRATCH struct scratch scratch = {0};
-    if (scratch_make(&scratch, err) || compile_what_lacks(compiler, scratch.path, err))
+    if (scratch_make(&scratch, err) || copy_scripts(compiler, scratch.path, err) ||
+        compile_lacking(compiler, &lacking, scratch.path, err))
         return error_set(err, "cannot build the harness: %s", err->text);
-    if (install_script(compiler, "stubs.sh", "stubs.sh", err))
-        return -1;
-    /* gcc looks for a linker of that name before any other. */
-    if (compiler->recipe->has_make_tools && (install_script(compiler, "nvcc.sh", "nvcc", err) ||
-                                             install_script(compiler, "ld.sh", "real-ld", err)))
-        return -1;
-    return keep_products(scratch.path, compiler->harness, err);
+    for (size_t i = 0; i < lacking.count; i++) {
+        SCOPED_FREE char *made = path_join(scratch.path, lacking.items[i]);
+        SCOPED_FREE char *kept = path_join(compiler->harness, lacking.items[i]);
+        if (cache_keep(made, kept, err))
+            return -1;
+    }
+    return 0;
 }
 
 char *compiler_build_harness(const struct compiler *compiler, struct error *err)
@@ -242,7 +233,7 @@ char *compiler_build_harness(const struct compiler *compiler, struct error *err)
     SCOPED_FREE char *folder = xasprintf("%s/harness/%016" PRIx64, compiler->course->cache, print);
     struct compiler placed = *compiler;
     placed.harness = folder;
-    return fill_cache(&placed, err) ? NULL : xstrdup(folder);
+    return compiler_mend_harness(&placed, err) ? NULL : xstrdup(folder);
 }
 
 struct job compiler_job(const struct compiler *compiler, const char *folder,
@@ -259,19 +250,4 @@ struct job compiler_job(const struct compiler *compiler, const char *folder,
         .output_bytes = limits->output_mib << 20,
         .tasks = limits->tasks,
     };
-}
-
-int compiler_check_health(const struct compiler *compiler, struct error *err)
-{
-    SCOPED_SCRATCH struct scratch scratch = {0};
-    SCOPED_LIST struct list argv = {0};
-    if (scratch_check_room(err) || scratch_make(&scratch, err) ||
-        lay_out_canary(compiler, scratch.path, &argv, err))
-        return -1;
-    list_add(&argv, "-c");
-    struct job job = compiler_job(compiler, scratch.path, &argv);
-    if (sandbox_run_tool(&job, NULL, err))
-        return error_set(err, "cannot compile even a file that is known to be right: %s",
-                         err->text);
-    return 0;
 }

@@ -23,13 +23,16 @@ struct compiler {
     const struct harness_recipe *recipe;
 
     /* A folder in the cache, named after all that went into harness.o, which assignments share. It
-     * also holds for a GPU the program canary, and otherwise emulator.o; and the problems'
+     * also holds the built canary; emulator.o, if that is the backend; and the problems'
      * adapters, or for a whole program the nvcc and the linker that its Makefile is to find. */
     const char *harness;
 };
 
 /* Compiles what is not in the cache, and returns the folder for `harness`, or NULL. Free it. */
 char *compiler_build_harness(const struct compiler *compiler, struct error *err);
+
+/* Makes again whatever in that folder is absent or does not match its hash. */
+int compiler_mend_harness(const struct compiler *compiler, struct error *err);
 
 /* The name of the exercise's adapter in that folder. Free it. */
 char *compiler_adapter(const struct exercise *exercise);
@@ -40,9 +43,5 @@ struct job compiler_job(const struct compiler *compiler, const char *folder,
 
 /* Copies tester/utils.h into the folder. */
 int compiler_supply_header(const struct compiler *compiler, const char *folder, struct error *err);
-
-/* To be asked before a failed build is held against a student. Fails unless the disk has room and
- * a file that is known to be right compiles. */
-int compiler_check_health(const struct compiler *compiler, struct error *err);
 
 #endif

@@ -2,6 +2,7 @@
 #include "compile/build.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 #include "base/files.h"
 
@@ -58,7 +59,7 @@ static int bring(const struct build *build, const struct compiler *compiler, con
                  struct list *argv, struct error *err)
 {
     SCOPED_FREE char *from = path_join(compiler->harness, file);
-    SCOPED_FREE char *to = path_join(build->scratch.path, file);
+    SCOPED_FREE char *to = path_join(build->products.path, file);
     list_add(argv, file);
     return file_copy(from, to, err);
 }
@@ -73,7 +74,7 @@ static int write_stubs(struct build *build, const struct compiler *compiler, cha
     if (bring(build, compiler, "stubs.sh", &argv, err))
         return -1;
     list_add(&argv, STUBS, prefixes, path_name(build->object));
-    return build_step(build, compiler, &argv, STUBS, failure, err);
+    return build_step(build, compiler, build->products.path, &argv, STUBS, failure, err);
 }
 
 static int add_backend(struct build *build, const struct compiler *compiler, struct list *argv,
@@ -87,6 +88,28 @@ static int add_backend(struct build *build, const struct compiler *compiler, str
     if (write_stubs(build, compiler, failure, err))
         return -1;
     return bring(build, compiler, "emulator.o", argv, err);
+}
+
+const char *build_explain_overflow(const char *output)
+{
+    /* As GNU ld says it, in two ways, and as gold and lld do. */
+    static const char *const SIGNS[] = {"relocation truncated to fit", "failed to convert GOTPCREL",
+                                        "relocation overflow", " out of range: "};
+    for (size_t i = 0; i < COUNT(SIGNS); i++)
+        if (strstr(output, SIGNS[i]))
+            return "its global and static arrays are too large, over 2 GiB together; allocate "
+                   "them at run time";
+    return NULL;
+}
+
+static void explain_failure(struct build *build, const char *output)
+{
+    const char *cause = build_explain_overflow(output);
+    free(build->link_failure);
+    build->link_failure = xasprintf(
+        "it does not link: %s",
+        cause ? cause
+              : "is a function or its explicit instantiation missing, or its signature changed?");
 }
 
 int build_link(struct build *build, const struct compiler *compiler,
@@ -108,9 +131,13 @@ int build_link(struct build *build, const struct compiler *compiler,
     for (size_t i = 0; i < wrapped.count; i++)
         list_addf(&argv, "-Xlinker=--wrap=%s", wrapped.items[i]);
 
-    if (!failure && build_step(build, compiler, &argv, program, &failure, err))
+    size_t logged = build->log.length;
+    if (!failure &&
+        build_step(build, compiler, build->products.path, &argv, program, &failure, err))
         return -1;
-    if (!failure)
-        *runner = path_join(build->scratch.path, program);
+    if (failure)
+        explain_failure(build, buffer_text(&build->log) + logged);
+    else
+        *runner = path_join(build->products.path, program);
     return 0;
 }

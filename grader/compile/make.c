@@ -6,6 +6,7 @@
 #include "compile/build.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,6 +18,8 @@
 #include "compile/recode.h"
 #include "compile/source.h"
 #include "harness/protocol.h"
+
+enum { MOST_PATH_BYTES = 1024 };
 
 struct making {
     struct build *build;
@@ -167,10 +170,11 @@ static void blame(struct making *making, const char *target, const struct job *j
                   const struct outcome *outcome)
 {
     SCOPED_FREE char *how = outcome_describe(outcome, job);
-    bool strayed = strstr(buffer_text(&outcome->output), "Read-only file system");
-    making->build->failure =
-        xasprintf("`make%s%s` %s%s", target ? " " : "", target ? target : "", how,
-                  strayed ? ": it tried to write outside the submission's folder" : "");
+    const char *said = buffer_text(&outcome->output), *cause = build_explain_overflow(said);
+    if (strstr(said, "Read-only file system"))
+        cause = "it tried to write outside the submission's folder";
+    making->build->failure = xasprintf("`make%s%s` %s%s%s", target ? " " : "", target ? target : "",
+                                       how, cause ? ": " : "", cause ? cause : "");
 }
 
 /* `make clean` may fail: `rm` without -f does when there is nothing to remove. */
@@ -179,15 +183,16 @@ static int make_target(struct making *making, const char *target, bool may_fail,
     struct build *build = making->build;
     struct job job = make_job(making, target);
     SCOPED_OUTCOME struct outcome outcome = {0};
-    if (may_fail ? sandbox_run(&job, &outcome, err)
-                 : build_attempt(making->compiler, &job, &outcome, err))
+    /* An earlier target may have shut the folder, and the sandbox could then not enter it. */
+    chmod(making->copy.path, 0700);
+    if (sandbox_run(&job, &outcome, err))
         return -1;
     buffer_add(&build->log, outcome.output.data, outcome.output.length);
     if (target && is_lacking(&outcome, target))
         list_add(&build->lacked_targets, target);
     else if (may_fail ? outcome.ending != ENDING_EXITED : !outcome_succeeded(&outcome))
         blame(making, target, &job, &outcome);
-    return may_fail && build->failure ? compiler_check_health(making->compiler, err) : 0;
+    return 0;
 }
 
 static int run_make(struct making *making, struct error *err)
@@ -208,6 +213,27 @@ static char *resolve_within(const struct making *making, const char *name)
     SCOPED_FREE char *path = xasprintf("%s/%s/%s", making->copy.path, making->folder, name);
     SCOPED_FREE char *real = realpath(path, NULL);
     return copy && real && path_within(real, copy) ? xstrdup(real) : NULL;
+}
+
+/* Why the files cannot be copied for each run of the program, or NULL. The sandbox counts only the
+ * blocks that are in use, and a copy of a sparse file may use many more. */
+static char *refuse_products(const struct making *making, const char *folder,
+                             const struct list *files)
+{
+    int64_t most_mib = making->compiler->assignment->limits.disk_mib, bytes = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        SCOPED_FREE char *path = path_join(folder, files->items[i]);
+        struct stat status;
+        if (strlen(files->items[i]) > MOST_PATH_BYTES)
+            return xasprintf("make left a file whose path is longer than %d bytes",
+                             MOST_PATH_BYTES);
+        bytes += lstat(path, &status) ? 0 : status.st_size;
+    }
+    if (bytes > most_mib << 20)
+        return xasprintf("make left more than %" PRId64 " MiB of files beside the Makefile, "
+                         "counting sparse ones at their full size",
+                         most_mib);
+    return NULL;
 }
 
 static int keep_products(struct making *making, struct error *err)
@@ -233,9 +259,11 @@ static int keep_products(struct making *making, struct error *err)
                                    name);
         return 0;
     }
-    SCOPED_FREE char *kept = path_join(build->scratch.path, ".made");
-    build->object = path_join(kept, name);
-    if (copy_files(making->program, folder, &files, kept, err) ||
+    build->failure = refuse_products(making, folder, &files);
+    if (build->failure)
+        return 0;
+    build->object = path_join(build->products.path, name);
+    if (copy_files(making->program, folder, &files, build->products.path, err) ||
         file_copy(made, build->object, err))
         return -1;
     return build_read_symbols(build, making->compiler, err);
@@ -252,7 +280,8 @@ int build_make(struct build *build, const struct compiler *compiler, const char 
     SCOPED_FREE char *beside = path_parent(source);
     const char *makefile = find_makefile(beside);
     set_up_tools(&making);
-    if (scratch_make(&build->scratch, err) || scratch_make(&making.copy, err) ||
+    if (scratch_make(&build->scratch, err) || scratch_make(&build->products, err) ||
+        scratch_make(&making.copy, err) ||
         gather_sources(tree, source, build->scratch.path, assignment, &build->files, &build->doubt,
                        err) ||
         (makefile ? copy_project(&making, tree, source, makefile, err)

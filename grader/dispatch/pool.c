@@ -8,6 +8,7 @@
 #include "dispatch/interrupt.h"
 #include "dispatch/progress.h"
 #include "dispatch/worker.h"
+#include "judge/canary.h"
 
 enum { MOST_WORKERS_A_GPU = 12, WORKER_MEMORY_MIB = 1536, MOST_TROUBLES_IN_A_ROW = 6 };
 
@@ -69,8 +70,8 @@ static int check_gpu(struct pool *pool, size_t index, struct error *err)
     if (!slot->gpu || pool->retired[index])
         return 0;
     SCOPED_TURN struct turn turn = {0};
-    bool works =
-        !turn_take(&turn, slot->gpu, true, err) && !slot_check_gpu(slot, &pool->env->machine, err);
+    bool works = !turn_take(&turn, slot->gpu, true, err) &&
+                 !canary_run(&pool->env->machine, slot, NULL, err);
     if (works || interrupt_came())
         return 0;
     pool->retired[index] = true;
@@ -138,6 +139,9 @@ static int start_workers(struct pool *pool, struct pollfd *pipes, struct error *
 
 static int work(struct pool *pool, struct error *err)
 {
+    /* Ahead of its first run, so that no card is left out for what a compiler did. */
+    if (pool->env->machine.gpus.count && canary_prepare(&pool->env->machine, err))
+        return -1;
     for (size_t slot = 0; slot < pool->slot_count; slot++)
         if (check_gpu(pool, slot, err))
             return -1;

@@ -8,6 +8,7 @@
 #include "dispatch/handed_in.h"
 #include "intake/intake.h"
 #include "intake/unpack.h"
+#include "judge/canary.h"
 
 /* Reports and the check for copies load a run's sources whole. */
 enum { MOST_FILE_BYTES = 1 << 20, MOST_SOURCE_BYTES = 4 << 20 };
@@ -59,17 +60,42 @@ static int check_upload(const char *upload, const struct task *task, struct erro
     return 0;
 }
 
+static int unpack_once(const struct machine *machine, const char *upload, const char *file_name,
+                       struct scratch *tree, struct unpacked *unpacked, struct error *err)
+{
+    scratch_remove(tree);
+    unpacked_free(unpacked);
+    if (scratch_make(tree, err))
+        return -1;
+    return unpack_upload(machine->course, machine->jail, &machine->assignment->limits, upload,
+                         file_name, tree->path, unpacked, err);
+}
+
+/* An unpacker that crashes or hangs rejects the upload, so the canary's rule holds here too. */
+static int unpack(const struct machine *machine, const char *upload, const char *file_name,
+                  struct scratch *tree, struct unpacked *unpacked, struct error *err)
+{
+    if (unpack_once(machine, upload, file_name, tree, unpacked, err))
+        return -1;
+    if (!unpacked->rejection)
+        return 0;
+    SCOPED_FREE char *canary = canary_source(machine->course);
+    if (unpack_once(machine, canary, path_name(canary), tree, unpacked, err))
+        return -1;
+    if (unpacked->rejection)
+        return error_set(err, "cannot unpack even a file that is known to be right: %s",
+                         unpacked->rejection);
+    return unpack_once(machine, upload, file_name, tree, unpacked, err);
+}
+
 static int build_upload(const struct worker_env *env, const struct judging *judging,
                         const struct task *task, const char *upload, struct binaries *binaries,
                         struct run_result *result, struct error *err)
 {
-    const struct machine *machine = &env->machine;
     double start_ms = clock_ms();
     SCOPED_SCRATCH struct scratch tree = {0};
     SCOPED_UNPACKED struct unpacked unpacked = {0};
-    if (scratch_make(&tree, err) ||
-        unpack_upload(machine->course, machine->jail, &machine->assignment->limits, upload,
-                      task->file_name, tree.path, &unpacked, err))
+    if (unpack(&env->machine, upload, task->file_name, &tree, &unpacked, err))
         return -1;
     result->phase_ms[PHASE_BUILD] += clock_ms() - start_ms;
     if (unpacked.rejection) {

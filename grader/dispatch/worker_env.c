@@ -24,6 +24,7 @@ int worker_env_open_jail(struct jail *jail, const struct course *course, const c
     struct toolkit toolkit;
     toolkit_find(&toolkit, err);
     int status = jail_open(jail, &toolkit.folders, &hidden, err);
+    list_extend(&jail->environment, &toolkit.host.environment);
     toolkit_free(&toolkit);
     if (status)
         return error_set(err,

@@ -1,5 +1,10 @@
-// A program that is known to be right. If it does not compile or does not run, the machine is at
-// fault, and a student's failure at that moment proves nothing.
+// The canary, a program that is known to be right: see judge/canary.h. It is a solution in either
+// call style, whose output is a run of 42s. Started with no argument, it only tries the GPU.
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <functional>
+
 #include "../tester/utils.h"
 
 __global__ void mark(int *word)
@@ -7,7 +12,7 @@ __global__ void mark(int *word)
     *word = 42;
 }
 
-int main()
+int canary()
 {
     // Also asks for what grading needs: room on the device, and pinned memory.
     int *room;
@@ -17,5 +22,28 @@ int main()
     mark<<<1, 1>>>(room);
     CUDA_CHECK(cudaGetLastError());
     CUDA_CHECK(cudaMemcpy(pinned.data(), room, sizeof(int), cudaMemcpyDeviceToHost));
-    return pinned[0] != 42;
+    CUDA_CHECK(cudaHostUnregister(pinned.data()));
+#ifdef CUGRADE_EMULATOR
+    // The emulator lacks this, so the canary links only if stubs.sh works.
+    if (pinned[0] != 42)
+        cudaIpcCloseMemHandle(room);
+#endif
+    return pinned[0];
+}
+
+// The input starts with the size that the output is to have.
+int main(int argc, char **argv)
+{
+    std::vector<char> piece(1 << 16, static_cast<char>(canary()));
+    if (argc < 2)
+        return piece[0] != 42;
+    uint64_t left = 0;
+    FILE *input = fopen(argv[1], "rb"), *output = fopen("output", "wb");
+    bool works = input && output && fread(&left, sizeof left, 1, input) == 1;
+    for (size_t bytes; works && (bytes = std::min<uint64_t>(left, piece.size())); left -= bytes)
+        works = fwrite(piece.data(), 1, bytes, output) == bytes;
+    if (works && fclose(output) == 0)
+        return 0;
+    perror("cannot read the input and write the output");
+    return 1;
 }

@@ -17,7 +17,7 @@ compile_stubs() {
         case $argument in *.o) set -- "$@" "$argument" ;; esac
     done
     sh "$CUGRADE_HARNESS/stubs.sh" "$stubs.c" "$CUGRADE_CUDA_PREFIXES" "$@" &&
-        cc -c -o "$stubs.o" "$stubs.c"
+        gcc -c -o "$stubs.o" "$stubs.c"
 }
 
 if [ -e "$emulator" ]; then

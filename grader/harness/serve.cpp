@@ -15,8 +15,11 @@ namespace
 {
 
 // As init of its namespace a runner ignores the signals that it sends itself, such as abort's.
-void exit_on_signals()
+// This runs ahead of the student's constructors, which may already abort.
+__attribute__((constructor(101))) void exit_on_signals()
 {
+    if (!has_grader())
+        return;
     for (int number : {SIGABRT, SIGSEGV, SIGFPE, SIGILL, SIGBUS, SIGTERM, SIGINT, SIGXFSZ}) {
         struct sigaction now;
         if (sigaction(number, nullptr, &now) == 0 && now.sa_handler == SIG_DFL)
@@ -46,7 +49,6 @@ void cugrade::serve_start()
 {
     // What was printed just before a crash is what a student most wants to see.
     setvbuf(stdout, nullptr, _IOLBF, 0);
-    exit_on_signals();
     device_start();
 }
 

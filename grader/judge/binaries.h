@@ -23,9 +23,16 @@ struct origin {
 };
 
 /* Builds runners for the exercises that have wanted cases. The log, the deductions and the verdicts
- * of whatever does not build go into the result. */
+ * of whatever does not build go into the result, once it has failed both before and after a
+ * build of the canary. */
 int binaries_build(struct binaries *binaries, const struct judging *judging,
                    const struct origin *origin, struct run_result *result, struct error *err);
+
+/* Only builds, in the place of any earlier build, and blames nobody. `origin` names its source. */
+int binaries_build_once(struct binaries *binaries, const struct machine *machine,
+                        const struct origin *origin, const struct run_result *result,
+                        struct error *err);
+
 void binaries_free(struct binaries *binaries);
 
 #endif

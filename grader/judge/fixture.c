@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/cache.h"
 #include "base/files.h"
 #include "base/fingerprint.h"
 #include "base/text.h"
@@ -104,8 +105,7 @@ double fixture_shrink(struct fixture *fixture, int step, double share)
 static bool recall_answer(const char *path, void *answer, size_t bytes)
 {
     SCOPED_BUFFER struct buffer kept = {0};
-    struct error ignored;
-    if (file_read(path, bytes, &kept, &ignored) || kept.length != bytes)
+    if (!cache_read(path, bytes, &kept) || kept.length != bytes)
         return false;
     memcpy(answer, kept.data, bytes);
     return true;
@@ -133,7 +133,7 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
     if (recall_answer(path, base->answer, test->plan.answer_bytes))
         return 0;
     problem->solve(fixture->shape, base);
-    return file_write_durably(path, base->answer, test->plan.answer_bytes, err);
+    return cache_write(path, base->answer, test->plan.answer_bytes, err);
 }
 
 int fixture_open(struct fixture *fixture, const struct judging *judging,

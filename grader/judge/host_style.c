@@ -24,10 +24,8 @@ static bool is_wanted(const struct run_result *result, const struct exercise *ex
 }
 
 static int link_runners(struct binaries *binaries, const struct compiler *compiler,
-                        struct run_result *result, struct error *err)
+                        const struct run_result *result, struct error *err)
 {
-    static const char WHY[] = "it does not link: is a function or its explicit instantiation "
-                              "missing, or its signature changed?";
     bool any = false;
     for (size_t i = 0; i < binaries->runner_count; i++) {
         const struct exercise *exercise = &compiler->assignment->exercises[i];
@@ -35,17 +33,15 @@ static int link_runners(struct binaries *binaries, const struct compiler *compil
             continue;
         if (build_link(&binaries->build, compiler, exercise, &binaries->runners[i], err))
             return -1;
-        if (!binaries->runners[i])
-            run_result_decide_rest(result, exercise, VERDICT_NOT_BUILT, WHY);
         any |= binaries->runners[i] != NULL;
     }
-    if (!any)
-        run_result_refuse(result, "build_failed", WHY);
+    if (!any && binaries->build.link_failure)
+        binaries->build.failure = xstrdup(binaries->build.link_failure);
     return 0;
 }
 
 static int build(struct binaries *binaries, const struct compiler *compiler,
-                 const struct origin *origin, struct run_result *result, struct error *err)
+                 const struct origin *origin, const struct run_result *result, struct error *err)
 {
     if (build_compile(&binaries->build, compiler, origin->tree, origin->source, origin->kept, err))
         return -1;

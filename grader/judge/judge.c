@@ -61,13 +61,6 @@ static int take_turn(struct trial *trial, bool alone, struct turn *turn, struct 
                                                                : wait_for_quiet(judging, err);
 }
 
-/* A broken GPU causes crashes, CUDA errors and time-outs, but not a mere wrong answer. */
-static bool could_be_the_gpu(const struct run_result *result)
-{
-    return run_result_count_failures(result) > run_result_count(result, VERDICT_WRONG_ANSWER) +
-                                                   run_result_count(result, VERDICT_NOT_BUILT);
-}
-
 static int run_beside_others(struct trial *trial, struct error *err)
 {
     SCOPED_TURN struct turn turn = {0};
@@ -92,15 +85,14 @@ static int open_fixtures(struct trial *trial, struct error *err)
 static int run_alone(struct trial *trial, struct error *err)
 {
     bool timed = has_open_cases(trial, true);
-    if (!timed && !has_open_cases(trial, false) && !could_be_the_gpu(trial->result))
+    if (!timed && !has_open_cases(trial, false) && !blame_find_largest(trial))
         return 0;
     SCOPED_TURN struct turn turn = {0};
-    if (take_turn(trial, true, &turn, err) || run_stage(trial, untimed_run, PHASE_RETRY, err) ||
+    if (take_turn(trial, true, &turn, err) ||
+        run_stage(trial, blame_run_deferred, PHASE_RETRY, err) ||
         (timed && run_stage(trial, timed_run, PHASE_TIMED, err)))
         return -1;
-    return could_be_the_gpu(trial->result)
-               ? slot_check_gpu(trial->judging->slot, trial->judging->machine, err)
-               : 0;
+    return run_stage(trial, blame_settle, PHASE_RETRY, err);
 }
 
 static int conclude(struct trial *trial, struct error *err)
@@ -154,10 +146,12 @@ int judge_cases(const struct judging *judging, const struct binaries *binaries,
     SCOPED_FREE struct session *sessions = xcalloc(exercise_count, sizeof *sessions);
     SCOPED_FREE struct fixture *fixtures = xcalloc(result->case_count, sizeof *fixtures);
     SCOPED_FREE bool *cleared = xcalloc(exercise_count, sizeof *cleared);
-    struct trial trial = {
-        judging, judging->machine->assignment, binaries, options, result, sessions, fixtures, false,
-        cleared};
+    struct trial trial = {judging,  judging->machine->assignment,
+                          binaries, options,
+                          result,   sessions,
+                          fixtures, .cleared = cleared};
     int status = run_stages(&trial, err);
+    list_free(&trial.proven_kinds);
     for (size_t i = 0; i < exercise_count; i++)
         session_close(&sessions[i]);
     for (size_t i = 0; i < result->case_count; i++)

@@ -3,7 +3,8 @@
  * Many submissions are judged at once, each by a process of its own, and they take turns on the
  * GPU. Untimed cases and audits run beside those of others. Timed cases run alone, and so does the
  * deciding attempt at any failure that a neighbour could have caused: a time-out, or a lack of
- * memory. A failure counts only once it has shown in a fresh runner on a GPU that still works. */
+ * memory. A failure counts only once it has shown in a fresh runner, and the canary has cleared the
+ * machine. */
 #ifndef CUGRADE_JUDGE_H
 #define CUGRADE_JUDGE_H
 

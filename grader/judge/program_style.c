@@ -16,7 +16,7 @@
 enum { MOST_SAMPLES = 2 };
 
 static int build(struct binaries *binaries, const struct compiler *compiler,
-                 const struct origin *origin, struct run_result *result, struct error *err)
+                 const struct origin *origin, const struct run_result *result, struct error *err)
 {
     (void)result;
     return build_make(&binaries->build, compiler, origin->tree, origin->source, binaries->runners,
@@ -41,6 +41,7 @@ static int fill_folder(struct runner *runner, struct job *job, struct error *err
     job->readable = NULL;
     if (folder_copy(made, runner->folder.path, err))
         return -1;
+    folder_remove(runner->input_path);
     return file_write(runner->input_path, line, strlen(line), err);
 }
 
@@ -167,6 +168,7 @@ const struct call_style PROGRAM_STYLE = {
     .run_series = run_series,
     .early_end = "",
     .one_call_per_process = true,
+    .writes_files = true,
     /* It has no vectors to pin, and no earlier call whose memory it could recycle. */
     .has_timed_condition = false,
     /* CUDA's runtime is linked into it, whether or not it has a kernel. */

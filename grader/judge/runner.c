@@ -152,7 +152,15 @@ static int reap(struct runner *runner, double limit_ms, struct error *err)
     runner->ending = runner->child.outcome.ending;
     free(runner->how_it_ended);
     runner->how_it_ended = outcome_describe(&runner->child.outcome, &limits);
-    return status;
+    /* The sandbox was set up, but the kernel refused the program, which a Makefile can bring about.
+     */
+    const char *said = buffer_text(&runner->child.outcome.output);
+    if (!status || !text_starts(said, "bwrap: execvp "))
+        return status;
+    const char *cause = strrchr(said, ':') + 1;
+    free(runner->how_it_ended);
+    runner->how_it_ended = xasprintf("could not be loaded:%.*s", (int)strcspn(cause, "\n"), cause);
+    return 0;
 }
 
 static int finish_request(struct runner *runner, const struct waiting *waiting, double start_ms,

@@ -1,7 +1,5 @@
 #include "judge/slot.h"
 
-#include "base/scratch.h"
-
 size_t slot_count(const struct machine *machine)
 {
     return machine->gpus.count ? machine->gpus.count : 1;
@@ -40,21 +38,4 @@ struct job slot_job(const struct gpu_slot *slot, const struct machine *machine, 
     job.environment = &slot->environment;
     job.threads_only = true;
     return job;
-}
-
-int slot_check_gpu(const struct gpu_slot *slot, const struct machine *machine, struct error *err)
-{
-    if (!slot->gpu)
-        return 0;
-    SCOPED_SCRATCH struct scratch scratch = {0};
-    SCOPED_LIST struct list argv = {0};
-    if (scratch_make(&scratch, err))
-        return -1;
-    list_addf(&argv, "%s/canary", machine->harness);
-    struct job job = slot_job(slot, machine, scratch.path, &argv, &argv);
-    job.environment = &slot->light_environment;
-    if (sandbox_run_tool(&job, NULL, err))
-        return error_set(err, "the GPU %s cannot run even a program that is known to be right: %s",
-                         slot->gpu->uuid, err->text);
-    return 0;
 }

@@ -27,7 +27,4 @@ void slot_close(struct gpu_slot *slot);
 struct job slot_job(const struct gpu_slot *slot, const struct machine *machine, const char *folder,
                     const struct list *argv, const struct list *readable);
 
-/* Fails unless a program that is known to be right runs on the slot's GPU. */
-int slot_check_gpu(const struct gpu_slot *slot, const struct machine *machine, struct error *err);
-
 #endif

@@ -11,10 +11,11 @@
 struct call_style {
     struct harness_recipe harness;
 
-    /* Fills binaries->build and binaries->runners. If the build as a whole fails, it sets
-     * build.failure; it gives the verdicts itself where only an exercise's runner is missing. */
+    /* Fills binaries->build and binaries->runners, for the exercises that the result wants. It sets
+     * build.failure if the build as a whole fails, and build.link_failure if a runner is missing.
+     */
     int (*build)(struct binaries *binaries, const struct compiler *compiler,
-                 const struct origin *origin, struct run_result *result, struct error *err);
+                 const struct origin *origin, const struct run_result *result, struct error *err);
 
     /* Adds the words that start the built program. */
     void (*add_command)(struct list *argv, const struct assignment *assignment,
@@ -33,6 +34,7 @@ struct call_style {
 
     const char *early_end;     /* follows "the program exited" if it did so without an answer */
     bool one_call_per_process; /* a runner ends after its call */
+    bool writes_files;         /* its output is a file, so a full disk can spoil it */
     bool has_timed_condition;  /* CONDITION_TIMED pins its vectors and recycles its memory */
     bool imports_show_kernels; /* an object that imports nothing of CUDA has no kernel */
     bool idleness_is_evidence; /* an honest solution keeps the GPU busy during the call */

@@ -29,19 +29,24 @@ static bool wants_round(const struct trial *trial, const struct case_result *out
            (case_is_open(outcome) || (is_rankable(trial, outcome) && !timing_will_do(&timing)));
 }
 
-/* After a failure: does it show in a fresh runner, and under ordinary conditions too? */
-static int retry(struct session *session, struct series_plan plan, bool was_fresh,
+/* After a failure: does it show again, and under ordinary conditions too? */
+static int retry(struct trial *trial, struct series_plan plan, bool was_fresh,
                  struct series *series, struct case_result *outcome, struct error *err)
 {
-    plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
-    if (!was_fresh || series->judgement.never_started) {
+    struct session *session = trial_session(trial, outcome->test->exercise);
+    const struct judgement *judgement = &series->judgement;
+    struct tries tries = {outcome->test, .is_fresh = was_fresh};
+    if (blame_weigh(trial, &tries, judgement, err))
+        return -1;
+    while (tries.again) {
+        plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
         session_restart(session);
-        if (series_run(session, &plan, series, err))
+        if (series_run(session, &plan, series, err) || blame_weigh(trial, &tries, judgement, err))
             return -1;
     }
-    const struct judgement *judgement = &series->judgement;
     if (!verdict_is_failure(judgement->verdict) || judgement->verdict == VERDICT_TIMED_OUT ||
-        judgement->never_started || !session->runner.judging->machine->style->has_timed_condition)
+        judgement->never_started || !trial->judging->machine->style->has_timed_condition ||
+        blame_defers(trial, judgement))
         return 0;
 
     struct series ordinary;
@@ -74,16 +79,18 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
     bool fresh = session_is_fresh(session);
     if (series_run(session, &plan, &series, err))
         return -1;
-    if (verdict_is_failure(series.judgement.verdict) && !trial_defers(trial, &series.judgement) &&
-        retry(session, plan, fresh, &series, outcome, err))
+    if (verdict_is_failure(series.judgement.verdict) && !blame_defers(trial, &series.judgement) &&
+        retry(trial, plan, fresh, &series, outcome, err))
         return -1;
-    if (trial_defers(trial, &series.judgement))
+    if (blame_defers(trial, &series.judgement))
         return 0;
     if (series.judgement.never_started && !case_is_open(outcome))
         return error_set(err, "a runner that had started before did not: %s",
                          series.judgement.detail);
-    if (series.judgement.never_started)
-        return trial_blame_start(trial, test->exercise, &series.judgement, err);
+    if (series.judgement.never_started) {
+        trial_blame_start(trial, test->exercise, &series.judgement);
+        return 0;
+    }
 
     outcome->judgement = series.judgement;
     if (!is_rankable(trial, outcome))

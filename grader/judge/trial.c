@@ -1,5 +1,6 @@
 #include "judge/trial.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* On a shared GPU a slow call holds others up, and a time-out is tried again alone anyway. */
@@ -32,12 +33,6 @@ bool trial_takes_samples(const struct trial *trial, const struct testcase *test)
     return test->timed && options->rounds && (test->ranked || options->time_public);
 }
 
-bool trial_defers(const struct trial *trial, const struct judgement *judgement)
-{
-    return !trial->alone && (judgement->never_started || judgement->verdict == VERDICT_TIMED_OUT ||
-                             judgement->verdict == VERDICT_OUT_OF_MEMORY);
-}
-
 double trial_limit_ms(const struct trial *trial, const struct testcase *test)
 {
     const struct limits *limits = &trial->assignment->limits;
@@ -45,13 +40,18 @@ double trial_limit_ms(const struct trial *trial, const struct testcase *test)
     return trial->alone ? limit_ms : fmin(limit_ms, SHARED_LIMIT_MS);
 }
 
-int trial_blame_start(struct trial *trial, const struct exercise *exercise,
-                      const struct judgement *judgement, struct error *err)
+void trial_blame_start(struct trial *trial, const struct exercise *exercise,
+                       const struct judgement *judgement)
 {
-    if (slot_check_gpu(trial->judging->slot, trial->judging->machine, err))
-        return -1;
-    SCOPED_FREE char *detail = xasprintf(
-        "at start-up, before any call, as in a global's constructor: %s", judgement->detail);
+    /* The kernel ends a program that it has no room for with no more than SIGSEGV. */
+    uint64_t static_mib = trial->binaries->build.static_bytes >> 20;
+    SCOPED_FREE char *cause =
+        static_mib > (uint64_t)trial->assignment->limits.memory_mib
+            ? xasprintf("with global and static arrays of %" PRIu64 " MiB, more than the memory "
+                        "that it may use",
+                        static_mib)
+            : xstrdup("as in a global's constructor");
+    SCOPED_FREE char *detail =
+        xasprintf("at start-up, before any call, %s: %s", cause, judgement->detail);
     run_result_decide_rest(trial->result, exercise, judgement->verdict, detail);
-    return 0;
 }

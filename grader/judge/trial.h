@@ -15,6 +15,11 @@ struct trial {
     struct fixture *fixtures; /* for each case of the result; open for those that take samples */
     bool alone;               /* on the GPU, in this stage */
     bool *cleared;            /* for each exercise: without its launches it went wrong */
+
+    /* For blame.c. */
+    struct list proven_kinds; /* of failure: each has shown both before and after the canary */
+    bool canary_failed;       /* beside others on the GPU */
+    bool is_second_try;       /* the open cases were deferred, and the canary has passed since */
 };
 
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise);
@@ -27,16 +32,36 @@ bool case_is_open(const struct case_result *outcome);
 /* Whether the case is to be timed in rounds, and not just checked. */
 bool trial_takes_samples(const struct trial *trial, const struct testcase *test);
 
-/* Whether a neighbour on the GPU could have caused this failure, so that the case stays open. */
-bool trial_defers(const struct trial *trial, const struct judgement *judgement);
-
 /* The limit for one call of the case, in this stage. */
 double trial_limit_ms(const struct trial *trial, const struct testcase *test);
 
-/* To be called, alone on the GPU, when a runner did not even start. Fails if the machine is at
- * fault; otherwise gives the same verdict to the exercise's other open cases. */
-int trial_blame_start(struct trial *trial, const struct exercise *exercise,
-                      const struct judgement *judgement, struct error *err);
+/* Gives the verdict of a runner that does not even start to all of the exercise's open cases. */
+void trial_blame_start(struct trial *trial, const struct exercise *exercise,
+                       const struct judgement *judgement);
+
+/* blame.c: what is known about one case, from try to try. */
+struct tries {
+    const struct testcase *test;
+    bool is_fresh; /* the try is the first call in its process */
+    bool canary_passed, again;
+};
+
+/* To be called after each try. Sets again if a failure must show once more, in a fresh
+ * runner, before it counts. Fails if the machine is at fault. */
+int blame_weigh(struct trial *trial, struct tries *tries, const struct judgement *judgement,
+                struct error *err);
+
+/* Whether a neighbour on the GPU could have caused this failure, so that the case stays open. */
+bool blame_defers(const struct trial *trial, const struct judgement *judgement);
+
+/* Alone on the GPU: runs the canary and then the cases that stayed open, if there are any. */
+int blame_run_deferred(struct trial *trial, struct error *err);
+
+/* Of the failures that the machine could have caused, the case with the most output, or NULL. */
+const struct testcase *blame_find_largest(const struct trial *trial);
+
+/* Alone on the GPU, after the last case: fails if there is such a failure and the canary fails. */
+int blame_settle(struct trial *trial, struct error *err);
 
 /* untimed.c: every open case that takes no samples. */
 int untimed_run(struct trial *trial, struct error *err);

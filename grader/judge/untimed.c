@@ -10,21 +10,22 @@ static int call_once(struct trial *trial, struct fixture *fixture, struct judgem
     struct session *session = trial_session(trial, fixture->test->exercise);
     struct call call = {.fixture = fixture, .limit_ms = trial_limit_ms(trial, fixture->test)};
     bool fresh = session_is_fresh(session);
-    if (session_call(session, &call, judgement, err))
+    struct tries tries = {fixture->test, .is_fresh = fresh};
+    if (session_call(session, &call, judgement, err) || blame_weigh(trial, &tries, judgement, err))
         return -1;
-    if (!verdict_is_failure(judgement->verdict) || (fresh && !judgement->never_started) ||
-        trial_defers(trial, judgement))
+    if (!tries.again)
         return 0;
 
-    enum verdict first = judgement->verdict;
-    session_restart(session);
-    if (session_call(session, &call, judgement, err))
-        return -1;
+    while (tries.again) {
+        session_restart(session);
+        if (session_call(session, &call, judgement, err) ||
+            blame_weigh(trial, &tries, judgement, err))
+            return -1;
+    }
     if (judgement->verdict == VERDICT_PASSED && !fresh && !*judgement->warning)
         snprintf(judgement->warning, sizeof judgement->warning,
-                 "passed in a fresh process, but was %s after earlier cases: look for memory that "
-                 "is read before it is written, for static state, or for a race",
-                 verdict_name(first));
+                 "passed in a fresh process, but failed after earlier cases: look for memory that "
+                 "is read before it is written, for static state, or for a race");
     return 0;
 }
 
@@ -40,11 +41,12 @@ static int run_case(struct trial *trial, struct case_result *outcome, bool *star
     if (call_once(trial, &fixture, &judgement, err))
         return -1;
     *starts = !judgement.never_started;
-    if (trial_defers(trial, &judgement))
+    if (blame_defers(trial, &judgement))
         return 0;
-    if (!*starts)
-        return trial_blame_start(trial, outcome->test->exercise, &judgement, err);
-    outcome->judgement = judgement;
+    if (*starts)
+        outcome->judgement = judgement;
+    else
+        trial_blame_start(trial, outcome->test->exercise, &judgement);
     return 0;
 }
 
