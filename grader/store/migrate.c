@@ -55,7 +55,7 @@ static int read_pragma(sqlite3 *db, const char *pragma, int *value, struct error
 int migrate_check_whole(sqlite3 *db, struct error *err)
 {
     int is_whole;
-    if (read_pragma(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", &is_whole, err))
+    if (read_pragma(db, "SELECT quick_check = 'ok' FROM pragma_quick_check", &is_whole, err))
         return -1;
     return is_whole ? 0 : error_set(err, "it is damaged");
 }
