@@ -79,7 +79,7 @@ static struct group *group_for(struct groups *groups, const char *verdict, const
         struct group *group = &groups->items[i];
         if (!text_equal(group->verdict, verdict))
             continue;
-        if (cause ? text_equal(group->cause, cause) : !group->cause)
+        if (cause && group->cause ? text_equal(group->cause, cause) : !cause && !group->cause)
             return group;
         last = group;
         alike++;

@@ -27,8 +27,12 @@ static int write_reports(struct results *results, bool everything, struct error 
 
     SCOPED_UPDATE struct update update = {0};
     update_plan(results, &last, &update);
-    if (store_check(results->store, err) || student_pages_write(results, &update, err) ||
-        class_files_write(results, &update, err))
+    if (store_check(results->store, err))
+        return -1;
+    SCOPED_SECOND_PROCESS struct second_process process = {0};
+    student_pages_start(results, &update, &process);
+    if (class_files_write(results, &update, err) ||
+        student_pages_finish(results, &update, &process, err))
         return -1;
     return manifest_write(manifest_path, &update.manifest, err);
 }

@@ -12,12 +12,14 @@
 #include "scoreboard/private.h"
 #include "scoreboard/template.h"
 
+enum { WORTH_A_PROCESS = 50 }; /* students */
+
 static const struct kind {
     const char *template, *query, *folder;
 } kinds[] = {{"feedback.html", "feedback_student", "feedback"},
              {"student.html", "report_student", "staff/students"}};
 
-/* From student-top.html. Values are escaped, so nobody's text can look like it. */
+/* From both templates. Values are escaped, so nobody's text can look like it. */
 static const char BEFORE_RANK[] = "<dd id=\"rank\">";
 
 static char *page_path(const struct results *results, const struct kind *kind, const char *id)
@@ -45,10 +47,12 @@ static void fill_page(struct store *store, const char *query, struct template *t
         template_fill(template, store, row, page, NULL);
 }
 
-/* Both kinds go student by student, since one is slower to fill and the other to write. */
-static int write_stale_pages(struct results *results, const struct update *update,
-                             struct error *err)
+/* Takes students for as long as any are left. Both kinds go student by student, since one is slower
+ * to fill and the other to write. */
+static int write_stale_pages(struct results *results, struct second_process *process,
+                             const void *context, struct error *err)
 {
+    const struct update *update = context;
     SCOPED_TEMPLATE struct template *feedback = template_load(kinds[0].template, err);
     SCOPED_TEMPLATE struct template *for_staff = template_load(kinds[1].template, err);
     if (!feedback || !for_staff)
@@ -57,17 +61,29 @@ static int write_stale_pages(struct results *results, const struct update *updat
     struct page_writer writer = {0};
     SCOPED_CASE_LIST struct case_list cases = {0};
     case_list_load(results->store, &cases);
-    for (size_t i = 0; i < update->ids.count; i++)
-        for (size_t k = 0; update->pages[i] == PAGES_STALE && k < COUNT(kinds); k++) {
-            if (!k)
-                failures_group(results->store, &cases, i + 1);
+    for (size_t i; (i = second_process_next_item(process)) < update->ids.count;) {
+        if (update->pages[i] != PAGES_STALE)
+            continue;
+        failures_group(results->store, &cases, i + 1);
+        for (size_t k = 0; k < COUNT(kinds); k++) {
             SCOPED_FREE char *path = page_path(results, &kinds[k], update->ids.items[i]);
             SCOPED_BUFFER struct buffer page = {0};
             fill_page(results->store, kinds[k].query, templates[k], i + 1, &page);
             if (!store_check(results->store, err))
                 page_writer_add(&writer, path, &page);
         }
+    }
     return page_writer_finish(&writer, err) ? -1 : store_check(results->store, err);
+}
+
+void student_pages_start(struct results *results, const struct update *update,
+                         struct second_process *process)
+{
+    size_t stale = 0;
+    for (size_t i = 0; i < update->ids.count; i++)
+        stale += update->pages[i] == PAGES_STALE;
+    if (stale >= WORTH_A_PROCESS)
+        second_process_start(process, results, write_stale_pages, update);
 }
 
 /* Refuses a file with a second name, which is somebody's backup. */
@@ -114,9 +130,10 @@ static int set_ranks_and_sweep(struct results *results, const struct update *upd
     return 0;
 }
 
-int student_pages_write(struct results *results, struct update *update, struct error *err)
+int student_pages_finish(struct results *results, struct update *update,
+                         struct second_process *process, struct error *err)
 {
-    if (write_stale_pages(results, update, err))
+    if (write_stale_pages(results, process, update, err) || second_process_finish(process, err))
         return -1;
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (set_ranks_and_sweep(results, update, &kinds[i], err))

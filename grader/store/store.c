@@ -103,6 +103,45 @@ void store_close(struct store **handle)
     *handle = NULL;
 }
 
+struct store_image {
+    sqlite3 *db;
+    const char *path;
+};
+
+static bool copy_tables(sqlite3 *to, const char *to_name, sqlite3 *from, const char *from_name)
+{
+    sqlite3_backup *backup = sqlite3_backup_init(to, to_name, from, from_name);
+    bool done = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    return !sqlite3_backup_finish(backup) && done;
+}
+
+struct store_image *store_take_image(struct store *store)
+{
+    struct store_image *image = xcalloc(1, sizeof *image);
+    image->path = store->path;
+    if (sqlite3_open(":memory:", &image->db) || !copy_tables(image->db, "main", store->db, "temp"))
+        store_image_free(&image);
+    return image;
+}
+
+struct store *store_open_image(const struct store_image *image, struct error *err)
+{
+    struct store *store = store_open_existing(image->path, err);
+    if (store && !copy_tables(store->db, "temp", image->db, "main"))
+        fail(store, "copy the temporary tables", NULL);
+    if (store && store_check(store, err))
+        store_close(&store);
+    return store;
+}
+
+void store_image_free(struct store_image **image)
+{
+    if (*image)
+        sqlite3_close((*image)->db);
+    free(*image);
+    *image = NULL;
+}
+
 int store_check(struct store *store, struct error *err)
 {
     if (store->failed)

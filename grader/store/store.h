@@ -30,6 +30,15 @@ struct store *store_open(const char *path, struct error *err);
 struct store *store_open_existing(const char *path, struct error *err);
 void store_close(struct store **store);
 
+/* A connection must not be used across a fork. An image can be: it has a connection's temporary
+ * tables in memory, and opens as another connection to the same file that has them too. Taking
+ * one gives NULL if it fails. */
+struct store_image;
+#define SCOPED_STORE_IMAGE SCOPED(store_image_free)
+struct store_image *store_take_image(struct store *store);
+struct store *store_open_image(const struct store_image *image, struct error *err);
+void store_image_free(struct store_image **image);
+
 int store_check(struct store *store, struct error *err);
 
 /* Reads the whole file, and fails if any of it is damaged. */

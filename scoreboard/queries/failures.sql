@@ -16,16 +16,16 @@ SELECT student, run_id, outdated, backend = 'emulator' AS emulated, problem, fir
 FROM seen_students CROSS JOIN seen_problems p CROSS JOIN seen_problem_results r USING (student, problem)
 WHERE student = :student AND status = 'graded';
 
--- A wrong answer's message says where it went wrong, and not why.
+-- A wrong answer's message says where it went wrong, and not why. A problem's public cases come first.
 -- name: failures_troubles
 SELECT slot, verdict, verdict NOT IN ('passed', 'needs_gpu', 'not_run') AS is_failure,
        iif(hidden OR verdict = 'wrong_answer', '', (
            SELECT iif(verdict = 'passed', warning, detail) FROM verdicts
            WHERE run_id = :run_id AND problem = c.problem AND case_name = c.case_name)) AS message
-FROM seen_troubles CROSS JOIN seen_cases c USING (slot)
-WHERE student = :student AND slot BETWEEN :first_slot AND :last_slot
+FROM seen_troubles t CROSS JOIN seen_cases c USING (slot)
+WHERE student = :student AND t.slot BETWEEN :first_slot AND :last_slot
   AND NOT (hidden AND verdict = 'passed')
-ORDER BY hidden, slot;
+ORDER BY t.slot;
 
 -- name: failures_add
 INSERT INTO page_failures

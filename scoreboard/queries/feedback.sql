@@ -99,9 +99,9 @@ FROM json_each(:slots) CROSS JOIN seen_cases c ON slot = value LEFT JOIN verdict
 WHERE slot <> :example AND NOT hidden;
 
 -- name: feedback_passed
-SELECT group_concat(case_name, ', ') AS names FROM seen_cases
-WHERE slot BETWEEN :first_slot AND :last_slot
-  AND slot NOT IN (SELECT slot FROM seen_troubles WHERE student = :student AND verdict <> 'passed');
+SELECT group_concat(case_name, ', ') AS names
+FROM seen_cases c LEFT JOIN seen_troubles t ON student = :student AND t.slot = c.slot
+WHERE c.slot BETWEEN :first_slot AND :last_slot AND coalesce(verdict, 'passed') = 'passed';
 
 -- name: feedback_remarks
 SELECT case_name, text FROM remarks r CROSS JOIN seen_cases USING (problem, case_name)

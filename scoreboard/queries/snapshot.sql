@@ -30,6 +30,8 @@ SELECT row_number() OVER (ORDER BY p.position, c.position), c.problem, c.name, h
 FROM case_versions c JOIN problems p ON p.name = c.problem
 WHERE cases_version = (SELECT value FROM settings WHERE key = 'cases_version');
 
+CREATE INDEX temp.seen_cases_timed ON seen_cases (timed);
+
 CREATE TEMP TABLE seen_problems AS
 SELECT name AS problem, position, points AS max_base, bonus AS max_bonus, count(*) AS cases_total,
        min(slot) AS first_slot, max(slot) AS last_slot
@@ -121,12 +123,22 @@ SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r
 FROM seen_students s CROSS JOIN seen_cases c
 CROSS JOIN case_results r USING (student_id, problem, case_name)
 LEFT JOIN case_ranks USING (student_id, problem, case_name)
-WHERE s.student = :student AND (c.timed OR :all_cases);
+WHERE s.student = :student AND c.timed >= 1 - :all_cases;
 
+-- Each of the first two reads an index of just those verdicts.
 INSERT INTO seen_troubles
-SELECT student, slot, coalesce(verdict, 'not_run'), warning <> ''
+SELECT student, slot, verdict, warning <> ''
+FROM seen_students s CROSS JOIN verdicts v INDEXED BY verdicts_not_passed USING (run_id)
+CROSS JOIN seen_cases USING (problem, case_name) WHERE student = :student AND verdict <> 'passed'
+UNION ALL
+SELECT student, slot, verdict, 1
+FROM seen_students s CROSS JOIN verdicts v INDEXED BY verdicts_warned USING (run_id)
+CROSS JOIN seen_cases USING (problem, case_name)
+WHERE student = :student AND warning <> '' AND verdict = 'passed'
+UNION ALL
+SELECT student, slot, 'not_run', NULL
 FROM seen_students s CROSS JOIN seen_cases LEFT JOIN verdicts USING (run_id, problem, case_name)
-WHERE student = :student AND s.run_id IS NOT NULL AND (verdict IS NOT 'passed' OR warning <> '');
+WHERE student = :student AND outdated AND verdict IS NULL;
 
 INSERT INTO seen_explanations
 SELECT student, e.position, e.kind, e.subject, e.points, e.text

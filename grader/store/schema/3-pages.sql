@@ -14,3 +14,6 @@ SET ranked_ms = max(low_ms, median_ms / 1.08), reach_ms = min(high_ms, median_ms
     rounded_bonus = round(k.bonus, 2)
 FROM scores s JOIN timings t USING (run_id)
 WHERE s.student_id = k.student_id AND (t.problem, t.case_name) = (k.problem, k.case_name);
+
+-- With verdicts_not_passed, this spares the reports from reading every verdict.
+CREATE INDEX verdicts_warned ON verdicts (run_id) WHERE warning <> '';
