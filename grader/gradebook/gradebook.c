@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/files.h"
+#include "gradebook/copies.h"
 #include "gradebook/late_budget.h"
 #include "gradebook/save.h"
 #include "gradebook/versions.h"
@@ -77,6 +78,18 @@ static int score(const struct gradebook *gradebook, struct scored_class *class, 
     warn_of_unknown_rules(class, gradebook->assignment->config.path);
     if (late_budget_apply(gradebook, &class->people, err))
         return -1;
+    copies_read(store, class);
+    score_class(&class->arena, &class->facts, &class->grades);
+    return 0;
+}
+
+/* Scoring says which attempts to compare. The pairs cost no point, so they cannot change that. */
+static int compare(const struct gradebook *gradebook, struct scored_class *class, struct error *err)
+{
+    int replaced = copies_update(gradebook, class, err);
+    if (replaced <= 0)
+        return replaced;
+    copies_read(gradebook->results->store, class);
     score_class(&class->arena, &class->facts, &class->grades);
     return 0;
 }
@@ -103,7 +116,7 @@ int gradebook_update(const struct gradebook *gradebook, struct error *err)
     struct store *store = gradebook->results->store;
     SCOPED_SCORED_CLASS struct scored_class class = {0};
     store_begin(store);
-    int status = score(gradebook, &class, err);
+    int status = score(gradebook, &class, err) ? -1 : compare(gradebook, &class, err);
     if (!status) {
         save_class(store, &class);
         save_previews(gradebook, &class);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/fingerprint.h"
+#include "score/copying.h"
 #include "score/entrant.h"
 #include "score/lateness.h"
 #include "score/runs.h"
@@ -100,7 +101,7 @@ static void put_findings(struct student_rows *rows, int attempt, const struct fi
             BIND("rule", standing->rule), BIND("severity", severity_name(standing->severity)),
             BIND("found_severity", severity_name(finding->found.severity)),
             BIND("detail", standing->detail), BIND("staff_detail", finding->staff_detail),
-            BIND("points", finding->points),
+            BIND("points", finding->points), BIND("staff_only", copying_is_unconfirmed(finding)),
             BIND("ruling_id", finding->ruling ? finding->ruling->id : 0));
     }
 }

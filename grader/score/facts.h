@@ -88,6 +88,13 @@ struct run_list {
     size_t count;
 };
 
+/* Other work that an attempt's source is much like. */
+struct likeness_facts {
+    const char *other;      /* a classmate's id, a team, or a known solution */
+    int share, other_share; /* the percentage of each one's own code that matches */
+    bool is_identical;
+};
+
 struct attempt_facts {
     int number;
     int64_t upload_id;
@@ -105,6 +112,8 @@ struct attempt_facts {
     const char *trouble; /* the fault that last kept it from being judged */
     const char *run_key; /* the same for attempts that have the same runs, now and in future */
     struct run_list runs, upload_runs;
+    struct likeness_facts *likenesses; /* the closest first */
+    size_t likeness_count;
 };
 
 enum ruling_action { RULING_RAISE, RULING_CONFIRM, RULING_DISMISS };
@@ -127,8 +136,9 @@ struct mark_facts {
 
 struct student_facts {
     const char *id, *name;
-    bool is_enrolled;   /* on the roster, or there is none */
-    const char *excuse; /* NULL unless they are excused */
+    bool is_enrolled;      /* on the roster, or there is none */
+    const char *excuse;    /* NULL unless they are excused */
+    const char *dispelled; /* the doubt that staff have looked into and found nothing; or NULL */
     bool has_extension;
     int64_t due_at;
     int free_late_days;       /* what the term's earlier assignments have left of their budget */
@@ -146,6 +156,7 @@ struct entrant_facts {
     struct ruling_facts *rulings; /* oldest first */
     size_t ruling_count;
     const char *doubt; /* why they may have handed in work that cannot be seen; or NULL */
+    bool has_report;   /* a whole PDF came beside their work */
 };
 
 struct release_facts {

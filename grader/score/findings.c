@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-#include "base/map.h"
 #include "score/lateness.h"
-
-enum { MOST_NAMED = 8 };
 
 static struct finding_grade *find(const struct findings *findings, const char *problem,
                                   const char *rule)
@@ -99,69 +96,4 @@ bool findings_withhold(const struct findings *findings, const char *problem)
             return true;
     }
     return false;
-}
-
-/* The entrants who have handed in one source. */
-struct authors {
-    const struct entrant_facts **items;
-    size_t count;
-};
-
-/* An untouched starter passes no ordinary case, so handing it in is never taken for copying. */
-static const char *comparable_source(const struct attempt_grade *attempt, size_t problem_count)
-{
-    for (size_t i = 0; attempt->problems && i < problem_count; i++)
-        if (attempt->problems[i].tally.passed_ordinary && *attempt->run->source_digest)
-            return attempt->run->source_digest;
-    return NULL;
-}
-
-static const char *name_others(struct arena *arena, const struct authors *authors,
-                               const struct entrant_facts *own)
-{
-    SCOPED_BUFFER struct buffer text = {0};
-    size_t named = 0;
-    for (size_t i = 0; i < authors->count && named < MOST_NAMED; i++) {
-        const struct entrant_facts *other = authors->items[i];
-        if (other != own)
-            buffer_printf(&text, "%s%s", named++ ? ", " : "the same as ",
-                          *other->team ? other->team : other->students[0]->id);
-    }
-    if (authors->count - 1 > named)
-        buffer_printf(&text, " and %zu more", authors->count - 1 - named);
-    return arena_text(arena, buffer_text(&text));
-}
-
-static void add_author(struct map *sources, const char *source, const struct entrant_facts *entrant)
-{
-    struct authors *authors = map_get(sources, source);
-    if (!authors)
-        map_set(sources, source, authors = ARENA_NEW(sources->arena, struct authors, 1));
-    if (!authors->count || authors->items[authors->count - 1] != entrant)
-        *ARENA_ADD(sources->arena, authors->items, authors->count) = entrant;
-}
-
-void findings_add_identical(struct arena *arena, struct grade *grades, size_t count,
-                            size_t problem_count)
-{
-    static const struct evidence_facts IDENTICAL = {
-        "", "identical", "the source is identical to that of another submission", SEVERITY_REVIEW};
-    struct map sources = {.arena = arena};
-    for (struct grade *grade = grades; grade < grades + count; grade++)
-        for (size_t i = 0; i < grade->facts->attempt_count; i++) {
-            const char *source = comparable_source(&grade->attempts[i], problem_count);
-            if (source)
-                add_author(&sources, source, grade->facts);
-        }
-    for (struct grade *grade = grades; grade < grades + count; grade++)
-        for (size_t i = 0; i < grade->facts->attempt_count; i++) {
-            struct attempt_grade *attempt = &grade->attempts[i];
-            const char *source = comparable_source(attempt, problem_count);
-            const struct authors *authors = source ? map_get(&sources, source) : NULL;
-            if (!authors || authors->count < 2)
-                continue;
-            findings_add(arena, &attempt->findings, IDENTICAL)->staff_detail =
-                name_others(arena, authors, grade->facts);
-            findings_apply_rulings(arena, &attempt->findings, grade->facts, attempt->facts);
-        }
 }

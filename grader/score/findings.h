@@ -20,8 +20,4 @@ bool finding_is_dismissed(const struct finding_grade *finding);
 /* Whether a violation stands against the problem, or against the whole assignment. */
 bool findings_withhold(const struct findings *findings, const char *problem);
 
-/* Adds the finding `identical` wherever two entrants' sources are the same, byte for byte. */
-void findings_add_identical(struct arena *arena, struct grade *grades, size_t count,
-                            size_t problem_count);
-
 #endif

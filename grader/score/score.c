@@ -1,7 +1,7 @@
 #include "score/score.h"
 
+#include "score/copying.h"
 #include "score/entrant.h"
-#include "score/findings.h"
 #include "score/standings.h"
 #include "score/totals.h"
 
@@ -13,7 +13,7 @@ void score_class(struct arena *arena, const struct class_facts *class, struct cl
     *out = (struct class_grades){.entrants = grades};
     for (size_t i = 0; i < class->entrant_count; i++)
         score_entrant(arena, assignment, &class->entrants[i], &grades[i]);
-    findings_add_identical(arena, grades, class->entrant_count, assignment->problem_count);
+    copying_add_findings(arena, grades, class->entrant_count, assignment->problem_count);
 
     for (struct grade *grade = grades; grade < end; grade++) {
         const struct entrant_facts *entrant = grade->facts;

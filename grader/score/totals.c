@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "score/copying.h"
 #include "score/entrant.h"
 #include "score/findings.h"
 
@@ -222,6 +223,8 @@ static void add_notes(const struct statement *statement)
     note_attempts(statement);
     for (size_t i = 0; i < student->findings.count; i++) {
         const struct finding_grade *finding = &student->findings.items[i];
+        if (copying_is_unconfirmed(finding))
+            continue;
         if (finding->standing.severity != SEVERITY_DEDUCTION || finding_is_dismissed(finding))
             note_finding(statement, finding);
     }

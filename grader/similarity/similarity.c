@@ -4,7 +4,7 @@
 
 /* When one work is like another: so many of its own tokens are in it, and either so large a
  * percentage of them, or so many that no padding of both can excuse it. */
-enum { FEWEST_TOKENS = 150, LEAST_SHARE = 40, TOKENS_AT_ANY_SHARE = 600 };
+enum { FEWEST_TOKENS = 120, LEAST_SHARE = 33, TOKENS_AT_ANY_SHARE = 600 };
 
 /* When two are so alike as a whole that they count as one in telling what is common. */
 enum { RELATIVE_SHARE = 80, RELATIVE_SHARE_OF_OTHER = 40 };

@@ -55,7 +55,7 @@ VALUES (:student_id, :problem, :case_name, nullif(:rank, 0), iif(:rank, :field, 
 -- name: save_finding
 INSERT INTO score_findings
 VALUES (:student_id, :attempt, :problem, :rule, :severity, :found_severity, :detail, :staff_detail,
-        :points, nullif(:ruling_id, 0));
+        :points, nullif(:ruling_id, 0), :staff_only);
 
 -- name: save_decision
 INSERT INTO score_decisions VALUES (:student_id, :decision_id, :is_mark, :points);
