@@ -18,7 +18,8 @@ setup_file() {
 
 @test "std::sort on the last 32 elements and no launch for tiny inputs are no finding" {
     same "$(about 2 kth/tiny verdict) $(about 2 kth/ordinary verdict)" "passed passed"
-    same "$(sql "$RESULTS" "SELECT count(*) FROM findings WHERE student_id = '2'")" 0
+    # The two programs are put together from the same parts.
+    same "$(sql "$RESULTS" "SELECT rule FROM findings WHERE student_id = '2' AND rule <> 'similar'")" ''
 }
 
 @test "attention in half precision is wrong" {
