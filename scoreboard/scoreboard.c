@@ -5,6 +5,7 @@
 
 #include "base/paths.h"
 #include "scoreboard/class_files.h"
+#include "scoreboard/pair_pages.h"
 #include "scoreboard/student_pages.h"
 
 /* Of two writers at once, the one with the older snapshot must not be the last to finish. */
@@ -31,7 +32,7 @@ static int write_reports(struct results *results, bool everything, struct error 
         return -1;
     SCOPED_SECOND_PROCESS struct second_process process = {0};
     student_pages_start(results, &update, &process);
-    if (class_files_write(results, &update, err) ||
+    if (class_files_write(results, &update, err) || pair_pages_write(results, everything, err) ||
         student_pages_finish(results, &update, &process, err))
         return -1;
     return manifest_write(manifest_path, &update.manifest, err);

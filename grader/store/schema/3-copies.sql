@@ -53,14 +53,11 @@ JOIN pair_sides other ON other.page = own.page AND other.side = 1 - own.side
 LEFT JOIN students mate ON mate.id = other.entrant
 LEFT JOIN known_solutions k ON k.id = other.known_id;
 
--- A suspicion of copying is kept from the student, also in the grades that are already there.
+-- A suspicion of copying is kept from the student.
 ALTER TABLE score_findings ADD staff_only INTEGER NOT NULL DEFAULT 0;
 UPDATE score_findings SET staff_only = 1
 WHERE rule IN ('identical', 'similar')
   AND (severity = 'review' OR ruling_id IN (SELECT id FROM decisions WHERE action = 'dismiss'));
-DELETE FROM score_lines WHERE kind = 'note' AND (student_id, subject) IN (
-    SELECT student_id, rule FROM score_findings JOIN scores USING (student_id, attempt)
-    WHERE staff_only);
 
 DROP VIEW findings;
 DROP VIEW all_findings;
