@@ -53,9 +53,9 @@ SELECT title, '../' AS up, NULL AS graded_on, :number AS number, :rows AS rows, 
 FROM seen_class LEFT JOIN seen_pairs;
 
 -- name: pairs_lists
-WITH RECURSIVE lists (list) AS (SELECT 1 UNION ALL SELECT list + 1 FROM lists WHERE list < :lists)
-SELECT list, iif(list = 1, 'index', 'index-' || list) AS file, list = :number AS is_current
-FROM lists;
+SELECT place AS list, iif(place = 1, 'index', 'index-' || place) AS file,
+       place = :number AS is_current
+FROM seen_pairs WHERE place <= :lists ORDER BY place;
 
 -- name: pairs_rings
 SELECT ring, min(place) AS first_place, max(place) AS last_place FROM seen_pairs
