@@ -69,7 +69,7 @@ CREATE TEMP TABLE seen_troubles (
     student INTEGER, slot INTEGER, verdict, warned, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 CREATE TEMP TABLE seen_findings AS
-SELECT student, entrant, f.*, rule IN ('identical', 'similar') AND (severity = 'review' OR ruling = 'dismissed') AS staff_only FROM all_findings f JOIN seen_students USING (student_id);
+SELECT student, entrant, f.* FROM all_findings f JOIN seen_students USING (student_id);
 CREATE INDEX temp.seen_findings_by_student ON seen_findings (student);
 
 CREATE TEMP TABLE seen_explanations (
