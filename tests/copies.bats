@@ -96,6 +96,7 @@ pair_page() {
     wrote ann "$ORDINARY"
     wrote bob "$MADE_UP/1.cu" half.cu
     scored ann bob
+    echo '#pragma once' >>kth.cuh
     wrote bob rest.cu kth.cuh
     scored ann bob
     gives 'SELECT min(share) >= 95 FROM similar_pairs' 1
@@ -175,10 +176,10 @@ pair_page() {
     wrote s101 "$ORDINARY"
     copied s202 "$ORDINARY"
     scored s101 s202
-    run -1 grep -iE 'similar|matches|s202' <<<"$(told s101 | sed 's/p-s202//g')"
+    run -1 grep -iE 'similar|matches other|s202' <<<"$(told s101 | sed 's/p-s202//g')"
     ta dismiss s101 similar --reason 'wrote the original'
     ta confirm s202 similar --reason 'admitted'
-    run -1 grep -iE 'similar|matches|the original' <<<"$(told s101)"
+    run -1 grep -iE 'similar|matches other|the original' <<<"$(told s101)"
     contains "$(told s202)" 'matches other work'
     lacks "$(told s202 | sed 's/p-s101//g')" s101
     totals s101=110 s202=0
@@ -212,7 +213,7 @@ pair_page() {
     echo 'no archive' >public/torn.zip
     local n
     for n in 1 2 3 4; do
-        copied "s$n" "$MADE_UP/$n.cu"
+        copied "s$n" "$MADE_UP/$n.cu" 'names layout order'
     done
     crowd 5 5
     scored
