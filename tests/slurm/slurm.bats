@@ -6,15 +6,18 @@ load ../helpers
 # shellcheck source=tests/mock-gpu/class.bash
 source "$ROOT/tests/mock-gpu/class.bash"
 
+# A job has two students, and the second keeps it busy while a test disturbs it. A failed build is
+# never cached, so only the first test has the typo.
 setup_file() {
-    class_prepare "$BATS_FILE_TMPDIR/class" Good Crash Wrong Typo Slow Good
+    class_prepare "$BATS_FILE_TMPDIR/class" Wrong Good Crash Slow Typo
 }
 
 setup() {
     mkdir "$BATS_TEST_TMPDIR/a TA's course"
     cd "$BATS_TEST_TMPDIR/a TA's course" || return
     class_copy
-    printf '%s\n' '[slurm]' 'partition = teaching' 'account = hpc101' 'submissions_per_job = 3' \
+    rm drop/*Typo*
+    printf '%s\n' '[slurm]' 'partition = teaching' 'account = hpc101' 'submissions_per_job = 2' \
         >>cases/twice/assignment.ini
     mock_machine "$CLUSTER/node1" 1
     mock_machine "$CLUSTER/node2" 1
@@ -48,9 +51,9 @@ every_card() {
 
 # Starts a grading whose jobs are slow, and returns when they have a first result.
 begin_slowly() {
-    every_card slow 200
+    every_card slow 300
     grade_behind log
-    await grep -q '^\[1/6\]' log
+    await grep -q '^\[1/4\]' log
 }
 
 finish() {
@@ -60,9 +63,10 @@ finish() {
 }
 
 @test "a class gets the same verdicts through Slurm as locally, from both nodes" {
+    cp "$CLASS"/drop/*Typo* drop
     run grade
     same "$status" 0
-    contains "$output" 'Submitted 2 jobs'
+    contains "$output" 'Submitted 3 jobs'
     contains "$output" 'on node1'
     contains "$output" 'on node2'
     contains "$(scontrol show job --oneliner | tail -n 1)" 'Account=hpc101'
@@ -78,7 +82,7 @@ finish() {
     begin_slowly
     scancel "$(running_jobs | head -n 1)"
     finish
-    same "$(sed -n '/^Judging 6/,$p' log | grep -o '^Submitted . jobs\?' | paste -sd ,)" \
+    same "$(sed -n '/^Judging 4/,$p' log | grep -o '^Submitted . jobs\?' | paste -sd ,)" \
         'Submitted 2 jobs,Submitted 1 job'
     all_is_well
 }
@@ -88,7 +92,7 @@ finish() {
     scontrol requeue "$(running_jobs | head -n 1)"
     finish
     contains "$(cat results/slurm/logs/*.log)" REQUEUE
-    same "$(sed -n '/^Judging 6/,$p' log | grep -c ^Submitted)" 1
+    same "$(sed -n '/^Judging 4/,$p' log | grep -c ^Submitted)" 1
     all_is_well
 }
 
@@ -110,7 +114,7 @@ finish() {
     rm bin/squeue
     every_card busy 0
     finish
-    same "$(sed -n '/^Judging 6/,$p' log | grep -c ^Submitted)" 1
+    same "$(sed -n '/^Judging 4/,$p' log | grep -c ^Submitted)" 1
     all_is_well
 }
 
@@ -142,7 +146,7 @@ finish() {
     run grade
     same "$status" 0
     lacks "$output" Submitted
-    same "$(sql results "SELECT count(*) FROM runs WHERE state = 'proposed'")" 6
+    same "$(sql results "SELECT count(*) FROM runs WHERE state = 'proposed'")" 4
 }
 
 @test "jobs for cases that have changed since are cancelled" {
@@ -156,7 +160,7 @@ finish() {
     same "$status" 0
     contains "$output" 'Cancelling the jobs'
     same "$(sql results 'SELECT count(*), count(DISTINCT cases_version) FROM counting_runs
-                         JOIN runs ON runs.id = run_id')" '6|1'
+                         JOIN runs ON runs.id = run_id')" '4|1'
 }
 
 @test "a batch of another version is refused here, and dropped under Slurm" {
@@ -209,7 +213,7 @@ finish() {
 }
 
 @test "the staff run, the control and further timing go through Slurm, and a slow node shows" {
-    rm drop/10[2346]*
+    rm drop/10[13]*
     TIMING=()
     grade --no-timing
     grade_behind log --drift 1000
@@ -220,7 +224,7 @@ finish() {
     contains "$(cat log)" 'Timing 2 submissions further'
     same "$(sql results 'SELECT max(drift) > 10 FROM controls')" 1
     same "$(sql results "SELECT student_id, rank FROM case_results WHERE case_name = 'timed'
-                         ORDER BY 1" | paste -sd ' ')" '101|1 105|2'
+                         ORDER BY 1" | paste -sd ' ')" '102|1 104|2'
 }
 
 @test "a request that Slurm refuses says where to mend it" {
@@ -228,7 +232,7 @@ finish() {
     same "$status" 2
     contains "$output" 'invalid partition'
     contains "$output" 'The section [slurm]'
-    same "$(pending)" 6
+    same "$(pending)" 4
     [[ ! -e results/slurm/batch ]]
     grade
 }
@@ -238,7 +242,7 @@ finish() {
     home=$BATS_TEST_TMPDIR
     tar xf twice-handout.tar.gz -C "$home"
     printf '%s\n' 'CFLAGS = -O0' 'override EMULATOR_FLAGS = -fPIC' >"$home/twice/cugrade/config.mk"
-    run make -C "$home/twice" selfcheck SLURM=1 "SRC=$PWD/drop/101-Sample Good.cu"
+    run make -C "$home/twice" selfcheck SLURM=1 "SRC=$PWD/drop/102-Sample Good.cu"
     same "$status" 0
     contains "$output" 'Mock GPU'
     run make -C "$home/twice" selfcheck SLURM=1
