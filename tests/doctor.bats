@@ -3,18 +3,12 @@
 
 load helpers
 load mock-gpu/machine
-
-# fake NAME SCRIPT: a program that comes first on PATH.
-fake() {
-    printf '#!/bin/sh\n%s\n' "$2" >"$BATS_TEST_TMPDIR/$1"
-    chmod +x "$BATS_TEST_TMPDIR/$1"
-    PATH=$BATS_TEST_TMPDIR:$PATH
-}
+load stand-ins
 
 @test "a machine that passes the other tests has nothing broken" {
     run cugrade doctor
     same "$status" 0
-    for subject in nvcc 'host compiler' sandbox 'temporary files'; do
+    for subject in nvcc 'host compiler' SQLite sandbox 'temporary files'; do
         contains "$output" "ok      $subject"
     done
     if has_gpu; then
@@ -27,13 +21,15 @@ fake() {
 
 @test "a GPU counts only if it runs a kernel" {
     mock_machine "$BATS_TEST_TMPDIR/machine" 2
+    echo 1 >"$MACHINE/exclusive-0"
     run cugrade doctor
-    contains "$output" "ok      GPU                 2 x Mock GPU"
+    contains "$output" "ok      GPU                 2 x Mock GPU 0, compute capability 8.0, in exclusive-process mode"
     contains "$output" "can run and time every case"
     echo 1 >"$MACHINE/lost-0"
     run cugrade doctor
     same "$status" 1
     contains "$output" "BROKEN  GPU"
+    mock_machine_remove
 }
 
 @test "without nvcc it says where to get one, and still looks at the sandbox" {
@@ -51,6 +47,23 @@ fake() {
     same "$status" 1
     contains "$output" "BROKEN  host compiler"
     contains "$output" "unsupported GNU version"
+}
+
+@test "an nvcc that fails only on the standard headers, as 11.5 does with gcc 11, is found" {
+    echo "#error parameter packs not expanded with '...'" >"$BATS_TEST_TMPDIR/functional"
+    fake nvcc "[ \$1 != --version ] || exec echo 'Cuda compilation tools, release 11.5, V11.5.119'
+               exec '$(command -v nvcc)' -I'$BATS_TEST_TMPDIR' \"\$@\""
+    run cugrade doctor
+    same "$status" 1
+    contains "${output#*BROKEN  host compiler}" "parameter packs not expanded"
+    contains "$output" "Install CUDA 12"
+}
+
+@test "a host compiler that is another in the sandbox is found" {
+    fake gcc "exec '$(command -v gcc)' \${CHOSEN:+-w -D__VERSION__='\"99\"'} \"\$@\""
+    CHOSEN=yes run cugrade doctor
+    same "$status" 1
+    contains "${output#*BROKEN  sandbox}" "in it, and 99 outside"
 }
 
 @test "a sandbox that cannot start is quoted, with a remedy" {

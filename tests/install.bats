@@ -3,6 +3,7 @@
 
 load helpers
 load installed
+load stand-ins
 
 setup_file() {
     start_course
@@ -120,4 +121,20 @@ CODE
     same "$(PATH=$fakes:$PATH "$ROOT/scripts/install-deps")" "Nothing is missing."
     same "$(ABSENT=libcsv-dev PATH=$fakes:$PATH "$ROOT/scripts/install-deps" --dry-run)" \
         "Missing: libcsv-dev"
+}
+
+@test "install-deps installs no CUDA 11.5, and says what to install instead" {
+    fake dpkg-query 'echo installed'
+    fake apt-get 'echo "apt-get $*"'
+    # shellcheck disable=SC2016 # for the fakes to expand
+    fake apt-cache 'echo "  Candidate: $OFFERED"' && fake sudo 'exec "$@"'
+    local without_nvcc=(env CUGRADE_NVCC=/no/nvcc)
+    [[ ! -d /usr/local/cuda ]] ||
+        without_nvcc+=(bwrap --dev-bind / / --tmpfs "$(realpath /usr/local/cuda)")
+    OFFERED=11.5.1-1ubuntu1 run "${without_nvcc[@]}" "$ROOT/scripts/install-deps"
+    same "$status" 1
+    contains "$output" "Install CUDA 12"
+    lacks "$output" "install nvidia-cuda-toolkit"
+    OFFERED=12.0.140~12.0.1-4build4 run "${without_nvcc[@]}" "$ROOT/scripts/install-deps"
+    contains "$output" "install nvidia-cuda-toolkit"
 }

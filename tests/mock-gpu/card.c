@@ -9,21 +9,41 @@ enum { CUDA_ERROR_UNKNOWN = 999 };
 
 int __real_cudaMemcpy(void *to, const void *from, size_t bytes, int kind);
 int __real_cudaDeviceSynchronize(void);
+int __real_cudaDeviceSetLimit(int limit, size_t value);
 
-static bool card_answers(void)
+static void *from_driver(const char *name)
 {
-    static bool (*ask)(void);
-    if (!ask)
-        ask = (bool (*)(void))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "mock_card_answers");
-    return ask && ask();
+    return dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
+}
+
+static int open_context(void)
+{
+    int (*open)(void) = (int (*)(void))from_driver("mock_open_context");
+    return open ? open() : CUDA_ERROR_UNKNOWN;
+}
+
+static int use_card(void)
+{
+    int error = open_context();
+    bool (*answers)(void) = (bool (*)(void))from_driver("mock_card_answers");
+    return error || answers() ? error : CUDA_ERROR_UNKNOWN;
+}
+
+/* The harness calls this as it starts CUDA. */
+int __wrap_cudaDeviceSetLimit(int limit, size_t value)
+{
+    int error = open_context();
+    return error ? error : __real_cudaDeviceSetLimit(limit, value);
 }
 
 int __wrap_cudaMemcpy(void *to, const void *from, size_t bytes, int kind)
 {
-    return card_answers() ? __real_cudaMemcpy(to, from, bytes, kind) : CUDA_ERROR_UNKNOWN;
+    int error = use_card();
+    return error ? error : __real_cudaMemcpy(to, from, bytes, kind);
 }
 
 int __wrap_cudaDeviceSynchronize(void)
 {
-    return card_answers() ? __real_cudaDeviceSynchronize() : CUDA_ERROR_UNKNOWN;
+    int error = use_card();
+    return error ? error : __real_cudaDeviceSynchronize();
 }

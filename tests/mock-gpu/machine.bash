@@ -7,6 +7,7 @@
 #   slow-N    every copy and every wait takes this many milliseconds longer
 #   busy-N    another program uses this percentage of it
 #   model-N   it is a "Mock GPU" of this number, and not 0
+#   exclusive-N   1: it refuses a second process. A test that locks this file is the first
 mock_machine() {
     local card
     mkdir -p "$1"
@@ -21,10 +22,29 @@ mock_machine() {
     export MACHINE LD_LIBRARY_PATH=$MACHINE CUGRADE_NVCC=$BUILD/mock-gpu/bin/nvcc
 }
 
+# mock_mig: divides card 0 by MIG. This user has instance 7, and a neighbour 3. Run commands by way
+# of the array WITH_MIG, which gives them the driver's nodes.
+mock_mig() {
+    local instance node driver=$MACHINE/proc-0/nvidia
+    echo 7 >"$MACHINE/mig-0"
+    for instance in 3 7; do
+        mkdir -p "$driver/capabilities/gpu0/mig/gi$instance/ci0"
+        printf 'DeviceFileMinor: %s\nDeviceFileMode: 292\nDeviceFileModify: 1\n' "${instance}1" \
+            >"$driver/capabilities/gpu0/mig/gi$instance/access"
+        printf 'DeviceFileMinor: %s\nDeviceFileMode: 292\nDeviceFileModify: 1\n' "${instance}2" \
+            >"$driver/capabilities/gpu0/mig/gi$instance/ci0/access"
+    done
+    touch "$driver/mock"
+    WITH_MIG=(bwrap --dev-bind / / --dev /dev)
+    for node in nvidia0 nvidia-caps/nvidia-cap{1,2,31,32,71,72}; do
+        WITH_MIG+=(--dev-bind /dev/null "/dev/$node")
+    done
+}
+
 # Removes the files in /tmp by which the cards were shared.
 mock_machine_remove() {
     local uuid
-    for uuid in $(LD_LIBRARY_PATH=$MACHINE "$BUILD/cugrade" probe | cut -f 1); do
+    for uuid in $(LD_LIBRARY_PATH=$MACHINE "${WITH_MIG[@]}" "$BUILD/cugrade" probe | cut -f 1); do
         rm -f "/tmp/cugrade-$uuid".*
     done
 }

@@ -16,6 +16,7 @@ for argument; do
 done
 if [ "$links" ]; then
     set -- "$@" --no-device-link -cudart none -cudadevrt none "$mock/runtime.o" -lpthread -ldl \
-        -Xlinker=--wrap=cudaMemcpy -Xlinker=--wrap=cudaDeviceSynchronize
+        -Xlinker=--wrap=cudaMemcpy -Xlinker=--wrap=cudaDeviceSynchronize \
+        -Xlinker=--wrap=cudaDeviceSetLimit
 fi
 exec "@NVCC@" "$@"
