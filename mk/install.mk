@@ -1,4 +1,4 @@
-# Installing, and the source tarball.
+# Installing, the source tarball, and the package for machines without root.
 #
 # cugrade finds everything beside its real executable, so all of it goes into lib/cugrade/, and
 # bin/ gets a link. The installed tree can be moved.
@@ -11,7 +11,7 @@ PREFIX ?= /usr/local
 install uninstall: export CUGRADE_PREFIX = $(DESTDIR)$(PREFIX)
 install: export CUGRADE_STAFF_GROUP = $(STAFF_GROUP)
 
-.PHONY: install uninstall dist test-slow
+.PHONY: install uninstall dist package test-slow
 
 install: all ## install under PREFIX=
 	@scripts/install $(BUILD) "$$CUGRADE_PREFIX" "$$CUGRADE_STAFF_GROUP"
@@ -29,5 +29,8 @@ dist: ## pack the files that git tracks as cugrade-VERSION.tar.gz
 		--null --files-from $(BUILD)/dist.files
 	@echo 'Wrote $(DIST).tar.gz'
 
-test-slow: all ## test the tarball, a clone, and each assignment's validity and handout
-	@$(TEST_ENVIRONMENT) tests/run $(wildcard tests/slow/*.bats)
+package: ## pack cugrade with its libraries, for a cluster; it needs micromamba or conda
+	+@scripts/package $(BUILD)/package $(DIST)-x86_64.tar.gz
+
+test-slow: all ## test the tarball, a clone, the package, and each assignment's validity and handout
+	@$(TEST_ENVIRONMENT) tests/run $(or $(TESTS),$(wildcard tests/slow/*.bats))
