@@ -101,7 +101,8 @@ static void add_lines(struct buffer *page, struct query *row, const char *column
 static void add_code(struct buffer *page, struct query *row, const char *column)
 {
     SCOPED_FREE char *text = readable(row, column);
-    if (!text_is_utf8(query_text(row, column), query_bytes(row, column)))
+    size_t bytes = query_bytes(row, column);
+    if (strlen(text) != bytes && !text_is_utf8(query_text(row, column), bytes))
         buffer_add_text(page, "<p class=\"notice\">Some characters are left out: this file is not "
                               "UTF-8. Set [assignment] encoding and grade again.</p>");
     buffer_add_text(page, "<pre class=\"source\" tabindex=\"0\">");

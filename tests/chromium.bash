@@ -10,10 +10,13 @@ chromium_start() {
     export BROWSER=$BATS_FILE_TMPDIR/chromium
     mkdir "$BROWSER"
     mkfifo "$BROWSER"/{in,out}
-    HOME=$BROWSER setsid "$(chromium_path)" --headless --no-sandbox --disable-gpu \
-        --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
-        --disable-smooth-scrolling --user-data-dir="$BROWSER/profile" --remote-debugging-pipe \
-        about:blank >/dev/null 2>&1 3<>"$BROWSER/in" 4<>"$BROWSER/out" &
+    # The pipes are open before anything is sent, or that would be lost.
+    {
+        HOME=$BROWSER setsid "$(chromium_path)" --headless --no-sandbox --disable-gpu \
+            --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+            --disable-smooth-scrolling --user-data-dir="$BROWSER/profile" --remote-debugging-pipe \
+            about:blank >/dev/null 2>&1 &
+    } 3<>"$BROWSER/in" 4<>"$BROWSER/out"
     echo $! >"$BROWSER/pid"
     export SESSION=
     local tab

@@ -139,8 +139,8 @@ addEventListener("scroll", () => {
 }, { capture: true, passive: true });
 addEventListener("click", (event) => event.target.closest("a") && rememberPlace());
 
-// A link within the page makes an entry without a state, and goes where it points.
-addEventListener("popstate", (event) => restore(Boolean(event.state)));
-addEventListener("hashchange", () => filter && filterBy(filter.value));
+// A link within the page makes an entry without a state, and goes where it points. The rows
+// that a fragment hides come and go only after this event.
+addEventListener("popstate", ({ state }) => setTimeout(restore, 0, Boolean(state)));
 addEventListener("pageshow", () => restore(true));
 restore(false);

@@ -8,6 +8,7 @@ DROP TABLE IF EXISTS temp.staff_open_findings;
 DROP TABLE IF EXISTS temp.staff_attempts;
 DROP TABLE IF EXISTS temp.staff_decisions;
 DROP TABLE IF EXISTS temp.staff_mates;
+DROP TABLE IF EXISTS temp.staff_pairs;
 DROP TABLE IF EXISTS temp.staff_unsteady;
 DROP TABLE IF EXISTS temp.staff_warnings;
 
@@ -21,11 +22,11 @@ SELECT coalesce((SELECT value FROM settings WHERE key = 'command_program'), 'cug
 FROM seen_class;
 
 CREATE TEMP TABLE staff_previews (
-    student INTEGER, action, problem, rule, total_after, change, other_attempt, moves_field,
-    PRIMARY KEY (student, action, problem, rule)) WITHOUT ROWID;
+    student INTEGER, action, problem, rule, total_after, has_total, change, stays, other_attempt,
+    moves_field, PRIMARY KEY (student, action, problem, rule)) WITHOUT ROWID;
 INSERT INTO staff_previews
-SELECT student, action, problem, rule, p.total, round(p.total - s.total, 2),
-       nullif(p.attempt, coalesce(s.attempt, 0)), moves_field
+SELECT student, action, problem, rule, p.total, p.total IS NOT NULL, round(p.total - s.total, 2),
+       p.total = s.total, nullif(p.attempt, coalesce(s.attempt, 0)), moves_field
 FROM score_previews p CROSS JOIN seen_students s USING (student_id);
 
 -- Those that wait for a ruling. A deduction does not.
@@ -61,6 +62,12 @@ INSERT INTO staff_mates
 SELECT own.student, mate.student_id, mate.name FROM members own JOIN members mate USING (entrant)
 WHERE mate.student <> own.student;
 
+CREATE TEMP TABLE staff_pairs (
+    student INTEGER, page, other_id, other_name, share, PRIMARY KEY (student, page)) WITHOUT ROWID;
+INSERT OR IGNORE INTO staff_pairs
+SELECT student, page, other_id, other_name, share
+FROM similar_pairs p CROSS JOIN seen_students s USING (student_id, attempt) ORDER BY other_id;
+
 CREATE TEMP TABLE staff_unsteady (student INTEGER PRIMARY KEY);
 INSERT INTO staff_unsteady
 SELECT student FROM seen_students WHERE run_id IN (SELECT run_id FROM timings WHERE rounds = 0);
@@ -78,6 +85,8 @@ SELECT json_array((SELECT group_concat(json_array(action, problem, rule, total_a
                                                   moves_field))
                    FROM staff_previews WHERE student = s.student AND action <> 'accept_all'),
                   (SELECT group_concat(mate_id || ' ' || mate_name) FROM staff_mates
+                   WHERE student = s.student),
+                  (SELECT group_concat(json_array(page, other_name, share)) FROM staff_pairs
                    WHERE student = s.student),
                   iif(status = 'pending', grade_command, '')) AS page_facts,
        json_array(student IN staff_unsteady,

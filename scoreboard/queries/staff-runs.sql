@@ -58,7 +58,7 @@ ORDER BY t.verdict IN ('passed', 'needs_gpu', 'not_built', 'not_run'), t.verdict
 -- name: staff_case_times
 SELECT student_id, name, team, rank, measure, rounds = 0 AS unsteady, kernel_ms,
        ranked_ms * scale AS deciding, coalesce(cycles, median_ms) AS figure,
-       high_ms * scale AS high
+       reach_ms * scale AS high
 FROM staff_entrants e CROSS JOIN seen_results r ON r.student = e.student AND r.slot = :slot
 WHERE median_ms IS NOT NULL ORDER BY rank IS NULL, rank, ranked_ms, median_ms, e.student;
 

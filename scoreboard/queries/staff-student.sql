@@ -1,12 +1,22 @@
 -- The staff's page about one student.
 
+-- What the page needs besides report_student. While this reads the database, the page's other
+-- queries need not take its lock one by one.
 -- name: staff_student_frame
-SELECT *, '../' AS up, :student IN staff_unsteady AS unsteady, :status = 'pending' AS is_pending,
-       :status = 'graded' AS is_graded, replace(:status, 'build_failed', 'not built') AS status_words,
+SELECT p.*, t.*, zone, '../' AS up, :student IN staff_unsteady AS unsteady,
+       :status = 'pending' AS is_pending, :status = 'graded' AS is_graded,
+       replace(:status, 'build_failed', 'not built') AS status_words,
        :status = 'pending' OR EXISTS (SELECT 1 FROM seen_findings WHERE student = :student)
            OR EXISTS (SELECT 1 FROM staff_previews WHERE student = :student AND action = 'accept')
-           AS has_matters
-FROM staff_paths;
+           AS has_matters,
+       EXISTS (SELECT 1 FROM handed_in WHERE run_id = r.id) AS has_files,
+       (SELECT problem || '/' || case_name FROM seen_cases WHERE slot = failed_slot) AS first_failure,
+       archive_sha256, cases_version, flags, toolkit, host, finished_at, build_log
+FROM (SELECT total(verdict IN ('not_built', 'needs_gpu', 'not_run')) AS untried,
+             min(slot) FILTER (WHERE verdict NOT IN ('passed', 'not_built', 'needs_gpu', 'not_run'))
+                 AS failed_slot
+      FROM seen_troubles WHERE student = :student) t
+CROSS JOIN staff_paths p CROSS JOIN seen_class LEFT JOIN runs r ON r.id = :run_id;
 
 -- name: staff_mates
 SELECT mate_id, mate_name FROM staff_mates WHERE student = :student ORDER BY mate_id;
@@ -16,6 +26,10 @@ SELECT f.*, zone, iif(problem = '', rule, problem || '/' || rule) AS finding_nam
        (student, problem, rule) IN staff_open_findings AS is_open
 FROM seen_findings f, seen_class WHERE student = :student
 ORDER BY NOT is_open, severity DESC, problem, rule;
+
+-- name: staff_pairs
+SELECT * FROM staff_pairs WHERE student = :student AND :rule IN ('similar', 'identical')
+ORDER BY share DESC, page LIMIT 10;
 
 -- name: staff_rulings
 SELECT *, action = 'confirm' AS confirms FROM staff_previews
@@ -54,11 +68,6 @@ SELECT verdict, count(*) AS cases, count(*) = 1 AS is_one, one, many
 FROM seen_troubles CROSS JOIN verdict_words USING (verdict)
 WHERE student = :student AND verdict IN ('not_built', 'needs_gpu', 'not_run') GROUP BY verdict;
 
--- name: staff_first_failure
-SELECT problem || '/' || case_name AS full_name FROM seen_troubles CROSS JOIN seen_cases USING (slot)
-WHERE student = :student AND verdict NOT IN ('passed', 'not_built', 'needs_gpu', 'not_run')
-ORDER BY slot LIMIT 1;
-
 -- name: staff_attempts
 SELECT a.*, zone, :results_path || '/uploads/' || sha256 AS upload_path
 FROM staff_attempts a, seen_class
@@ -78,6 +87,14 @@ SELECT path, text FROM handed_in WHERE run_id = :run_id AND length(text) ORDER B
 -- name: staff_decisions
 SELECT d.*, zone FROM staff_decisions d, seen_class WHERE student = :student ORDER BY id;
 
--- name: staff_counting_run
-SELECT archive_sha256, cases_version, flags, toolkit, host, finished_at, build_log, zone
-FROM runs, seen_class WHERE id = :run_id;
+-- A page stays small: files beyond the first 500 kB have no content here. The .cu files are counted
+-- first, from the smallest. length() is the only function that does not load the whole of a blob.
+-- name: staff_sources
+SELECT path, bytes, too_large,
+       iif(too_large, NULL, (SELECT content FROM sources WHERE rowid = place)) AS content
+FROM (SELECT rowid AS place, path, length(content) AS bytes,
+             (SELECT total(length(content)) FROM sources o WHERE run_id = s.run_id AND
+                  (o.path NOT LIKE '%.cu', length(o.content), o.path) <=
+                  (s.path NOT LIKE '%.cu', length(s.content), s.path)
+                  AND length(o.content) <= 500000) > 500000 OR length(content) > 500000 AS too_large
+      FROM sources s WHERE run_id = :run_id ORDER BY path NOT LIKE '%.cu', path LIMIT 200);

@@ -18,8 +18,8 @@ CREATE TEMP TABLE part_grades (
     free_late_days INTEGER, late_budget INTEGER, id_key TEXT, PRIMARY KEY (student_id, position));
 
 -- name: term_add_part
-INSERT INTO parts (assignment, weight, out_of) VALUES (:assignment, :weight, :out_of)
-RETURNING position;
+INSERT INTO parts (assignment, weight, out_of) VALUES (:assignment, :weight, :out_of);
+SELECT last_insert_rowid();
 
 -- name: term_add_grade
 INSERT INTO part_grades VALUES (:position, :student_id, :name, :standing, :total, :provisional,
@@ -84,3 +84,10 @@ SELECT total, provisional, nullif(standing, 'graded') AS standing,
        CASE standing WHEN 'excused' THEN 'plain' WHEN 'unlisted' THEN 'missing' ELSE standing END
            AS tone
 FROM part_grades WHERE student_id = :student_id ORDER BY position;
+
+-- As staff_groups.
+-- name: term_groups
+WITH groups (name, words) AS (
+    VALUES ('pending', 'those with pending work'), ('provisional', 'provisional results'),
+           ('unlisted', 'those whom an assignment does not know'))
+SELECT *, '.' || name AS classes FROM groups;
