@@ -1,4 +1,4 @@
 .PHONY: fetch
 
-fetch: all ## clone the url column of ROSTER= into SUBMISSIONS=
-	$(call cugrade,fetch) --submissions "$$CUGRADE_SUBMISSIONS" $(ROSTER_FLAGS) -- "$${CUGRADE_ROSTER:?name the class list with ROSTER=FILE}"
+fetch: all ## clone the url column of ROSTER=, or Canvas's links, into SUBMISSIONS=
+	$(call cugrade,fetch) --submissions "$$CUGRADE_SUBMISSIONS" $(ROSTER_FLAGS) -- "$$CUGRADE_ROSTER"

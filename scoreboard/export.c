@@ -89,6 +89,8 @@ static const struct platform *check_request(const struct export *export, struct 
     else if (platform->query && (export->gradebook || export->column || export->cap ||
                                  export->part || !isnan(export->out_of) || export->output))
         mistake = "a gradebook and the options for one are for canvas and moodle";
+    else if (export->comments && !text_equal(platform->name, "moodle"))
+        mistake = "--comments is for moodle";
     else if (export->part && !text_equal(export->part, "total") &&
              !text_equal(export->part, "bonus") && !text_equal(export->part, "rest"))
         mistake = "--part is total, bonus or rest";

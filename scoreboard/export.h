@@ -17,6 +17,7 @@ struct export
     const char *part;               /* total, bonus or rest; NULL for total */
     double out_of; /* what full base points become; NAN to leave points as they are */
     bool cap;      /* nothing above the platform's maximum */
+    bool comments; /* fill in Moodle's feedback comments too */
 
     /* For result files: print this student's, and write none. */
     const char *student_id;

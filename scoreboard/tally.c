@@ -15,9 +15,14 @@ static const char *const headings[FATE_COUNT] = {
     [FATE_EXCUSED] = "Excused, which this format cannot say, so left out",
     [FATE_STRANGER] = "Lines of the gradebook that fit nobody in the results, left as they are",
     [FATE_PROVISIONAL] = "NOT EXPORTED, being provisional; grade on the class's GPU, or --insist",
-    [FATE_PENDING] = "NOT EXPORTED, being pending with no grade at all; run `make grade` again",
     [FATE_NO_ROW] = "NOT EXPORTED, having no row in the gradebook; grade with it as ROSTER",
 };
+
+static const char PENDING[] =
+    "NOT EXPORTED, being pending with no grade at all; run `make grade` again";
+static const char HELD[] = "NOT EXPORTED, being pending with no upload";
+static const char HELD_REMEDY[] =
+    "If they handed in nothing, say so with `cugrade missing ID --reason TEXT`, or with --all";
 
 void tally_add(struct tally *tally, enum fate fate, const char *student)
 {
@@ -26,10 +31,15 @@ void tally_add(struct tally *tally, enum fate fate, const char *student)
 
 bool tally_hold(struct tally *tally, struct query *student)
 {
-    const char *hold = query_text(student, "hold");
+    const char *hold = query_text(student, "hold"), *detail = query_text(student, "detail");
+    bool is_pending = text_equal(hold, "pending");
     if (*hold)
-        tally_add(tally, text_equal(hold, "pending") ? FATE_PENDING : FATE_PROVISIONAL,
+        tally_add(tally, is_pending ? FATE_PENDING : FATE_PROVISIONAL,
                   query_text(student, "student_id"));
+    if (is_pending && query_int(student, "has_upload"))
+        list_addf(&tally->reasons, "%s%s%s", PENDING, *detail ? ". Last time: " : "", detail);
+    else if (is_pending)
+        list_addf(&tally->reasons, "%s: %s.\n%s", HELD, detail, HELD_REMEDY);
     return *hold;
 }
 
@@ -45,21 +55,41 @@ void tally_export(struct tally *tally, struct query *student)
         tally_add(tally, FATE_ZERO, id);
 }
 
+static void print_students(const char *heading, const struct list *students)
+{
+    fprintf(stderr, "%s (%zu):\n ", heading, students->count);
+    for (size_t i = 0; i < students->count && i < MAX_NAMED; i++)
+        fprintf(stderr, " %s", students->items[i]);
+    fputs(students->count > MAX_NAMED ? " ...\n" : "\n", stderr);
+}
+
+static void print_pending(const struct list *students, const struct list *reasons)
+{
+    SCOPED_LIST struct list told = {0};
+    for (size_t i = 0; i < reasons->count; i++) {
+        if (list_has(&told, reasons->items[i]))
+            continue;
+        list_add(&told, reasons->items[i]);
+        SCOPED_LIST struct list alike = {0};
+        for (size_t j = i; j < reasons->count; j++)
+            if (text_equal(reasons->items[j], reasons->items[i]))
+                list_add(&alike, students->items[j]);
+        print_students(reasons->items[i], &alike);
+    }
+}
+
 void tally_print(const struct tally *tally)
 {
-    for (int fate = 0; fate < FATE_COUNT; fate++) {
-        const struct list *students = &tally->students[fate];
-        if (!headings[fate] || !students->count)
-            continue;
-        fprintf(stderr, "%s (%zu):\n ", headings[fate], students->count);
-        for (size_t i = 0; i < students->count && i < MAX_NAMED; i++)
-            fprintf(stderr, " %s", students->items[i]);
-        fputs(students->count > MAX_NAMED ? " ...\n" : "\n", stderr);
-    }
+    for (int fate = 0; fate < FATE_COUNT; fate++)
+        if (fate == FATE_PENDING)
+            print_pending(&tally->students[fate], &tally->reasons);
+        else if (headings[fate] && tally->students[fate].count)
+            print_students(headings[fate], &tally->students[fate]);
 }
 
 void tally_free(struct tally *tally)
 {
     for (int fate = 0; fate < FATE_COUNT; fate++)
         list_free(&tally->students[fate]);
+    list_free(&tally->reasons);
 }

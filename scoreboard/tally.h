@@ -22,6 +22,7 @@ enum fate {
 
 struct tally {
     struct list students[FATE_COUNT];
+    struct list reasons; /* for each who is pending, what to tell staff */
 };
 
 #define SCOPED_TALLY SCOPED(tally_free)

@@ -163,8 +163,14 @@ from_download() {
     refuses 'not UTF-8' export canvas "$BOOK"
 }
 
-@test "Gradescope gets text, tests that add up and a leaderboard on which less time wins" {
+@test "Gradescope shows only public cases early, and gets its leaderboard once grades are released" {
     usual_class
+    ta export gradescope
+    same "$(jq -c '[.visibility, .leaderboard, .output, (.tests[-1].output | contains("95.00  total")),
+                    [.tests[] | select(.visibility != "after_published").name]]' \
+        "$RESULTS/exports/gradescope/bob.json")" \
+        '["after_published",[],"The total and the hidden cases show once grades are published.",true,["kth/small","kth/empty","attention/plain"]]'
+    ta release
     ta export gradescope
     same "$(jq -c '[.score, .output_format, ([.tests[].score] | add), ([.tests[].max_score] | add),
                     (.tests[2] | .name, .status, .visibility), .leaderboard[1]]' \

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# From drop folders, platforms' downloads, rosters and repositories to students and attempts.
+# From drop folders, platforms' downloads and rosters to students and attempts.
 
 load helpers
 load configure
@@ -50,10 +50,11 @@ packed() {
     touch drop/{kernels.cu,notes-2026.txt}
     ln -s nowhere drop/8-Gone.tar.gz
     run intake drop
-    same "$status" 0
+    same "$status" 2
+    contains "$output" "cannot read '8-Gone.tar.gz'"
     same "$(students)" "0042|韩梅梅 16337001|Li Lei 7|Bo 8|Gone jdoe|Jane Doe"
     same "$(packed "student_id = 'jdoe'")" "src/ src/kernels.cu"
-    same "$(rows "SELECT subject FROM intake_notes")" "8-Gone.tar.gz kernels.cu notes-2026.txt"
+    same "$(rows "SELECT subject FROM intake_notes ORDER BY 1")" "8-Gone.tar.gz kernels.cu notes-2026.txt"
     contains "$output" "kernels.cu: its name does not say whose it is"
     cmp "drop/16337001-Li Lei.tar.gz" "results/uploads/$(sha256sum <drop/16337001* | cut -c-64)"
     same "$(find results/uploads -perm /007)" ""
@@ -139,7 +140,7 @@ END
     same "$(rows "SELECT student_id FROM attempts WHERE NOT on_time")" 3143
     same "$(rows "SELECT count(submitted_at) FROM attempts")" 0
     same "$(packed "student_id = '3145'")" "kernels-1.cu kernels.cu tile-1.cuh tile.cuh"
-    contains "$output" "missing   0015 (Poe, Ed)"
+    contains "$output" "pending   0015 (Poe, Ed)"
     contains "$output" "poeed_3146_text.html: the student typed a text"
     contains "$output" "report.pdf: it is no code"
 }
@@ -330,53 +331,4 @@ END
     same "$status" 2
     contains "$output" "not UTF-8"
     same "$(students)" ""
-}
-
-# commit REPOSITORY WORD
-commit() {
-    git init -q "$1"
-    echo "// $2" >"$1/kernels.cu"
-    git -C "$1" add .
-    git -C "$1" -c user.name=Sample -c user.email=sample@example.invalid commit -qm "$2"
-}
-
-@test "fetch clones each url, and each new commit is an attempt" {
-    commit ann one
-    git init -q empty
-    printf 'id,name,url\n1,Ann/A,ann\n2,Bo,\n3,Cy,gone\n4,Di,empty\n' >roster.csv
-    run cugrade fetch --local --submissions drop roster.csv
-    same "$status" 1
-    contains "$output" "2 of 4 could not be fetched"
-    contains "$output" "'empty' has no commit"
-    same "$(ls -A drop/1-Ann_A)" kernels.cu
-    intake drop --roster roster.csv
-    commit ann two
-    run cugrade fetch --local --submissions drop roster.csv
-    intake drop
-    same "$(rows "SELECT commit_id FROM attempts JOIN submissions ON id = submission_id ORDER BY number DESC")" \
-        "$(git -C ann log --format=%H | paste -sd ' ')"
-}
-
-@test "fetch runs nothing that a url asks for, and takes local paths only when told to" {
-    commit ann one
-    printf 'id,name,url\n1,A,--upload-pack=touch %s\n2,B,ext::touch %s\n3,C,%s\n' \
-        "$PWD/ran" "$PWD/ran" "$PWD/ann" >roster.csv
-    run cugrade fetch --submissions drop roster.csv
-    contains "$output" "is not a url"
-    contains "$output" "transport 'ext' not allowed"
-    contains "$output" "--local allows that"
-    [[ ! -e ran ]]
-    same "$(ls -A drop)" ""
-}
-
-@test "fetch gives up on a repository that takes too long, and keeps the earlier files" {
-    commit ann one
-    printf 'id,name,url\n1,Ann,ann\n' >roster.csv
-    cugrade fetch --local --submissions drop roster.csv
-    mkdir bin
-    printf '#!/bin/sh\nexec sleep 20\n' >bin/git
-    chmod +x bin/git
-    PATH=$PWD/bin:$PATH run cugrade fetch --local --seconds 0.2 --submissions drop roster.csv
-    contains "$output" "took more than 0.2 s"
-    cmp ann/kernels.cu drop/1-Ann/kernels.cu
 }

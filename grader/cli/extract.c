@@ -8,7 +8,7 @@ static int run_extract(struct cli *cli)
         return -1;
     char **operands = cli->operands.items;
     double mode, bytes, files;
-    if (cli_number(cli, "MODE", operands[1], EXTRACT_UPLOAD, EXTRACT_PLATFORM, &mode) ||
+    if (cli_number(cli, "MODE", operands[1], EXTRACT_UPLOAD, EXTRACT_NAMES, &mode) ||
         cli_number(cli, "BYTES", operands[2], 1, 1e15, &bytes) ||
         cli_number(cli, "FILES", operands[3], 1, 1e15, &files))
         return -1;

@@ -40,7 +40,10 @@ static int grade_into(struct cli *cli, const struct grading_options *given, stru
     if (arrival.submissions || arrival.roster)
         arrivals_report(results->store);
     if (grading_run(&grading, &cli->err) == 0)
-        return report(results, &cli->err);
+        return report(results, &cli->err) ||
+                       (arrival.submissions && arrivals_check_read(results->store, &cli->err))
+                   ? -1
+                   : 0;
     struct error later;
     report(results, &later);
     return error_set(&cli->err, "%s\nNo student is blamed for this. Grade again to carry on.",

@@ -33,7 +33,7 @@ static int run_intake(struct cli *cli)
         arrivals_take(&gradebook, &arrival, err))
         return -1;
     arrivals_report(results.store);
-    return store_check(results.store, err);
+    return arrivals_check_read(results.store, err);
 }
 
 COMMAND(run_intake, "intake", "SUBMISSIONS", "record who handed in what, without grading it")

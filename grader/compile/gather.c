@@ -2,13 +2,15 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "compile/recode.h"
+#include "compile/source.h"
 
 struct gathering {
-    const char *tree, *folder;
+    const char *tree, *encoding;
     struct list origins; /* of each of `files` */
     struct list *files;
 };
@@ -22,13 +24,27 @@ static char *resolve(const char *from, const char *name)
     return leaves ? NULL : xasprintf("%s%s", *from == '/' ? "/" : "", path);
 }
 
+/* Whether it cannot be laid out beside the others, as a plain file called tester cannot. */
+static bool clashes(const struct list *files, const char *file)
+{
+    for (size_t i = 0; i <= files->count; i++) {
+        const char *other = i < files->count ? files->items[i] : "tester/utils.h";
+        if (path_within(file, other) || path_within(other, file))
+            return true;
+    }
+    return false;
+}
+
+/* A header is laid out under the name that includes it, whatever the letter case of its own. */
 static void want(struct gathering *gathering, size_t includer, const char *name)
 {
-    SCOPED_FREE char *origin = resolve(gathering->origins.items[includer], name);
+    SCOPED_FREE char *named = resolve(gathering->origins.items[includer], name);
     SCOPED_FREE char *file = resolve(gathering->files->items[includer], name);
-    if (!origin || !file || !path_within(origin, gathering->tree) || !file_exists(origin) ||
-        folder_exists(origin) || text_equal(file, "tester/utils.h") ||
-        list_has(gathering->files, file))
+    if (!named || !file || !path_within(named, gathering->tree) || clashes(gathering->files, file))
+        return;
+    SCOPED_FREE char *origin = source_find_alike(gathering->tree, named + strlen(gathering->tree),
+                                                 gathering->encoding);
+    if (!origin || folder_exists(origin))
         return;
     list_add(&gathering->origins, origin);
     list_add(gathering->files, file);
@@ -72,17 +88,36 @@ static void want_headers_beside(struct gathering *gathering)
         want(gathering, 0, path_name(headers.items[i]));
 }
 
+/* The earlier name of the same file, if only the case of its letters differs; or NULL. A second copy
+ * would defeat #pragma once. */
+static const char *twin_of(const struct gathering *gathering, size_t index)
+{
+    char *const *files = gathering->files->items;
+    for (size_t i = 0; i < index; i++)
+        if (text_equal(gathering->origins.items[i], gathering->origins.items[index]) &&
+            strcasecmp(files[i], files[index]) == 0 &&
+            strncmp(files[i], files[index], path_name(files[i]) - files[i]) == 0)
+            return files[i];
+    return NULL;
+}
+
 int gather_sources(const char *tree, const char *source, const char *folder,
                    const struct assignment *assignment, struct list *files, char **doubt,
                    struct error *err)
 {
-    struct gathering gathering = {.tree = tree, .folder = folder, .files = files};
+    struct gathering gathering = {.tree = tree, .encoding = assignment->encoding, .files = files};
     list_add(&gathering.origins, source);
     list_add(files, assignment->source);
     want_headers_beside(&gathering);
     int status = 0;
     for (size_t i = 0; !status && i < files->count; i++) {
         SCOPED_FREE char *target = path_join(folder, files->items[i]);
+        const char *twin = twin_of(&gathering, i);
+        if (twin) {
+            SCOPED_FREE char *text = xasprintf("#include \"%s\"\n", path_name(twin));
+            status = file_write(target, text, strlen(text), err) != 0;
+            continue;
+        }
         status = file_copy(gathering.origins.items[i], target, err) ||
                  recode_file(folder, files->items[i], assignment->encoding, doubt, err) ||
                  scan_file(&gathering, i, target, err);

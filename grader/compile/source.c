@@ -5,10 +5,11 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 
-enum { MAX_COMPARED_BYTES = 16 << 20 };
+enum { MAX_COMPARED_BYTES = 16 << 20, MOST_NAMED = 6 };
 
 static const char *const CLUTTER[] = {
     "__MACOSX", "._*",         ".DS_Store", "Thumbs.db", "desktop.ini", "*:Zone.Identifier",
@@ -54,6 +55,36 @@ int source_list(const char *tree, struct list *paths, struct error *err)
     return list_below(tree, "", paths, err);
 }
 
+static char *entry_alike(const char *folder, const char *name, const char *encoding)
+{
+    SCOPED_FREE char *exact = path_join(folder, name);
+    SCOPED_LIST struct list names = {0};
+    struct error ignored;
+    if (file_exists(exact))
+        return xstrdup(exact);
+    folder_list(folder, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        SCOPED_BUFFER struct buffer text = {0};
+        const char *own = names.items[i];
+        if (encoding_decode(own, strlen(own), encoding, &text) &&
+            strcasecmp(buffer_text(&text), name) == 0)
+            return path_join(folder, own);
+    }
+    return NULL;
+}
+
+char *source_find_alike(const char *folder, const char *relative, const char *encoding)
+{
+    SCOPED_LIST struct list parts = {0};
+    list_split(&parts, relative, "/");
+    char *path = xstrdup(folder);
+    for (size_t i = 0; path && i < parts.count; i++) {
+        SCOPED_FREE char *above = path;
+        path = entry_alike(above, parts.items[i], encoding);
+    }
+    return path;
+}
+
 /* A link to a file counts as one, since working folders have them. */
 static int list_files(const char *tree, struct list *files, struct error *err)
 {
@@ -65,6 +96,16 @@ static int list_files(const char *tree, struct list *files, struct error *err)
             list_add(files, paths.items[i]);
     }
     return status;
+}
+
+static bool is_near_miss(const char *name, const char *wanted)
+{
+    static const char *const ENDINGS[] = {".c", ".cpp", ".cc", ".cxx", ".cuda", ".cu.txt"};
+    size_t stem = strcspn(wanted, ".");
+    for (size_t i = 0; strncasecmp(name, wanted, stem) == 0 && i < COUNT(ENDINGS); i++)
+        if (strcasecmp(name + stem, ENDINGS[i]) == 0)
+            return true;
+    return false;
 }
 
 static void choose_candidates(const struct list *files, const char *wanted, struct list *candidates)
@@ -82,6 +123,19 @@ static void choose_candidates(const struct list *files, const char *wanted, stru
         if (own && strcasecmp(own, extension) == 0 && !text_equal(path_name(folder), "tester"))
             list_add(candidates, files->items[i]);
     }
+    if (candidates->count)
+        return;
+    for (size_t i = 0; i < files->count; i++)
+        if (is_near_miss(path_name(files->items[i]), name))
+            list_add(candidates, files->items[i]);
+}
+
+/* Such as ": hw3.c, report.pdf", if they are few. Free it. */
+static char *name_few(const struct list *files)
+{
+    SCOPED_FREE char *names = list_join(files, ", ");
+    SCOPED_FREE char *text = text_from_bytes(names, strlen(names));
+    return files->count && files->count <= MOST_NAMED ? xasprintf(": %s", text) : xstrdup("");
 }
 
 /* Whether the candidate is WRAPPER/wanted, where WRAPPER holds every other candidate too. */
@@ -160,8 +214,9 @@ int source_locate(const char *tree, const char *wanted, char **found, char **rej
         return -1;
     choose_candidates(&files, wanted, &candidates);
     if (!candidates.count) {
-        *rejection = xasprintf("there is no %s among its %zu file%s", wanted, files.count,
-                               text_plural(files.count));
+        SCOPED_FREE char *names = name_few(&files);
+        *rejection = xasprintf("there is no %s among its %zu file%s%s", wanted, files.count,
+                               text_plural(files.count), names);
         return 0;
     }
     for (size_t i = 0; i < candidates.count; i++)

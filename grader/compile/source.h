@@ -7,11 +7,15 @@
 /* Looks for `wanted`, such as src/kernels.cu, in an unpacked archive or a working folder. Sets
  * either *found, a path that begins with `tree`, or *rejection, and the other to NULL. Free both.
  *
- * The candidates are the files of that name or, if there is none, all with its extension. The one
- * in the standard place wins, below any folders that wrap them all. Otherwise they must be alike.
+ * The candidates are the files of that name or, if there is none, all with its extension, or
+ * failing that its namesakes in C or C++, as poly.c is of poly.cu. The one in the standard place wins, below any folders that wrap them all. Otherwise they must be alike.
  */
 int source_locate(const char *tree, const char *wanted, char **found, char **rejection,
                   struct error *err);
+
+/* The path of FOLDER/RELATIVE as Windows and macOS would find it, in any letter case; or NULL. A
+ * name that is not UTF-8 is read in `encoding`. Free it. */
+char *source_find_alike(const char *folder, const char *relative, const char *encoding);
 
 /* Whether the path is, or lies in, something that editors, systems and builds leave behind. */
 bool source_is_clutter(const char *relative_path);

@@ -69,3 +69,30 @@ int adjustments_excuse(struct store *store, const struct actor *actor, const cha
         store, actor, who,
         (struct decision){.action = excused ? DECISION_EXCUSE : DECISION_UNEXCUSE}, err);
 }
+
+int adjustments_missing(struct store *store, const struct actor *actor, const char *who,
+                        bool is_missing, struct error *err)
+{
+    if (!is_missing)
+        return record_for_each(store, actor, who, (struct decision){.action = DECISION_UNMISSING},
+                               err);
+    SCOPED_LIST struct list named = {0}, ids = {0}, doubts = {0};
+    if (who && decision_find_students(store, who, &named, err))
+        return -1;
+    SCOPED_QUERY struct query *row = store_query(store, "list_held");
+    while (query_next(row))
+        if (!who || list_has(&named, query_text(row, "student_id"))) {
+            list_add(&ids, query_text(row, "student_id"));
+            list_add(&doubts, query_text(row, "detail"));
+        }
+    for (size_t i = 0; i < ids.count; i++)
+        decision_record(store, actor, ids.items[i],
+                        &(struct decision){.action = DECISION_MISSING, .detail = doubts.items[i]});
+    if (store_check(store, err) || ids.count)
+        return store_check(store, err);
+    return who ? error_set(err,
+                           "%s is not pending for want of an upload; `cugrade withdraw` takes an "
+                           "attempt out of the running",
+                           who)
+               : error_set(err, "nobody is pending for want of an upload");
+}

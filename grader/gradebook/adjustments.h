@@ -15,4 +15,9 @@ int adjustments_undo(struct store *store, const struct actor *actor, const char 
 int adjustments_excuse(struct store *store, const struct actor *actor, const char *who,
                        bool excused, struct error *err);
 
+/* Ends the hold on a student who is pending with no upload, or with NULL on all such. It comes back
+ * if they are held for another reason. */
+int adjustments_missing(struct store *store, const struct actor *actor, const char *who,
+                        bool is_missing, struct error *err);
+
 #endif

@@ -24,6 +24,9 @@ int arrivals_take(const struct gradebook *gradebook, const struct arrival *arriv
  * unknown or doubled. */
 void arrivals_report(struct store *store);
 
+/* Fails if the latest scan met with something that it could not read. */
+int arrivals_check_read(struct store *store, struct error *err);
+
 /* sightings.c, for the above: records the uploads that a scan found. */
 int sightings_record(const struct gradebook *gradebook, const struct actor *actor,
                      const struct scan_result *scan, int64_t arrival, struct error *err);

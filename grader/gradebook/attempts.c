@@ -2,6 +2,7 @@
 #include "gradebook/entrants.h"
 
 #include "gradebook/carried_times.h"
+#include "intake/names.h"
 
 static int compare_keys(const int64_t *a, const int64_t *b, size_t count)
 {
@@ -130,17 +131,36 @@ static void add_attempt(struct people *people, const struct entrant *entrant,
         copy == upload ? attempt->runs : runs_of(people->arena, entrant, upload, sender_id);
 }
 
-/* A document counts only if the entrant has nothing else, so a report never displaces a program. */
-static void drop_documents(struct people *people, struct entrant *entrant)
+static void note_document(struct people *people, const struct upload *upload, bool was_fetched)
+{
+    const char *origin = upload->name.origin;
+    if (upload->is_typed && !was_fetched)
+        people_note(people, "skipped", origin,
+                    "the student typed a text or a link, and uploaded no file");
+    else if (!upload->is_typed && !upload->has_report)
+        people_note(people, "skipped", origin, "%s%s", UPLOAD_IS_NO_CODE,
+                    name_is_pdf(upload->name.file_name) ? "; nor is it a whole PDF" : "");
+    else if (upload->has_report && upload->marked_late)
+        people_note(people, "report", origin, "it is marked late, which by itself costs nothing");
+}
+
+/* A document is an attempt only if the entrant has nothing else, so a report never displaces a
+ * program or makes it late. What was typed is never one. */
+static void set_documents_aside(struct people *people, struct entrant *entrant)
 {
     size_t kept = 0;
-    bool has_code = false;
-    for (size_t i = 0; i < entrant->upload_count; i++)
-        has_code |= !entrant->uploads[i]->upload.is_document;
+    bool has_code = false, was_fetched = false;
+    for (size_t i = 0; i < entrant->upload_count; i++) {
+        const struct upload_record *record = entrant->uploads[i];
+        has_code |= !record->upload.is_document;
+        was_fetched |= *record->upload.commit != '\0';
+        entrant->has_typed |= record->upload.is_typed;
+        entrant->facts->has_report |= record->upload.has_report && !record->withdrawal;
+    }
     for (size_t i = 0; i < entrant->upload_count; i++) {
         const struct upload *upload = &entrant->uploads[i]->upload;
-        if (upload->is_document && has_code)
-            people_note(people, "skipped", upload->name.origin, UPLOAD_IS_NO_CODE);
+        if (upload->is_document && (has_code || entrant->has_typed))
+            note_document(people, upload, was_fetched);
         else
             entrant->uploads[kept++] = entrant->uploads[i];
     }
@@ -149,7 +169,7 @@ static void drop_documents(struct people *people, struct entrant *entrant)
 
 void attempts_list(struct people *people, struct entrant *entrant)
 {
-    drop_documents(people, entrant);
+    set_documents_aside(people, entrant);
     size_t count = entrant->upload_count;
     if (!count)
         return;

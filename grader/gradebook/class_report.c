@@ -52,3 +52,15 @@ void arrivals_report(struct store *store)
         printf("  %-9s %s: %s\n", query_text(notes, "kind"), query_text(notes, "subject"),
                query_text(notes, "detail"));
 }
+
+int arrivals_check_read(struct store *store, struct error *err)
+{
+    SCOPED_QUERY struct query *row = store_query(store, "list_unread");
+    if (!query_next(row))
+        return store_check(store, err);
+    return error_set(err,
+                     "cannot read '%.200s'%s: %.400s\nThe rest was taken in, and whoever this may "
+                     "concern is pending. Download it again, or take it out of the submissions.",
+                     query_text(row, "subject"), query_int(row, "count") > 1 ? " and more" : "",
+                     query_text(row, "detail"));
+}

@@ -17,6 +17,8 @@ enum decision_action {
     DECISION_MARK,
     DECISION_EXCUSE,
     DECISION_UNEXCUSE,
+    DECISION_MISSING, /* its detail is the doubt that held them back */
+    DECISION_UNMISSING,
     DECISION_ROSTER, /* let a roster or a scan lower their released grade */
 
     /* About the work of their entrant. */

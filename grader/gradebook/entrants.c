@@ -3,14 +3,8 @@
 #include <string.h>
 
 #include "gradebook/carried_times.h"
+#include "gradebook/doubts.h"
 #include "gradebook/time_senders.h"
-
-static const char MAY_BE_IN_A_TEAM[] =
-    "Canvas's uploads are named after groups, and this student may be in one; load a roster with "
-    "a column `team`, or Canvas's list of the groups";
-static const char MAY_BE_UNREAD[] =
-    "a part of the submissions could not be read, and this student's may be in it; take them in "
-    "again";
 
 static struct student *leader_of(struct student *student)
 {
@@ -232,11 +226,8 @@ struct entrant *entrants_form(struct people *people, struct class_facts *class)
             people_note(people, "team", entrant->facts->team,
                         "has only %s, and no upload; is its name mistyped?",
                         entrant->students.items[0]->facts.id);
-        if (!entrant->upload_count && entrant->students.items[0]->on_roster)
-            entrant->facts->doubt = people->may_be_teams          ? MAY_BE_IN_A_TEAM
-                                    : people->records->has_unread ? MAY_BE_UNREAD
-                                                                  : NULL;
     }
+    doubts_raise(people, entrants, class->entrant_count);
     personal_apply(people, class->assignment.policy);
     return entrants;
 }

@@ -15,7 +15,7 @@ void people_note(struct people *people, const char *kind, const char *subject, c
     char *text =
         text_from_bytes(detail, length < (int)sizeof detail ? (size_t)length : sizeof detail - 1);
     *ARENA_ADD(people->arena, people->notes, people->note_count) =
-        (struct note){kind, subject, arena_take(people->arena, text)};
+        (struct note){kind, subject, .detail = arena_take(people->arena, text)};
 }
 
 struct student *people_add(struct people *people, const char *id, const char *name)

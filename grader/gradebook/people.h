@@ -39,7 +39,6 @@ struct people {
     struct students students;
     struct students *owners; /* for each of the records' uploads; none for a patched copy */
     bool has_teams;          /* a roster says who is in which team */
-    bool may_be_teams;       /* the uploads seem to be teams', and no roster says whose */
     struct note *notes;
     size_t note_count;
 };
@@ -49,6 +48,13 @@ void people_enrol(struct people *people, struct arena *arena, const struct recor
 
 /* enrolment.c: somebody who was dropped stays in their team, so that its work stays the team's. */
 void people_keep_team(struct people *people, struct student *student);
+
+/* platform_users.c, for owners.c: finds the owners of what came from a platform. */
+void people_find_users(struct people *people);
+
+/* For those two. The second finds the student in any roster, or else adds them. */
+void people_add_owner(struct people *people, struct students *owners, struct student *student);
+struct student *people_meet_by_id(struct people *people, const char *id, const char *name);
 
 /* owners.c: then finds every upload's owners, and adds those whom the roster lacks. */
 void people_find_owners(struct people *people);

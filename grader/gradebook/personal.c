@@ -27,6 +27,8 @@ static void apply_decisions(struct arena *arena, struct student *student)
             add_mark(arena, &student->facts, record);
         else if (action == DECISION_EXCUSE || action == DECISION_UNEXCUSE)
             student->facts.excuse = action == DECISION_EXCUSE ? record->decision.comment : NULL;
+        else if (action == DECISION_MISSING || action == DECISION_UNMISSING)
+            student->facts.dispelled = action == DECISION_MISSING ? record->decision.detail : NULL;
     }
 }
 

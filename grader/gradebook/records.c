@@ -117,6 +117,8 @@ static void read_uploads(struct store *store, struct arena *arena, struct record
             .upload.time = query_int(row, "submitted_at"),
             .upload.marked_late = query_int(row, "marked_late"),
             .upload.is_document = query_int(row, "is_document"),
+            .upload.is_typed = query_int(row, "is_typed"),
+            .upload.has_report = query_int(row, "has_report"),
         };
     SCOPED_QUERY struct query *rename = store_query(store, "read_renames");
     while (query_next(rename)) {
@@ -177,6 +179,19 @@ static void apply_to_upload(const struct records *records, const struct decision
         upload->is_unpatched = true;
 }
 
+/* A report goes where staff have moved the work that it came with. */
+static void move_reports_along(const struct records *records, const struct upload_record *moved)
+{
+    const struct upload_name *own = &moved->upload.name;
+    for (size_t i = 0; i < records->upload_count; i++) {
+        struct upload_record *other = &records->uploads[i];
+        const struct upload_name *name = &other->upload.name;
+        if (other->upload.is_document && !other->move && other->arrival == moved->arrival &&
+            text_equal(name->platform, own->platform) && text_equal(name->sender, own->sender))
+            other->move = moved->move;
+    }
+}
+
 void records_read(struct store *store, struct arena *arena, struct records *records)
 {
     records_read_rosters(store, arena, records);
@@ -184,10 +199,14 @@ void records_read(struct store *store, struct arena *arena, struct records *reco
     read_decisions(store, arena, records);
     for (size_t i = 0; i < records->decision_count; i++)
         apply_to_upload(records, &records->decisions[i]);
+    for (size_t i = 0; i < records->upload_count; i++)
+        if (records->uploads[i].move && !records->uploads[i].upload.is_document)
+            move_reports_along(records, &records->uploads[i]);
     SCOPED_QUERY struct query *row = store_query(store, "read_pseudonyms");
     while (query_next(row))
         *ARENA_ADD(arena, records->pseudonyms, records->pseudonym_count) =
             (struct pseudonym_record){records_text(arena, row, "pseudonym"),
                                       read_mention(arena, row)};
-    records->has_unread = store_exec(store, "has_scan_note", BIND("kind", NOTE_UNREAD));
+    records->has_unread = store_exec(store, "has_unseen_work", BIND("is_unread", 1));
+    records->has_skipped = store_exec(store, "has_unseen_work", BIND("is_unread", 0));
 }

@@ -28,7 +28,8 @@ int64_t sightings_add(struct store *store, const struct upload *upload, int64_t 
                       BIND("submitted_at", upload->has_time ? (double)upload->time : NAN),
                       BIND("serial", upload->serial), BIND("arrival", arrival),
                       BIND("dropped_ns", upload->dropped_ns),
-                      BIND("marked_late", upload->marked_late), BIND("trouble", upload->trouble));
+                      BIND("marked_late", upload->marked_late), BIND("trouble", upload->trouble),
+                      BIND("is_typed", upload->is_typed), BIND("has_report", upload->has_report));
 }
 
 static void see(const struct sightings *sightings, size_t index, int64_t id)
@@ -37,6 +38,7 @@ static void see(const struct sightings *sightings, size_t index, int64_t id)
     sightings->ids[index] = id;
     if (id)
         store_exec(sightings->store, "see_submission", BIND("id", id),
+                   BIND("place", sightings->scan->place), BIND("has_report", upload->has_report),
                    BIND("seen_ns", upload->dropped_ns), BIND("marked_late", upload->marked_late),
                    BIND("submitted_at", upload->has_time ? (double)upload->time : NAN));
 }
@@ -57,22 +59,43 @@ static int64_t find_known(struct store *store, const struct upload *upload, enum
                       BIND("by_former_name", match == MATCH_FORMER_NAME));
 }
 
-/* Renaming a file keeps its date, which a classmate's copy of the same bytes would not have. */
-static int64_t find_renamed(const struct sightings *sightings, const struct upload *upload)
+/* Its own name in its download, whatever that is called. */
+static const char *entry_of(const struct upload *upload)
+{
+    const char *origin = upload->name.origin, *entry = origin;
+    for (const char *c = origin; *c; c++)
+        entry = *c == '/' && c[1] ? c + 1 : entry;
+    return entry;
+}
+
+/* Renaming a file keeps its date, which a classmate's copy of the same bytes would not have. With
+ * `by_entry`, it is rather the reading of the name that has changed, as a roster or the rest of the
+ * download may make it. */
+static int64_t find_renamed(const struct sightings *sightings, const struct upload *upload,
+                            bool by_entry)
 {
     struct store *store = sightings->store;
+    const struct upload_name *name = &upload->name;
     SCOPED_QUERY struct query *row = store_query(
-        store, "find_renamed", BIND("sha256", upload->sha256), BIND("seen_ns", upload->dropped_ns));
+        store, "find_renamed", BIND("sha256", upload->sha256), BIND("seen_ns", upload->dropped_ns),
+        BIND("by_entry", by_entry), BIND("entry", entry_of(upload)), BIND("serial", upload->serial),
+        BIND("platform", name->platform), BIND("sender", name->sender),
+        BIND("file_name", name->file_name));
     if (!query_next(row))
         return 0;
     int64_t id = query_int(row, "id"), roster_time = query_int(row, "roster_time");
     SCOPED_FREE char *change =
-        xasprintf("%s to %s", query_text(row, "origin"), upload->name.origin);
+        !text_equal(query_text(row, "origin"), name->origin)
+            ? xasprintf("%s to %s", query_text(row, "origin"), name->origin)
+        : *name->platform
+            ? xasprintf("%s, read as from %s's %s", name->origin, name->platform, name->sender)
+            : xasprintf("%s, read as ID-NAME", name->origin);
     SCOPED_FREE char *owner =
         query_is_null(row, "student_id") ? NULL : xstrdup(query_text(row, "student_id"));
     query_close(&row);
     store_exec(store, "add_rename", BIND("id", id), BIND("seen_ns", upload->dropped_ns),
-               BIND_NAME(&upload->name), BIND("sender_name", upload->name.sender_name));
+               BIND_NAME(name), BIND("sender_name", name->sender_name),
+               BIND("serial", upload->serial));
     store_exec(store, "add_scan_note", BIND("kind", "renamed"), BIND("subject", change),
                BIND("detail", "it is the same attempt, and keeps its runs and rulings"));
     decision_record(store, sightings->actor, owner,
@@ -92,13 +115,15 @@ static void record_files(const struct sightings *sightings)
     for (size_t i = 0; i < scan->upload_count; i++) {
         const struct upload *upload = &scan->uploads[i];
         if (!sightings->ids[i] && *upload->sha256 && upload->dropped_ns)
-            see(sightings, i, find_renamed(sightings, upload));
+            see(sightings, i, find_renamed(sightings, upload, false));
         /* Only now, since a file may be renamed to what an older copy of it was called. */
         if (!sightings->ids[i])
             see(sightings, i, find_known(store, upload, MATCH_NAME));
         /* Under a name that it had before, it is neither new nor a sign of anything. */
-        if (!sightings->ids[i] && !find_known(store, upload, MATCH_FORMER_NAME))
-            see(sightings, i, sightings_add(store, upload, sightings->arrival, 0));
+        if (!sightings->ids[i] && !find_known(store, upload, MATCH_FORMER_NAME)) {
+            int64_t id = *upload->sha256 ? find_renamed(sightings, upload, true) : 0;
+            see(sightings, i, id ? id : sightings_add(store, upload, sightings->arrival, 0));
+        }
         if (*upload->sha256)
             store_exec(store, "void_unreadable", BIND_NAME(&upload->name));
     }
@@ -181,17 +206,29 @@ static void look_at_entrants(const struct sightings *sightings, const struct sco
     }
 }
 
+static void record_notes(struct store *store, const struct scan_result *scan)
+{
+    store_exec(store, "keep_unseen_notes");
+    for (size_t i = 0; i < scan->note_count; i++) {
+        const struct note *note = &scan->notes[i];
+        store_exec(store, "add_scan_note", BIND("kind", note->kind), BIND("subject", note->subject),
+                   BIND("detail", note->detail));
+        if (note->may_hide_work)
+            store_exec(store, "add_unseen_work", BIND("place", scan->place),
+                       BIND("subject", note->subject),
+                       BIND("is_unread", text_equal(note->kind, NOTE_UNREAD)));
+    }
+}
+
 int sightings_record(const struct gradebook *gradebook, const struct actor *actor,
                      const struct scan_result *scan, int64_t arrival, struct error *err)
 {
     struct store *store = gradebook->results->store;
     SCOPED_FREE int64_t *ids = xcalloc(scan->upload_count + 1, sizeof *ids);
     const struct sightings sightings = {store, actor, scan, arrival, ids};
-    store_exec(store, "begin_sightings");
-    for (size_t i = 0; i < scan->note_count; i++)
-        store_exec(store, "add_scan_note", BIND("kind", scan->notes[i].kind),
-                   BIND("subject", scan->notes[i].subject), BIND("detail", scan->notes[i].detail));
+    store_exec(store, "begin_sightings", BIND("place", scan->place));
     record_files(&sightings);
+    record_notes(store, scan);
     SCOPED_SCORED_CLASS struct scored_class class = {0};
     if (gradebook_score(gradebook, &class, err))
         return -1;

@@ -1,39 +1,15 @@
-/* The first half of a scan: finds the files, in folders and in platforms' downloads. */
+/* The first step of a scan: finds the files, and tells downloads from students' own work. */
+#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/files.h"
-#include "base/scratch.h"
 #include "base/text.h"
 #include "compile/source.h"
 #include "intake/fetch.h"
 #include "intake/scan.h"
-#include "intake/unpack.h"
 
-enum { NOT_A_DOWNLOAD = 1 };
-
-/* A file or folder, and where it was found. */
-struct find {
-    const char *download; /* the zip or the folder that it came in; "" for the drop folder */
-    const char *member;   /* its path in there; a folder's ends with a slash */
-    const char *path;     /* NULL if it has been copied already */
-    struct digest digest;
-    int64_t dropped_ns;
-    const char *commit, *trouble; /* either may be NULL */
-};
-
-const char *scan_text(struct scan *scan, const char *text)
-{
-    return arena_take(&scan->out->arena, name_printable(text ? text : ""));
-}
-
-void scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail)
-{
-    struct scan_result *out = scan->out;
-    *ARENA_ADD(&out->arena, out->notes, out->note_count) =
-        (struct note){kind, scan_text(scan, subject), scan_text(scan, detail)};
-}
+enum { MAX_DEPTH = 4 };
 
 bool scan_passes_over(const struct course *course, const char *name)
 {
@@ -70,59 +46,102 @@ static int64_t date_ns(const char *path)
     return newest;
 }
 
-static enum file_kind kind_of(const struct label *label)
+/* Adds the names that are not passed over, a folder's with a slash at its end. */
+static int list_entries(const struct scan *scan, const char *folder, struct list *entries,
+                        struct error *err)
 {
-    const char *name = label->file_name;
-    if (label->aside)
-        return FILE_ASIDE;
-    if (text_ends(name, "/") || name_is_archive(name))
-        return FILE_WHOLE;
-    return name_is_source(name) ? FILE_SOURCE : name_is_document(name) ? FILE_DOCUMENT : FILE_OTHER;
-}
-
-static void add_file(struct scan *scan, const struct find *find, const char *origin,
-                     const struct label *label)
-{
-    struct arena *arena = &scan->out->arena;
-    *ARENA_ADD(arena, scan->files, scan->file_count) = (struct found_file){
-        .group = *label->platform ? arena_printf(arena, "%s//%s/%s/%s", find->download,
-                                                 label->platform, label->sender, label->time)
-                                  : arena_text(arena, origin),
-        .kind = kind_of(label),
-        .time = scan_text(scan, label->time),
-        .upload.name = {scan_text(scan, label->file_name), scan_text(scan, origin), label->platform,
-                        scan_text(scan, label->sender), scan_text(scan, label->name)},
-        .upload.sha256 = arena_text(arena, find->trouble ? "" : find->digest.hex),
-        .upload.trouble = scan_text(scan, find->trouble),
-        .upload.commit = scan_text(scan, find->commit),
-        .upload.serial = label->serial,
-        .upload.dropped_ns = find->dropped_ns,
-        .upload.marked_late = label->late,
-    };
-}
-
-static int take(struct scan *scan, struct find *find)
-{
-    SCOPED_FREE char *origin = path_join(find->download, find->member);
-    SCOPED_LABEL struct label label = {0};
-    bool named = scan_read_label(scan, find->member, &label);
-    bool is_code = named && (kind_of(&label) == FILE_WHOLE || name_is_source(find->member));
-    if (!named || !(is_code || *label.platform || scan_is_one_students(scan, label.file_name))) {
-        scan_note(scan, find->trouble ? NOTE_UNREAD : "skipped", origin,
-                  find->trouble ? find->trouble
-                                : "its name does not say whose it is; call it ID-NAME");
-        return 0;
+    SCOPED_LIST struct list names = {0};
+    int status = folder_list(folder, &names, err);
+    for (size_t i = 0; i < names.count; i++) {
+        SCOPED_FREE char *path = path_join(folder, names.items[i]);
+        if (!scan_passes_over(scan->intake->course, names.items[i]))
+            list_addf(entries, "%s%s", names.items[i], folder_exists(path) ? "/" : "");
     }
-    int status =
-        find->path ? uploads_add_if_new(&scan->uploads, find->path, &find->digest, scan->err) : 0;
-    if (status < 0)
-        return -1;
-    if (status == UPLOAD_UNREADABLE)
-        find->trouble = scan->err->text;
-    if (find->trouble)
-        scan_note(scan, "skipped", origin, find->trouble);
-    add_file(scan, find, origin, &label);
-    return 0;
+    return status;
+}
+
+static char *bare_name(const char *entry)
+{
+    return xasprintf("%.*s", (int)strcspn(entry, "/"), entry);
+}
+
+/* As the platforms call their downloads. Moodle's is COURSE-TITLE-NUMBER.zip. */
+static bool is_named_as_download(const char *name)
+{
+    return strcasestr(name, "submissions") || strcasestr(name, "export") ||
+           text_starts(name, "gradebook_") || fnmatch("*-*-[0-9]*", name, 0) == 0;
+}
+
+/* Whether the name is so surely one student's that what it holds cannot be other students' work. */
+static bool is_one_students(const struct scan *scan, const struct download_layout *layout,
+                            const char *entry)
+{
+    SCOPED_LABEL struct label label = {0};
+    SCOPED_FREE char *name = bare_name(entry);
+    const char *rest;
+    size_t length;
+    if (layout_read(layout, entry, &label) || directory_at(scan->roster, name, &length))
+        return true;
+    return !is_named_as_download(name) &&
+           (name_starts_with_ids(name) || directory_in_name(scan->roster, name, &rest));
+}
+
+static bool may_be_somebodys(const char *name)
+{
+    SCOPED_LABEL struct label label = {0};
+    return label_read_plain(name, &label) && !is_named_as_download(name);
+}
+
+/* A folder whose own name may be a student's needs the more to show that it is not. */
+static bool holds_uploads(const struct scan *scan, const char *folder, const char *name, int depth)
+{
+    SCOPED_LIST struct list entries = {0};
+    SCOPED_ARENA struct arena arena = {0};
+    struct error ignored; /* copying the folder as a whole will meet the cause again */
+    if (depth > MAX_DEPTH || list_entries(scan, folder, &entries, &ignored))
+        return false;
+    struct download_layout layout = layout_recognise(&arena, scan->roster, name, &entries);
+    bool is_in_doubt = may_be_somebodys(name);
+    if (is_in_doubt && layout.slug_is_guessed)
+        layout.slug = NULL;
+    size_t labelled = 0, plain = 0, others = 0;
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *entry = entries.items[i];
+        SCOPED_LABEL struct label label = {0};
+        SCOPED_FREE char *inner = bare_name(entry), *path = path_join(folder, inner);
+        if (layout_read(&layout, entry, &label))
+            labelled++;
+        else if (name_is_document(entry))
+            continue;
+        else if (is_one_students(scan, &layout, entry))
+            plain++;
+        else if (text_ends(entry, "/") ? holds_uploads(scan, path, inner, depth + 1)
+                                       : !is_in_doubt && name_is_archive(entry) &&
+                                             is_named_as_download(entry))
+            labelled++;
+        else
+            others++;
+    }
+    return (labelled || plain > is_in_doubt) && labelled + plain >= others;
+}
+
+bool scan_holds_uploads(const struct scan *scan, const char *folder, const char *name)
+{
+    return holds_uploads(scan, folder, name, scan->depth);
+}
+
+char *scan_unwrap(const struct scan *scan, const char *folder)
+{
+    SCOPED_LIST struct list entries = {0};
+    SCOPED_ARENA struct arena arena = {0};
+    struct error ignored;
+    list_entries(scan, folder, &entries, &ignored);
+    struct download_layout layout = layout_recognise(&arena, scan->roster, "", &entries);
+    if (entries.count != 1 || !text_ends(entries.items[0], "/") ||
+        is_one_students(scan, &layout, entries.items[0]))
+        return xstrdup(folder);
+    SCOPED_FREE char *name = bare_name(entries.items[0]), *inner = path_join(folder, name);
+    return scan_unwrap(scan, inner);
 }
 
 static bool is_moodle_folder(const char *name)
@@ -147,161 +166,112 @@ static void add_members(const char *root, const char *name, struct list *members
                 list_addf(members, "%s/%s", name, files.items[i]);
 }
 
-/* Adds the members of an unpacked download, less a folder that wraps them all. */
-static int list_download(struct scan *scan, char **root, struct list *members)
+static void add_finds(struct scan *scan, const char *folder, const char *name, struct find find,
+                      struct finds *finds)
 {
-    SCOPED_LIST struct list names = {0};
-    if (folder_list(*root, &names, scan->err))
-        return -1;
-    SCOPED_FREE char *sole = path_join(*root, names.count == 1 ? names.items[0] : "");
-    if (names.count == 1 && folder_exists(sole) && !scan_is_one_students(scan, names.items[0])) {
-        free(*root);
-        *root = xstrdup(sole);
-        return list_download(scan, root, members);
-    }
-    for (size_t i = 0; i < names.count; i++)
-        if (*names.items[i] != '.')
-            add_members(*root, names.items[i], members);
-    return 0;
-}
-
-/* `report` is "PATH<tab>CAUSE". */
-static int take_damaged(struct scan *scan, const char *download, const char *report)
-{
-    size_t length = strcspn(report, "\t");
-    SCOPED_FREE char *member = xasprintf("%.*s", (int)length, report);
-    struct find find = {path_name(download), member, .trouble = report + length};
-    return take(scan, &find);
-}
-
-/* Copies all that the download holds. Only a sound one is remembered for the next scan. */
-static int copy_download(struct scan *scan, const char *path, bool only_platform,
-                         const char *signature)
-{
-    const struct intake *intake = scan->intake;
-    SCOPED_SCRATCH struct scratch scratch = {0};
-    SCOPED_UNPACKED struct unpacked unpacked = {0};
-    if (scratch_make(&scratch, scan->err) ||
-        unpack_download(intake->course, intake->jail, &intake->assignment->limits, path,
-                        only_platform, scratch.path, &unpacked, scan->err))
-        return -1;
-    SCOPED_FREE char *root = xstrdup(scratch.path);
-    SCOPED_LIST struct list members = {0};
-    if (list_download(scan, &root, &members))
-        return -1;
-    if (unpacked.rejection && !members.count) {
-        (void)error_set(scan->err, "cannot read '%s': %s", path, unpacked.rejection);
-        return NOT_A_DOWNLOAD;
-    }
-    if (unpacked.rejection)
-        scan_note(scan, NOTE_UNREAD, path_name(path), unpacked.rejection);
-    for (size_t i = 0; i < unpacked.damaged.count; i++)
-        if (take_damaged(scan, path, unpacked.damaged.items[i]))
-            return -1;
-    for (size_t i = 0; i < members.count; i++) {
-        SCOPED_FREE char *member = path_join(root, members.items[i]);
-        struct digest digest;
-        if (uploads_add(&scan->uploads, member, &digest, scan->err))
-            return -1;
-        uploads_remember(&scan->uploads, signature, members.items[i], digest.hex);
-    }
-    if (!unpacked.rejection && !unpacked.damaged.count)
-        uploads_remember(&scan->uploads, signature, "/", "");
-    return 0;
-}
-
-static bool is_copied(struct scan *scan, const char *signature)
-{
-    SCOPED_QUERY struct query *rows =
-        store_query(scan->store, "known_members", BIND("signature", signature));
-    while (query_next(rows))
-        if (!uploads_has(&scan->uploads, query_text(rows, "sha256")))
-            return false;
-    struct digest none;
-    return uploads_recall(&scan->uploads, signature, "/", &none);
-}
-
-static int collect_download(struct scan *scan, const char *path, bool only_platform)
-{
-    struct digest signature, as_upload;
-    if (uploads_signature(&scan->uploads, path, &signature, scan->err))
-        return NOT_A_DOWNLOAD;
-    if (only_platform && uploads_recall(&scan->uploads, signature.hex, "", &as_upload))
-        return NOT_A_DOWNLOAD;
-    int status = is_copied(scan, signature.hex)
-                     ? 0
-                     : copy_download(scan, path, only_platform, signature.hex);
-    struct find find = {.download = path_name(path), .dropped_ns = date_ns(path)};
-    SCOPED_QUERY struct query *rows =
-        store_query(scan->store, "known_members", BIND("signature", signature.hex));
-    while (status == 0 && query_next(rows)) {
-        find.member = query_text(rows, "member");
-        strncpy(find.digest.hex, query_text(rows, "sha256"), sizeof find.digest.hex - 1);
-        status = take(scan, &find);
-    }
-    return status;
-}
-
-static bool is_unzipped_download(const char *path)
-{
-    SCOPED_LIST struct list paths = {0};
-    folder_match(path, "*", &paths);
-    size_t labelled = 0;
-    for (size_t i = 0; i < paths.count; i++) {
-        SCOPED_LABEL struct label label = {0};
-        labelled += label_read_platform(path_name(paths.items[i]), &label);
-    }
-    return labelled && labelled * 2 >= paths.count;
-}
-
-static int collect_folder(struct scan *scan, const char *folder, const char *download);
-
-static int collect_entry(struct scan *scan, const char *folder, const char *download,
-                         const char *name)
-{
-    SCOPED_FREE char *path = path_join(folder, name), *commit = fetch_commit_of(folder, name);
-    if (!commit && !scan_is_one_students(scan, name)) {
-        SCOPED_FREE char *inner = path_join(download, name);
-        if (is_unzipped_download(path))
-            return collect_folder(scan, path, inner);
-        bool is_zip = strlen(name) > 4 && strcasecmp(name + strlen(name) - 4, ".zip") == 0;
-        int status = is_zip ? collect_download(scan, path, true) : NOT_A_DOWNLOAD;
-        if (status != NOT_A_DOWNLOAD)
-            return status;
-    }
+    struct arena *arena = &scan->out->arena;
     SCOPED_LIST struct list members = {0};
     add_members(folder, name, &members);
     for (size_t i = 0; i < members.count; i++) {
-        SCOPED_FREE char *member = path_join(folder, members.items[i]);
-        struct find find = {download, members.items[i], member, .dropped_ns = date_ns(member),
-                            .commit = commit};
-        if (take(scan, &find))
-            return -1;
+        find.member = arena_text(arena, members.items[i]);
+        find.path = arena_take(arena, path_join(folder, find.member));
+        find.dropped_ns = date_ns(find.path);
+        *ARENA_ADD(arena, finds->items, finds->count) = find;
     }
-    return 0;
 }
 
-static int collect_folder(struct scan *scan, const char *folder, const char *download)
+static int collect_zip(struct scan *scan, const char *path, const char *download, bool known,
+                       struct finds *finds)
 {
+    size_t first = finds->count;
+    int status = scan_zip(scan, path, download, known, finds);
+    for (int64_t date = own_date_ns(path); first < finds->count; first++)
+        finds->items[first].dropped_ns = date;
+    return status;
+}
+
+/* What browsers call a file until all of it has come. */
+static bool is_unfinished(const char *name)
+{
+    return text_ends(name, ".crdownload") || text_ends(name, ".part") ||
+           text_ends(name, ".partial") || text_ends(name, ".download");
+}
+
+/* Returns as scan_zip does. */
+static int collect_download(struct scan *scan, const char *path, const char *download,
+                            struct finds *finds)
+{
+    const char *name = path_name(path);
     SCOPED_LIST struct list names = {0};
-    if (folder_list(folder, &names, scan->err))
-        return -1;
-    for (size_t i = 0; i < names.count; i++)
-        if (!scan_passes_over(scan->intake->course, names.items[i]) &&
-            collect_entry(scan, folder, download, names.items[i]))
-            return -1;
+    if (is_unfinished(name)) {
+        (void)error_set(scan->err, "the browser has not finished downloading it");
+        return ZIP_UNREADABLE;
+    }
+    if (folder_exists(path) && folder_list(path, &names, scan->err))
+        return ZIP_UNREADABLE;
+    if (folder_exists(path))
+        return scan_holds_uploads(scan, path, name) ? scan_folder(scan, path, download, finds)
+                                                    : ZIP_IS_NO_DOWNLOAD;
+    bool is_opened = name_is_archive(name) && scan->depth <= MAX_DEPTH &&
+                     (!may_be_somebodys(name) || fnmatch("*.zip", name, FNM_CASEFOLD) == 0);
+    return is_opened ? collect_zip(scan, path, download, false, finds) : ZIP_IS_NO_DOWNLOAD;
+}
+
+static int collect_entry(struct scan *scan, const struct download_layout *layout,
+                         const char *folder, const char *download, const char *entry,
+                         struct finds *finds)
+{
+    struct arena *arena = &scan->out->arena;
+    SCOPED_FREE char *name = bare_name(entry), *commit = fetch_commit_of(folder, name);
+    if (!commit && !is_one_students(scan, layout, entry)) {
+        SCOPED_FREE char *path = path_join(folder, name);
+        const char *inner = arena_take(arena, path_join(download, name));
+        int status = collect_download(scan, path, inner, finds);
+        if (status == ZIP_UNREADABLE && (!may_be_somebodys(name) || is_unfinished(name))) {
+            scan_note(scan, NOTE_UNREAD, inner, scan->err->text);
+            return 0;
+        }
+        if (status <= ZIP_TAKEN)
+            return status;
+    }
+    add_finds(scan, folder, name,
+              (struct find){download, .commit = commit ? arena_text(arena, commit) : NULL}, finds);
     return 0;
 }
 
-int scan_collect(struct scan *scan, const char *submissions)
+int scan_folder(struct scan *scan, const char *folder, const char *download, struct finds *finds)
 {
-    if (folder_exists(submissions))
-        return collect_folder(scan, submissions, "");
-    int status = collect_download(scan, submissions, true);
-    if (status != NOT_A_DOWNLOAD)
-        return status;
-    SCOPED_FREE char *folder = path_parent(submissions);
-    if (file_exists(submissions) && scan_is_one_students(scan, path_name(submissions)))
-        return collect_entry(scan, folder, "", path_name(submissions));
-    return collect_download(scan, submissions, false) ? -1 : 0;
+    SCOPED_LIST struct list entries = {0};
+    SCOPED_ARENA struct arena arena = {0};
+    int status = list_entries(scan, folder, &entries, scan->err);
+    struct download_layout layout = layout_recognise(
+        &arena, scan->roster, path_name(*download ? download : scan->out->place), &entries);
+    scan->depth++;
+    for (size_t i = 0; i < entries.count && !status; i++)
+        status = collect_entry(scan, &layout, folder, download, entries.items[i], finds);
+    scan->depth--;
+    return status;
+}
+
+static int collect_file(struct scan *scan, const char *path, struct finds *finds)
+{
+    const char *name = arena_text(&scan->out->arena, path_name(path));
+    SCOPED_FREE char *folder = path_parent(path), *fetched = intake_fetched_folder(path);
+    struct download_layout alone =
+        layout_recognise(&scan->out->arena, scan->roster, "", &(struct list){0});
+    bool is_upload = file_exists(path) && is_one_students(scan, &alone, name);
+    int status = collect_zip(scan, path, name, !is_upload, finds);
+    if (status > ZIP_TAKEN && is_upload) {
+        add_finds(scan, folder, name, (struct find){.download = ""}, finds);
+        return 0;
+    }
+    if (status == ZIP_UNREADABLE)
+        return error_set(scan->err, "cannot read '%s': %s", path, scan->err->text);
+    return status == 0 && folder_exists(fetched) ? scan_folder(scan, fetched, "", finds) : status;
+}
+
+int scan_collect(struct scan *scan, const char *submissions, struct finds *finds)
+{
+    return folder_exists(submissions) ? scan_folder(scan, submissions, "", finds)
+                                      : collect_file(scan, submissions, finds);
 }

@@ -7,7 +7,8 @@
 #include "intake/roster.h"
 
 struct directory {
-    struct map ids, aliases, names, numbers;
+    struct map ids, aliases, names, numbers, repositories;
+    uint64_t fingerprint; /* changes when a student, or what they are known by, is added */
 };
 
 struct directory directory_in(struct arena *arena);
@@ -24,12 +25,26 @@ const struct roster_entry *directory_by_name(const struct directory *directory, 
 const struct roster_entry *directory_by_number(const struct directory *directory,
                                                const char *platform, const char *platform_id);
 
+/* By what follows the assignment's name in that of a repository of GitHub Classroom: a user name,
+ * or else a team's, which finds one member. It may end with a slash. */
+const struct roster_entry *directory_by_repository(const struct directory *directory,
+                                                   const char *user);
+
+/* Whether Canvas's user is known, by number or by name. */
+bool directory_knows_user(const struct directory *directory, const char *number, const char *name);
+
+/* hw_3_16337003_Cy.zip reads as Canvas's too. The student whose id stands in the place of the
+ * attachment number, unless the user is known; or NULL. In one name that may be chance. */
+const struct roster_entry *directory_by_attachment(const struct directory *directory,
+                                                   const char *number, const char *name,
+                                                   int64_t attachment);
+
 /* The student whose id is the longest that `text` starts with, up to the end of a word. */
 const struct roster_entry *directory_at(const struct directory *directory, const char *text,
                                         size_t *length);
 
 /* The student whom the name of a file in the form ID-NAME speaks of first, or NULL. *rest is then
- * what follows an id at its start, and otherwise "". */
+ * what follows their id. */
 const struct roster_entry *directory_in_name(const struct directory *directory, const char *name,
                                              const char **rest);
 

@@ -24,6 +24,7 @@ struct run {
     struct tree tree;
     int64_t entries, passed_bytes;
     bool is_tar_gz;
+    char *last_path;
 };
 
 static void reader_release(struct archive **archive)
@@ -79,7 +80,7 @@ static int take_bare_file(struct run *run, struct archive *archive, const char *
     SCOPED_FREE char *path = tree_path(base, keeps_name ? name : "submission.cu", NULL);
     if (tree_add_file(&run->tree, path, false, archive))
         return -1;
-    const char *what = describe_stranger(path, name_is_source(name));
+    const char *what = describe_stranger(path, name_is_source(name) || name_is_c(name));
     return what ? error_set(&run->tree.why, "the file is %s", what) : 0;
 }
 
@@ -123,21 +124,21 @@ static char *entry_path(struct archive *archive, struct archive_entry *entry, co
 {
     const char *given = archive_entry_pathname(entry);
     SCOPED_FREE char *name = xstrdup(given ? given : "unreadable name");
-    if (format_of(archive) == ARCHIVE_FORMAT_ZIP && !strchr(name, '/'))
-        for (char *backslash; (backslash = strchr(name, '\\'));)
-            *backslash = '/';
+    bool is_windows = format_of(archive) == ARCHIVE_FORMAT_ZIP && !strchr(name, '/');
+    bool is_utf8 = text_is_utf8(name, strlen(name));
+    for (char *c = name; is_windows && *c; c++)
+        if (*c == '\\')
+            *c = '/';
+        else if (!is_utf8 && (unsigned char)*c > 0x80 && c[1])
+            c++; /* in GBK and Big5, a character's second byte may be that of a backslash */
     return tree_path(base, name, NULL);
 }
 
-static bool is_platform_path(const char *path)
+/* The file is left in place, so that it still tells whose work it was a part of. */
+static void report_damage(const char *path, const struct error *cause)
 {
-    SCOPED_LIST struct list parts = {0};
-    SCOPED_LABEL struct label label = {0};
-    list_split(&parts, path, "/");
-    for (size_t i = 0; i < parts.count; i++)
-        if (label_read_platform(parts.items[i], &label))
-            return true;
-    return false;
+    SCOPED_FREE char *why = name_printable(cause->text);
+    printf(EXTRACT_DAMAGED "%s\t%s\n", path, why);
 }
 
 static int take_or_pass(struct run *run, struct archive *archive, struct archive_entry *entry,
@@ -148,18 +149,16 @@ static int take_or_pass(struct run *run, struct archive *archive, struct archive
     bool is_clutter = !*path || source_is_clutter(path);
     if (check_size(run, entry, is_clutter))
         return -1;
-    if (is_clutter || (mode == EXTRACT_PLATFORM && archive_entry_filetype(entry) == AE_IFDIR))
+    if (is_clutter)
         return 0;
-    if (mode == EXTRACT_PLATFORM && !run->tree.files && !is_platform_path(path))
-        return error_set(&run->tree.why, "it is no platform's download");
+    free(run->last_path);
+    run->last_path = xstrdup(path);
     if (take_entry(run, archive, entry, base, path) == 0)
         return 0;
     if (mode == EXTRACT_UPLOAD || run->tree.machine_failed ||
         run->tree.bytes > run->tree.most_bytes || run->tree.files > run->tree.most_files)
         return -1;
-    unlink(path);
-    SCOPED_FREE char *why = name_printable(run->tree.why.text);
-    printf(EXTRACT_DAMAGED "%s\t%s\n", path, why);
+    report_damage(path, &run->tree.why);
     return 0;
 }
 
@@ -227,12 +226,17 @@ int extract_run(const struct extraction *extraction, struct error *err)
         .tree.most_bytes = is_upload ? extraction->most_bytes : MAX_DOWNLOAD_BYTES,
         .tree.most_files = extraction->most_files,
         .tree.cut_at = is_upload ? 0 : extraction->most_bytes + 1,
+        .tree.only_names = extraction->mode == EXTRACT_NAMES,
     };
     if (read_archive(&run, STDIN_FILENO, "") || (is_upload && look_further(&run))) {
         SCOPED_FREE char *why = name_printable(run.tree.why.text);
         if (!run.tree.machine_failed)
             printf(EXTRACT_REJECTED "%s\n", why);
+        /* More of the same student's work may have been next. */
+        if (!is_upload && run.last_path)
+            report_damage(run.last_path, &run.tree.why);
     }
+    free(run.last_path);
     if (run.is_tar_gz)
         puts(EXTRACT_TAR_GZ);
     for (size_t i = 0; i < run.tree.links.count; i++)

@@ -11,13 +11,13 @@
 
 #define EXTRACT_REJECTED "rejected " /* why */
 #define EXTRACT_LINK "link "         /* its path */
-#define EXTRACT_DAMAGED "damaged "   /* a file of a download that is left out */
+#define EXTRACT_DAMAGED "damaged "   /* a file of a download that may not be whole */
 #define EXTRACT_TAR_GZ "tar.gz"      /* that was the format */
 
 enum extract_mode {
     EXTRACT_UPLOAD,   /* one student's */
     EXTRACT_DOWNLOAD, /* a zip of many uploads, where a bad one costs only itself */
-    EXTRACT_PLATFORM, /* the same, but rejected unless it starts with a platform's file name */
+    EXTRACT_NAMES,    /* the same, but every file is left empty */
 };
 
 struct extraction {

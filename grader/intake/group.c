@@ -1,8 +1,9 @@
-/* The second half of a scan: from the files that were found to uploads. */
+/* The last step of a scan: from the files that were found to uploads. */
 #include <string.h>
 
 #include "base/files.h"
 #include "base/moment.h"
+#include "base/pdf.h"
 #include "base/text.h"
 #include "intake/scan.h"
 
@@ -13,7 +14,8 @@ struct group {
     struct scan *scan;
     const struct found_file *files, *end;
     size_t counts[FILE_KINDS];
-    struct upload common; /* sender, time and lateness */
+    struct upload common; /* sender and time */
+    bool reports_apart;   /* each PDF is an upload by itself */
 };
 
 /* A Blackboard receipt starts with "Name: Jane Doe (jdoe)". In TITLE_USER either part may hold
@@ -46,7 +48,6 @@ static void survey(struct group *group)
         common->name.sender = arena_printf(&group->scan->out->arena, "_%s", common->name.sender);
     for (const struct found_file *file = group->files; file < group->end; file++) {
         group->counts[file->kind]++;
-        common->marked_late |= file->upload.marked_late;
         if (is_blackboard && file->kind == FILE_ASIDE)
             read_receipt(group->scan, file->upload.sha256, &common->name);
     }
@@ -64,7 +65,6 @@ static struct upload *add_upload(const struct group *group, const struct upload 
     *upload = *file;
     upload->name.sender = group->common.name.sender;
     upload->name.sender_name = group->common.name.sender_name;
-    upload->marked_late = group->common.marked_late;
     upload->has_time = group->common.has_time;
     upload->time = group->common.time;
     return upload;
@@ -75,6 +75,43 @@ static bool is_loose(const struct found_file *file)
     return file->kind != FILE_WHOLE && file->kind != FILE_ASIDE;
 }
 
+/* The assignment may ask for a PDF by name, which must then lie among the other files. */
+static bool is_bundled(const struct group *group, const struct found_file *file)
+{
+    const char *name = file->upload.name.file_name;
+    return is_loose(file) &&
+           (!group->reports_apart || !name_is_pdf(name) ||
+            strcasestr(group->scan->intake->assignment->requirements.files, name));
+}
+
+static bool is_report(const struct scan *scan, const struct upload *file)
+{
+    SCOPED_FREE char *path = intake_upload_path(scan->intake->results, file->sha256);
+    const char *instead;
+    struct error ignored;
+    return *file->sha256 && name_is_pdf(file->name.file_name) &&
+           pdf_examine(path, &instead, &ignored) == 0 && !instead;
+}
+
+/* Apart from the code, a report can come later or be replaced without making a new attempt. But
+ * files that are stored as one upload stay one. */
+static bool keeps_reports_apart(const struct group *group)
+{
+    SCOPED_LIST struct list names = {0};
+    bool has_pdf = false;
+    for (const struct found_file *file = group->files; file < group->end; file++)
+        if (is_loose(file)) {
+            list_add(&names, file->upload.name.file_name);
+            has_pdf |= name_is_pdf(file->upload.name.file_name);
+        }
+    if (!has_pdf || !(group->counts[FILE_SOURCE] || group->counts[FILE_OTHER]))
+        return false;
+    SCOPED_FREE char *all = list_join(&names, ", ");
+    return !store_exec(group->scan->store, "has_bundle", BIND("file_name", all),
+                       BIND("platform", group->common.name.platform),
+                       BIND("sender", group->common.name.sender));
+}
+
 /* Canvas renames tile.cuh to tile-1.cuh if it has had one before. Whether an #include means the one
  * or the other cannot be told, so the file goes in under both names. */
 static int bundle(const struct group *group, struct upload *upload)
@@ -82,7 +119,7 @@ static int bundle(const struct group *group, struct upload *upload)
     struct scan *scan = group->scan;
     SCOPED_LIST struct list given = {0}, names = {0}, digests = {0};
     for (const struct found_file *file = group->files; file < group->end; file++) {
-        if (!is_loose(file))
+        if (!is_bundled(group, file))
             continue;
         const char *name = file->upload.name.file_name, *sha256 = file->upload.sha256;
         SCOPED_FREE char *unnumbered = name_without_copy_number(name);
@@ -109,7 +146,7 @@ static int add_loose_files(const struct group *group)
 {
     struct upload *upload = NULL;
     for (const struct found_file *file = group->files; file < group->end; file++) {
-        if (!is_loose(file))
+        if (!is_bundled(group, file))
             continue;
         const struct upload *part = &file->upload;
         upload = upload ? upload : add_upload(group, part);
@@ -121,6 +158,8 @@ static int add_loose_files(const struct group *group)
             upload->dropped_ns = part->dropped_ns;
         if (*part->trouble)
             upload->trouble = part->trouble;
+        upload->marked_late |= part->marked_late;
+        upload->has_report |= is_report(group->scan, part);
     }
     if (!upload)
         return 0;
@@ -130,20 +169,67 @@ static int add_loose_files(const struct group *group)
     return bundle(group, upload);
 }
 
+/* Canvas's page for a link sends the browser on, by content="0; url=URL". */
+static const char *link_in(struct scan *scan, const struct upload *page)
+{
+    static const char marker[] = "content=\"0; url=";
+    SCOPED_FREE char *path = intake_upload_path(scan->intake->results, page->sha256);
+    SCOPED_BUFFER struct buffer content = {0};
+    struct error ignored;
+    if (!text_equal(page->name.platform, "canvas") ||
+        !text_equal(page->name.file_name, "link.html") ||
+        file_read_start(path, MAX_RECEIPT_BYTES, &content, &ignored))
+        return NULL;
+    char *url = strstr(buffer_text(&content), marker);
+    if (!url)
+        return NULL;
+    url += strlen(marker);
+    url[strcspn(url, "\"")] = '\0';
+    return scan_text(scan, url);
+}
+
+static void add_typed(const struct group *group)
+{
+    for (const struct found_file *file = group->files; file < group->end; file++)
+        if (file->kind == FILE_ASIDE) {
+            struct upload *upload = add_upload(group, &file->upload);
+            upload->is_typed = upload->is_document = true;
+            upload->link = link_in(group->scan, upload);
+        }
+}
+
+static void add_document(const struct group *group, const struct upload *file)
+{
+    struct upload *upload = add_upload(group, file);
+    upload->is_document = true;
+    upload->has_report = is_report(group->scan, file);
+}
+
 static int add_group(struct group *group)
 {
     survey(group);
-    if (group->counts[FILE_ASIDE] == (size_t)(group->end - group->files))
-        scan_note(group->scan, "skipped", group->common.name.origin,
-                  "the student typed a text or a link, and uploaded no file");
-    bool loose_files_count = group->counts[FILE_SOURCE] || !group->counts[FILE_WHOLE];
+    const size_t *counts = group->counts;
+    /* Blackboard writes its receipt also when nothing was typed. */
+    bool has_code = counts[FILE_WHOLE] || counts[FILE_SOURCE] || counts[FILE_OTHER];
+    bool has_receipt = text_equal(group->common.name.platform, "blackboard");
+    if (has_receipt ? !has_code && !counts[FILE_DOCUMENT]
+                    : !has_code || text_equal(group->common.name.platform, "canvas"))
+        add_typed(group);
+    bool loose_files_count = counts[FILE_SOURCE] || !counts[FILE_WHOLE];
+    group->reports_apart = keeps_reports_apart(group);
     if (loose_files_count && add_loose_files(group))
         return -1;
-    for (const struct found_file *file = group->files; file < group->end; file++)
+    for (const struct found_file *file = group->files; file < group->end; file++) {
+        const struct upload *upload = &file->upload;
         if (file->kind == FILE_WHOLE)
-            add_upload(group, &file->upload);
-        else if (is_loose(file) && !loose_files_count)
-            scan_note(group->scan, "skipped", file->upload.name.origin, UPLOAD_IS_NO_CODE);
+            add_upload(group, upload);
+        else if (!is_loose(file) || (loose_files_count && is_bundled(group, file)))
+            continue;
+        else if (name_is_pdf(upload->name.file_name))
+            add_document(group, upload);
+        else
+            scan_note(group->scan, "skipped", upload->name.origin, UPLOAD_IS_NO_CODE);
+    }
     return 0;
 }
 

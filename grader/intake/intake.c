@@ -1,8 +1,23 @@
 #include "intake/intake.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "course/policy.h"
 #include "intake/scan.h"
+
+const char *scan_text(struct scan *scan, const char *text)
+{
+    return arena_take(&scan->out->arena, name_printable(text ? text : ""));
+}
+
+struct note *scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail)
+{
+    struct note note = {kind, scan_text(scan, subject), scan_text(scan, detail),
+                        text_equal(kind, NOTE_UNREAD)};
+    struct note *added = ARENA_ADD(&scan->out->arena, scan->out->notes, scan->out->note_count);
+    *added = note;
+    return added;
+}
 
 int intake_scan(const struct intake *intake, const struct directory *roster,
                 const char *submissions, struct scan_result *out, struct error *err)
@@ -17,7 +32,12 @@ int intake_scan(const struct intake *intake, const struct directory *roster,
         .err = err,
     };
     store_exec(scan.store, "known_files_begin");
-    if (scan_collect(&scan, submissions) || scan_group(&scan))
+    char *place = realpath(submissions, NULL);
+    out->place = scan_text(&scan, place ? place : submissions);
+    free(place);
+    struct finds finds = {0};
+    if (scan_collect(&scan, submissions, &finds) || scan_attribute(&scan, &finds) ||
+        scan_group(&scan))
         return -1;
     store_begin(scan.store);
     store_exec(scan.store, "known_files_keep");
@@ -27,6 +47,11 @@ int intake_scan(const struct intake *intake, const struct directory *roster,
 void scan_result_free(struct scan_result *result)
 {
     arena_free(&result->arena);
+}
+
+char *intake_fetched_folder(const char *zip)
+{
+    return xasprintf("%s.fetched", zip);
 }
 
 bool intake_is_empty(const struct course *course, const char *submissions)

@@ -11,9 +11,9 @@
 /* What an upload is called, and who that says has sent it. No string is NULL. */
 struct upload_name {
     const char *file_name, *origin;
-    const char *platform; /* "canvas", "moodle", "blackboard", or "" for ID-NAME */
-    const char *sender;   /* the platform's number, or the ids of ID1+ID2-NAME */
-    const char *sender_name;
+    const char *platform; /* "canvas", "moodle", "blackboard", "github", "gradescope", or "" */
+    const char *sender;   /* the platform's number or user name, or ids as in ID1+ID2-NAME */
+    const char *sender_name; /* from Gradescope, "NAME <E-MAIL>" for each of those ids */
 };
 
 struct upload {
@@ -25,19 +25,24 @@ struct upload {
     bool has_time, marked_late;
     int64_t time;
     bool is_document; /* it holds nothing that could be code */
+    bool is_typed;    /* it is no file, but a text or a link that was typed into a form */
+    bool has_report;  /* it is a whole PDF, or loose files with one among them */
+    const char *link; /* of a scan only: what was typed, if Canvas says that it is a url */
 };
 
 struct note {
     const char *kind, *subject, *detail;
+    bool may_hide_work; /* of somebody who seems to have handed in nothing */
 };
 
-/* A note of this kind says that uploads may be in SUBMISSIONS which could not even be listed. */
+/* A note of this kind says that something in SUBMISSIONS could not be read. */
 #define NOTE_UNREAD "unread"
 
 #define UPLOAD_IS_NO_CODE "it is no code, and the student has handed in something else"
 
 struct scan_result {
     struct arena arena;
+    const char *place; /* the absolute path of SUBMISSIONS */
     struct upload *uploads;
     size_t upload_count;
     struct note *notes;
@@ -70,6 +75,9 @@ bool intake_patch_is_whole(const char *path);
 /* Whether the drop folder is absent or holds only what comes with cugrade: examples/, README.md,
  * dot files, and folders named after an assignment. */
 bool intake_is_empty(const struct course *course, const char *submissions);
+
+/* The folder that is scanned along with a zip, for what its links lead to. Free it. */
+char *intake_fetched_folder(const char *zip);
 
 /* Where the copy of an upload lies. Free it. */
 char *intake_upload_path(const struct results *results, const char *sha256);

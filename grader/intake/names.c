@@ -1,20 +1,18 @@
 #include "intake/names.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/list.h"
 #include "base/text.h"
 
-enum { MAX_ID_BYTES = 100, MAX_NUMBER_DIGITS = 18, FEWEST_BARE_ID_DIGITS = 4 };
+enum { MAX_ID_BYTES = 100, FEWEST_BARE_ID_DIGITS = 4 };
 
 static const char ARCHIVE_EXTENSIONS[] = ".tar .gz .tgz .zip .xz .txz .bz2 .tbz2 .zst .7z .rar";
 static const char DOCUMENT_EXTENSIONS[] =
     ".pdf .doc .docx .odt .txt .md .html .png .jpg .csv .xlsx";
 static const char DIGITS[] = "0123456789";
-static const char ATTEMPT_PATTERN[] = "_attempt_####-##-##-##-##-##";
 
 static char *slice(const char *start, const char *end)
 {
@@ -22,105 +20,10 @@ static char *slice(const char *start, const char *end)
 }
 
 /* A name in another encoding would come out as other letters, which is worse than none. */
-static char *person(const char *start, const char *end)
+char *name_of_person(const char *start, const char *end)
 {
     SCOPED_FREE char *raw = slice(start, end);
     return name_printable(text_is_utf8(raw, strlen(raw)) ? raw : "");
-}
-
-/* What follows "_DIGITS", or NULL. */
-static const char *after_number(const char *text)
-{
-    size_t digits = *text == '_' ? strspn(text + 1, DIGITS) : 0;
-    return digits && digits <= MAX_NUMBER_DIGITS ? text + 1 + digits : NULL;
-}
-
-static bool starts_attempt(const char *text)
-{
-    for (const char *wanted = ATTEMPT_PATTERN; *wanted; wanted++, text++)
-        if (*wanted == '#' ? !isdigit((unsigned char)*text) : *wanted != *text)
-            return false;
-    return true;
-}
-
-/* Moodle turns the underscores of a person's name into spaces. */
-static bool read_moodle(const char *name, struct label *label)
-{
-    static const char marker[] = "_assignsubmission_";
-    /* The team of those who are in no group has no number. */
-    const char *number = strchrnul(name, '_'), *end = after_number(number);
-    end = end ? end : number;
-    if (!text_starts(end, marker))
-        return false;
-    const char *plugin = end + strlen(marker), *rest = strchrnul(plugin, '_');
-    *label = (struct label){
-        .platform = "moodle",
-        .sender = end > number ? slice(number + 1, end) : xstrdup("0"),
-        .name = person(name, number),
-        .file_name = xstrdup(rest + (*rest == '_')),
-        .aside = rest - plugin != 4 || !text_starts(plugin, "file"),
-    };
-    return true;
-}
-
-static bool read_canvas_at(const char *name, const char *name_end, struct label *label)
-{
-    bool late = text_starts(name_end, "_LATE_");
-    const char *user = name_end + (late ? strlen("_LATE") : 0), *user_end = after_number(user);
-    if (!user_end)
-        return false;
-    bool typed = text_equal(user_end, "_text.html") || text_equal(user_end, "_link.html");
-    const char *rest = typed ? user_end : after_number(user_end);
-    if (!rest || *rest != '_' || !rest[1] || starts_attempt(rest))
-        return false;
-    *label = (struct label){
-        .platform = "canvas",
-        .sender = slice(user + 1, user_end),
-        .name = person(name, name_end),
-        .file_name = xstrdup(rest + 1),
-        .serial = typed ? 0 : strtoll(user_end + 1, NULL, 10),
-        .late = late,
-        .aside = typed,
-    };
-    return true;
-}
-
-/* Canvas leaves only letters, digits and underscores of a person's name. */
-static bool read_canvas(const char *name, struct label *label)
-{
-    if (name[strspn(name, DIGITS)] == '_')
-        return false;
-    for (const char *c = name; *c && !strchr(" -.", *c); c++)
-        if (*c == '_' && read_canvas_at(name, c, label))
-            return true;
-    return false;
-}
-
-static bool read_blackboard(const char *name, struct label *label)
-{
-    const char *marker = name;
-    while (*marker && !starts_attempt(marker))
-        marker++;
-    if (marker == name || !*marker || marker[-1] == '_')
-        return false;
-    const char *time = marker + strlen("_attempt_"), *rest = marker + strlen(ATTEMPT_PATTERN);
-    *label = (struct label){
-        .platform = "blackboard",
-        .sender = slice(name, marker),
-        .name = xstrdup(""),
-        .file_name = xstrdup(rest + (*rest == '_')),
-        .aside = text_equal(rest, ".txt"),
-    };
-    snprintf(label->time, sizeof label->time, "%.10s %.2s:%.2s:%.2s", time, time + 11, time + 14,
-             time + 17);
-    for (; time < rest; time++)
-        label->serial = *time == '-' ? label->serial : label->serial * 10 + (*time - '0');
-    return true;
-}
-
-bool label_read_platform(const char *name, struct label *label)
-{
-    return read_moodle(name, label) || read_canvas(name, label) || read_blackboard(name, label);
 }
 
 static bool has_extension(const char *name, const char *extensions)
@@ -144,9 +47,19 @@ bool name_is_source(const char *name)
     return has_extension(name, ".cu");
 }
 
+bool name_is_c(const char *name)
+{
+    return has_extension(name, ".c .cc .cpp .cxx");
+}
+
 bool name_is_document(const char *name)
 {
     return has_extension(name, DOCUMENT_EXTENSIONS);
+}
+
+bool name_is_pdf(const char *name)
+{
+    return has_extension(name, ".pdf");
 }
 
 /* Where the "-1" or " (1)" starts that ends at `end`; `end` if there is none. */
@@ -181,7 +94,7 @@ char *name_without_copy_number(const char *name)
 static char *stem_of(const char *name)
 {
     char *stem = xstrdup(name);
-    while (name_is_archive(stem) || name_is_source(stem) || name_is_document(stem)) {
+    while (name_is_archive(stem) || name_is_source(stem) || name_is_c(stem) || name_is_document(stem)) {
         char *end = strrchr(stem, '.');
         *end = '\0';
         const char *number = copy_number(stem, end);
@@ -226,7 +139,7 @@ bool label_read_plain(const char *name, struct label *label)
     *label = (struct label){
         .platform = "",
         .sender = slice(stem, stem + id_length),
-        .name = person(rest, strchr(rest, '\0')),
+        .name = name_of_person(rest, strchr(rest, '\0')),
         .file_name = xstrdup(name),
     };
     return true;

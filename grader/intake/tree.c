@@ -92,8 +92,8 @@ int tree_refuse_damage(struct tree *tree, struct archive *archive)
 int tree_add_file(struct tree *tree, const char *path, bool executable, struct archive *archive)
 {
     SCOPED_CLOSE int fd = create(tree, path, executable);
-    if (fd < 0)
-        return -1;
+    if (fd < 0 || tree->only_names)
+        return fd < 0 ? -1 : 0;
     char chunk[1 << 16];
     for (int64_t total = 0; !tree->cut_at || total < tree->cut_at;) {
         ssize_t got = archive_read_data(archive, chunk, sizeof chunk);

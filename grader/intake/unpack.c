@@ -59,7 +59,7 @@ static int run_extract(const struct course *course, struct job job, const struct
     job.readable = &readable;
     job.environment = &environment;
     job.threads_only = true;
-    job.wall_ms = asked->mode == EXTRACT_UPLOAD ? UPLOAD_WALL_MS : DOWNLOAD_WALL_MS;
+    job.wall_ms = asked->mode == EXTRACT_DOWNLOAD ? DOWNLOAD_WALL_MS : UPLOAD_WALL_MS;
     job.memory_bytes = MEMORY_BYTES;
     job.output_bytes = job.kept_bytes = REPORT_BYTES;
 
@@ -99,12 +99,12 @@ int unpack_upload(const struct course *course, const struct jail *jail, const st
 }
 
 int unpack_download(const struct course *course, const struct jail *jail,
-                    const struct limits *limits, const char *zip, bool only_platform,
+                    const struct limits *limits, const char *zip, bool only_names,
                     const char *folder, struct unpacked *unpacked, struct error *err)
 {
     *unpacked = (struct unpacked){0};
     struct job job = {.jail = jail, .input = zip, .folder = folder};
-    struct extraction asked = {only_platform ? EXTRACT_PLATFORM : EXTRACT_DOWNLOAD, path_name(zip),
+    struct extraction asked = {only_names ? EXTRACT_NAMES : EXTRACT_DOWNLOAD, path_name(zip),
                                limits->archive_mib << 20, MAX_DOWNLOAD_FILES};
     return run_extract(course, job, &asked, unpacked, err);
 }

@@ -17,7 +17,7 @@ struct unpacked {
      * archive is now a copy of that file; any other is absent. */
     struct list links;
 
-    struct list damaged; /* of a download: "PATH<tab>CAUSE" for each file that is left out */
+    struct list damaged; /* of a download: "PATH<tab>CAUSE" for each file that may not be whole */
 };
 
 #define SCOPED_UNPACKED SCOPED(unpacked_free)
@@ -30,9 +30,9 @@ int unpack_upload(const struct course *course, const struct jail *jail, const st
                   struct unpacked *unpacked, struct error *err);
 
 /* Unpacks a zip of many uploads. One that is past the limit for an archive is cut off there, to be
- * refused in its turn. With `only_platform`, a zip that no platform made is rejected unread. */
+ * refused in its turn. With `only_names`, every file is left empty. */
 int unpack_download(const struct course *course, const struct jail *jail,
-                    const struct limits *limits, const char *zip, bool only_platform,
+                    const struct limits *limits, const char *zip, bool only_names,
                     const char *folder, struct unpacked *unpacked, struct error *err);
 
 /* For unpack_upload: starts *unpacked, with a rejection if the upload is too large to be opened. */

@@ -13,6 +13,7 @@
 
 #include "base/draft.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "compile/source.h"
 
 /* A copy in the making. */
@@ -45,12 +46,6 @@ char *intake_upload_path(const struct results *results, const char *sha256)
 struct uploads uploads_of(const struct intake *intake)
 {
     return (struct uploads){intake->results, intake->assignment->limits.archive_mib << 20};
-}
-
-bool uploads_has(const struct uploads *uploads, const char *sha256)
-{
-    SCOPED_FREE char *path = intake_upload_path(uploads->results, sha256);
-    return file_exists(path);
 }
 
 static void finish_digest(crypto_hash_sha256_state *hash, struct digest *digest)
@@ -184,10 +179,10 @@ int uploads_add(const struct uploads *uploads, const char *path, struct digest *
 
 /* The time of the last change of status is in it, since nobody can set that back. */
 static void sign(const struct uploads *uploads, const struct contents *contents,
-                 struct digest *signature)
+                 const char *purpose, struct digest *signature)
 {
     SCOPED_BUFFER struct buffer facts = {0};
-    buffer_printf(&facts, "%" PRId64 " %d", uploads->most_bytes, contents->is_tar);
+    buffer_printf(&facts, "%s%" PRId64 " %d", purpose, uploads->most_bytes, contents->is_tar);
     for (size_t i = 0; i < contents->paths.count; i++) {
         struct stat status = {0};
         (contents->is_tar ? lstat : stat)(contents->paths.items[i], &status);
@@ -202,13 +197,13 @@ static void sign(const struct uploads *uploads, const struct contents *contents,
     finish_digest(&hash, signature);
 }
 
-int uploads_signature(const struct uploads *uploads, const char *path, struct digest *signature,
-                      struct error *err)
+int uploads_signature(const struct uploads *uploads, const char *path, const char *purpose,
+                      struct digest *signature, struct error *err)
 {
     SCOPED(contents_free) struct contents contents = {0};
     if (list_contents(path, &contents, err))
         return UPLOAD_UNREADABLE;
-    sign(uploads, &contents, signature);
+    sign(uploads, &contents, purpose, signature);
     return 0;
 }
 
@@ -231,11 +226,44 @@ bool uploads_recall(const struct uploads *uploads, const char *signature, const 
     return known;
 }
 
+static bool hash_piece(void *hash, const char *bytes, size_t count)
+{
+    return crypto_hash_sha256_update(hash, (const unsigned char *)bytes, count) == 0;
+}
+
+bool uploads_is_whole(const struct uploads *uploads, const char *sha256)
+{
+    SCOPED_FREE char *path = intake_upload_path(uploads->results, sha256);
+    crypto_hash_sha256_state hash;
+    struct digest found;
+    struct error ignored;
+    crypto_hash_sha256_init(&hash);
+    if (file_stream(path, hash_piece, &hash, &ignored))
+        return false;
+    finish_digest(&hash, &found);
+    return text_equal(found.hex, sha256);
+}
+
+bool uploads_has(const struct uploads *uploads, const char *sha256)
+{
+    SCOPED_FREE char *path = intake_upload_path(uploads->results, sha256);
+    struct digest signature, known;
+    struct error ignored;
+    if (uploads_signature(uploads, path, "", &signature, &ignored))
+        return false;
+    if (uploads_recall(uploads, signature.hex, ".", &known))
+        return true;
+    bool is_whole = uploads_is_whole(uploads, sha256);
+    if (is_whole)
+        uploads_remember(uploads, signature.hex, ".", sha256);
+    return is_whole;
+}
+
 static int keep_if_new(const struct uploads *uploads, const struct contents *contents,
                        struct digest *digest, struct error *err)
 {
     struct digest signature;
-    sign(uploads, contents, &signature);
+    sign(uploads, contents, "", &signature);
     if (uploads_recall(uploads, signature.hex, "", digest) && uploads_has(uploads, digest->hex))
         return 0;
     int status = keep(uploads, contents, digest, err);

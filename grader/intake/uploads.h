@@ -32,9 +32,9 @@ int uploads_add_if_new(const struct uploads *uploads, const char *path, struct d
 int uploads_bundle(const struct uploads *uploads, const struct list *names,
                    const struct list *digests, struct digest *digest, struct error *err);
 
-/* The key of a file or folder in the table known_files. */
-int uploads_signature(const struct uploads *uploads, const char *path, struct digest *signature,
-                      struct error *err);
+/* The key of a file or folder in the table known_files. Under another `purpose` it is another. */
+int uploads_signature(const struct uploads *uploads, const char *path, const char *purpose,
+                      struct digest *signature, struct error *err);
 
 /* Writes and reads that table, during a scan. */
 void uploads_remember(const struct uploads *uploads, const char *signature, const char *member,
@@ -42,6 +42,11 @@ void uploads_remember(const struct uploads *uploads, const char *signature, cons
 bool uploads_recall(const struct uploads *uploads, const char *signature, const char *member,
                     struct digest *digest);
 
+/* Whether the copy is there and whole. One that has not changed since it was last read is not read
+ * again, unless judging has had trouble with it. */
 bool uploads_has(const struct uploads *uploads, const char *sha256);
+
+/* The same by reading all of it, also outside a scan. */
+bool uploads_is_whole(const struct uploads *uploads, const char *sha256);
 
 #endif

@@ -1,13 +1,16 @@
 #include "judge/requirements.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/files.h"
+#include "base/pdf.h"
 #include "base/text.h"
 #include "compile/gather.h"
+#include "compile/source.h"
 
-enum { PDF_HEADER_WITHIN = 1024, AUTHOR_WITHIN_LINES = 40, MOST_SEARCHED_BYTES = 16 << 20 };
+enum { AUTHOR_WITHIN_LINES = 40, MOST_SEARCHED_BYTES = 16 << 20 };
 
 static void deduct(struct run_result *result, const char *rule, char *detail)
 {
@@ -21,60 +24,86 @@ static bool was_link(const struct origin *origin, const char *path)
     return origin->links && list_has(origin->links, relative + (*relative == '/'));
 }
 
-static void check_files(const char *wanted, const struct origin *origin, const char *project,
+/* The student's files, relative to the tree, and the folder that stands for the assignment's top. */
+struct project {
+    const struct origin *origin;
+    const char *encoding;
+    struct list files;
+    char *folder;
+};
+
+static void project_free(struct project *project)
+{
+    list_free(&project->files);
+    free(project->folder);
+}
+
+static bool has_file(const struct project *project, const char *wanted)
+{
+    SCOPED_FREE char *path = source_find_alike(project->folder, wanted, project->encoding);
+    return path && !folder_exists(path);
+}
+
+/* The first file whose name fits the pattern in any letter case, wherever it lies; or NULL. */
+static const char *find_anywhere(const struct project *project, const char *pattern)
+{
+    for (size_t i = 0; i < project->files.count; i++)
+        if (fnmatch(pattern, path_name(project->files.items[i]), FNM_CASEFOLD) == 0)
+            return project->files.items[i];
+    return NULL;
+}
+
+static void describe_lack(const struct project *project, const char *wanted, struct list *missing)
+{
+    const char *name = path_name(wanted);
+    SCOPED_FREE char *path = path_join(project->folder, wanted);
+    SCOPED_FREE char *stem = xasprintf("%.*s.*", (int)strcspn(name, "."), name);
+    const char *near = find_anywhere(project, name);
+    near = near ? near : find_anywhere(project, stem);
+    if (was_link(project->origin, path))
+        list_addf(missing, "%s (only a link to it was packed)", wanted);
+    else if (near)
+        list_addf(missing, "%s (it has %s)", wanted, near);
+    else
+        list_add(missing, wanted);
+}
+
+static void check_files(const char *wanted, const struct project *project,
                         struct run_result *result)
 {
     SCOPED_LIST struct list files = {0}, missing = {0};
     list_split(&files, wanted, " ");
     for (size_t i = 0; i < files.count; i++) {
-        SCOPED_FREE char *path = path_join(project, files.items[i]);
-        if (!file_exists(path) || folder_exists(path))
-            list_addf(&missing, "%s%s", files.items[i],
-                      was_link(origin, path) ? " (only a link to it was packed)" : "");
+        const char *file = files.items[i], *name = path_name(file);
+        SCOPED_FREE char *gnu = xasprintf("%.*sGNU%s", (int)(name - file), file, name);
+        if (!has_file(project, file) && !(text_equal(name, "Makefile") && has_file(project, gnu)))
+            describe_lack(project, file, &missing);
     }
     SCOPED_FREE char *names = list_join(&missing, ", ");
     if (missing.count)
         deduct(result, "missing_file", xasprintf("It lacks %s.", names));
 }
 
-/* Sets *instead to what the file is, or to NULL if it is a whole PDF. */
-static int examine_pdf(const char *path, const char **instead, struct error *err)
-{
-    SCOPED_BUFFER struct buffer head = {0};
-    bool has_end = false;
-    if (!folder_exists(path) && (file_read_start(path, PDF_HEADER_WITHIN, &head, err) ||
-                                 file_search(path, "%%EOF", &has_end, err)))
-        return -1;
-    const char *bytes = buffer_text(&head);
-    if (text_starts(bytes, "PK\3\4") || text_starts(bytes, "\xD0\xCF\x11\xE0") ||
-        text_starts(bytes, "{\\rtf"))
-        *instead = "a Word file or the like under another name; export it as PDF";
-    else if (!memmem(bytes, head.length, "%PDF-", strlen("%PDF-")))
-        *instead = head.length ? "not a PDF; export it as one" : "empty";
-    else
-        *instead = has_end ? NULL : "a PDF cut short";
-    return 0;
-}
-
-static int check_report(const char *pattern, const struct origin *origin, const char *project,
+/* A report counts wherever in the archive it lies. */
+static int check_report(const char *pattern, const struct project *project,
                         struct run_result *result, struct error *err)
 {
-    /* Where the source is out of place, `project` may be one folder too deep. */
-    SCOPED_FREE char *above = path_parent(project);
-    SCOPED_LIST struct list paths = {0};
-    folder_match(project, pattern, &paths);
-    if (!paths.count && path_within(above, origin->tree))
-        folder_match(above, pattern, &paths);
-
-    const char *instead = NULL;
-    for (size_t i = 0; i < paths.count; i++) {
-        if (examine_pdf(paths.items[i], &instead, err))
+    const char *instead = NULL, *name = NULL;
+    for (size_t i = 0; i < project->files.count; i++) {
+        if (fnmatch(path_name(pattern), path_name(project->files.items[i]), FNM_CASEFOLD))
+            continue;
+        name = path_name(project->files.items[i]);
+        SCOPED_FREE char *path = path_join(project->origin->tree, project->files.items[i]);
+        if (file_exists(path) && pdf_examine(path, &instead, err))
             return -1;
-        if (!instead)
+        if (file_exists(path) && !instead)
             return 0;
     }
+    const char *near = find_anywhere(project, "*report*");
+    near = near ? near : find_anywhere(project, "*.pdf");
     deduct(result, "report",
-           instead ? xasprintf("%s is %s.", path_name(paths.items[paths.count - 1]), instead)
+           instead ? xasprintf("%s is %s.", name, instead)
+           : near  ? xasprintf("It has %s, but no PDF whose name fits %s.", near, pattern)
                    : xasprintf("It has no report: a PDF whose name fits %s.", pattern));
     return 0;
 }
@@ -189,16 +218,29 @@ static int check_author(const struct build *build, struct run_result *result, st
     return 0;
 }
 
+/* Where the source is misnamed but in the right folder, the rest is looked for as if it were not. */
+static char *project_folder(const struct origin *origin, const char *wanted)
+{
+    SCOPED_FREE char *folder = path_parent(origin->source), *inner = path_parent(wanted);
+    size_t length = strlen(folder), inner_length = strlen(inner);
+    if (length > inner_length && strcasecmp(folder + length - inner_length, inner) == 0)
+        memcpy(folder + length - inner_length, inner, inner_length);
+    SCOPED_FREE char *source = path_join(folder, path_name(wanted));
+    char *project = gather_project(origin->tree, source, wanted);
+    return project ? project : path_parent(origin->source);
+}
+
 int requirements_check(const struct assignment *assignment, const struct origin *origin,
                        const struct build *build, struct run_result *result, struct error *err)
 {
     const struct requirements *wanted = &assignment->requirements;
-    SCOPED_FREE char *project = gather_project(origin->tree, origin->source, assignment->source);
-    if (!project)
-        project = path_parent(origin->source);
-    check_files(wanted->files, origin, project, result);
+    SCOPED(project_free) struct project project = {origin, assignment->encoding, .folder = NULL};
+    project.folder = project_folder(origin, assignment->source);
+    if ((*wanted->files || *wanted->report) && source_list(origin->tree, &project.files, err))
+        return -1;
+    check_files(wanted->files, &project, result);
     if ((*wanted->kernel && check_kernel(wanted->kernel, build, result, err)) ||
         (wanted->author && check_author(build, result, err)))
         return -1;
-    return *wanted->report ? check_report(wanted->report, origin, project, result, err) : 0;
+    return *wanted->report ? check_report(wanted->report, &project, result, err) : 0;
 }

@@ -6,7 +6,7 @@
 #include "score/lateness.h"
 #include "score/runs.h"
 
-static const char RULE_ARCHIVE_FORMAT[] = "archive_format";
+static const char RULE_ARCHIVE_FORMAT[] = "archive_format", RULE_REPORT[] = "report";
 
 /* A team's attempt is chosen for its worst-placed student, so that one's extension never costs
  * another. */
@@ -36,13 +36,15 @@ static void set_preferences(const struct policy *policy, struct grade *grade)
         }
 }
 
-/* How staff packed a patched copy is not the student's doing, so the upload's format counts. */
+/* How staff packed a patched copy is not the student's doing, so the upload's format counts.
+ * A run sees only the upload, and not a report that came beside it. */
 static void gather_evidence(struct arena *arena, const struct assignment_facts *assignment,
-                            struct attempt_grade *attempt)
+                            const struct entrant_facts *entrant, struct attempt_grade *attempt)
 {
     const struct run_facts *run = attempt->run;
     for (size_t i = 0; i < run->evidence_count; i++)
-        if (!text_equal(run->evidence[i].rule, RULE_ARCHIVE_FORMAT))
+        if (!text_equal(run->evidence[i].rule, RULE_ARCHIVE_FORMAT) &&
+            !(entrant->has_report && text_equal(run->evidence[i].rule, RULE_REPORT)))
             findings_add(arena, &attempt->findings, run->evidence[i]);
     run = runs_choose(assignment, &attempt->facts->upload_runs);
     for (size_t i = 0; run && i < run->evidence_count; i++)
@@ -74,7 +76,7 @@ static void count_case(const struct assignment_facts *assignment, const struct r
 static void weigh_attempt(struct arena *arena, const struct assignment_facts *assignment,
                           const struct entrant_facts *entrant, struct attempt_grade *attempt)
 {
-    gather_evidence(arena, assignment, attempt);
+    gather_evidence(arena, assignment, entrant, attempt);
     findings_apply_rulings(arena, &attempt->findings, entrant, attempt->facts);
     attempt->cases = run_scored_on(assignment, attempt->run);
     attempt->problems = ARENA_NEW(arena, struct problem_grade, assignment->problem_count);
@@ -216,10 +218,21 @@ static const char *why_provisional(const struct assignment_facts *assignment,
     return "";
 }
 
+/* Staff's word covers only the doubt that they saw. */
+static const char *open_doubt(const struct entrant_facts *entrant)
+{
+    for (size_t i = 0; entrant->doubt && i < entrant->student_count; i++) {
+        const char *dispelled = entrant->students[i]->dispelled;
+        if (dispelled && text_equal(dispelled, entrant->doubt))
+            return NULL;
+    }
+    return entrant->doubt;
+}
+
 static void set_status(const struct assignment_facts *assignment, struct grade *grade)
 {
     const struct run_facts *run = grade_run(grade);
-    const char *doubt = grade->facts->doubt;
+    const char *doubt = open_doubt(grade->facts);
     if (run) {
         grade->status = run->status;
         grade->detail = run->detail;

@@ -138,6 +138,7 @@ struct student_facts {
     const char *id, *name;
     bool is_enrolled;   /* on the roster, or there is none */
     const char *excuse; /* NULL unless they are excused */
+    const char *dispelled; /* the doubt that staff have looked into and found nothing; or NULL */
     bool has_extension;
     int64_t due_at;
     int free_late_days;       /* what the term's earlier assignments have left of their budget */
@@ -155,6 +156,7 @@ struct entrant_facts {
     struct ruling_facts *rulings; /* oldest first */
     size_t ruling_count;
     const char *doubt; /* why they may have handed in work that cannot be seen; or NULL */
+    bool has_report;   /* a whole PDF came beside their work */
 };
 
 struct release_facts {

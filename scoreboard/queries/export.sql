@@ -5,7 +5,8 @@
 -- name: export_prepare
 DROP TABLE IF EXISTS temp.exported;
 CREATE TEMP TABLE exported AS
-SELECT student, student_id, status, excused, platform, platform_id, provisional,
+SELECT student, student_id, status, excused, platform, platform_id, provisional, detail,
+       submission_id IS NOT NULL AS has_upload,
        lower(ltrim(student_id, '0')) AS loose_id,
        round(CASE :part WHEN 'bonus' THEN min(bonus, total) WHEN 'rest' THEN max(total - bonus, 0)
                         ELSE total END * coalesce(:out_of / full_base, 1), 2) AS points,
@@ -56,11 +57,16 @@ SELECT iif(samples, 'This is a sample student.' || char(10), '') ||
 FROM seen_students, seen_class WHERE student = :student;
 
 -- Gradescope shows output as HTML, tests to everyone and the largest value first, unless told not to.
+-- Only a test can surely be hidden, and while one is, so is the total: hence the explanation is one.
+-- Nothing hides a leaderboard, so that waits for the release.
 -- name: export_gradescope
 SELECT json_object(
-    'score', total, 'output', :explanation, 'output_format', 'text', 'test_output_format', 'text',
-    'test_name_format', 'text', 'stdout_visibility', 'hidden',
-    'tests', (
+    'score', total, 'visibility', 'after_published', 'stdout_visibility', 'hidden',
+    'output', iif(s.detail <> '', s.detail || char(10), '') ||
+              coalesce((SELECT nullif(build_log, '') || char(10) FROM runs WHERE id = s.run_id), '') ||
+              'The total and the hidden cases show once grades are published.',
+    'output_format', 'text', 'test_output_format', 'text', 'test_name_format', 'text',
+    'tests', json_insert((
         SELECT json_group_array(json_object(
             'name', c.problem || '/' || c.case_name, 'score', points,
             'max_score', round(max_points, 4),
@@ -72,14 +78,17 @@ SELECT json_object(
         FROM seen_results r CROSS JOIN seen_cases c USING (slot)
         CROSS JOIN verdicts v ON v.run_id = s.run_id AND v.problem = c.problem
                              AND v.case_name = c.case_name
-        WHERE student = :student),
+        WHERE student = :student), '$[#]',
+        json_object('name', 'How the total is made up', 'output', :explanation,
+                    'visibility', 'after_published')),
     'leaderboard', (
         SELECT json_group_array(json_object('name', name, 'value', value, 'order', direction))
         FROM (SELECT 'Points' AS name, s.total AS value, 'desc' AS direction
               UNION ALL
               SELECT problem || '/' || case_name || ' (ms)', round(median_ms, 4), 'asc'
               FROM seen_results CROSS JOIN seen_cases USING (slot)
-              WHERE student = :student AND rank IS NOT NULL))) || char(10) AS content
+              WHERE student = :student AND rank IS NOT NULL)
+        WHERE EXISTS (SELECT 1 FROM releases))) || char(10) AS content
 FROM seen_students s WHERE student = :student;
 
 -- Autolab adds up its problems, so one more of them carries the deductions and the staff's marks.

@@ -27,8 +27,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     SCOPED_FREE char *name = memcpy(xcalloc(size + 1, 1), data, size);
     struct label label = {0};
-    if (label_read_platform(name, &label))
-        check_label(&label);
+    for (enum name_form form = 0; form < FORM_COUNT; form++)
+        if (label_read_form(form, name, &label))
+            check_label(&label);
     if (label_read_plain(name, &label))
         check_label(&label);
 

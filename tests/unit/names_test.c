@@ -37,6 +37,9 @@ static void platforms_names(void **state)
 {
     (void)state;
     expect("doejane_LATE_3143_207797_hw_1_2_3.tar.gz", "canvas|3143|doejane|late");
+    expect("16337002_LATE_3004_903_hw.tar.gz", "canvas|3004|16337002|late");
+    expect("LATE_anon_7bR2m_903_hw.tar.gz", "canvas|anon_7bR2m||late");
+    expect("LATE_3004_903_1_hw.tar.gz", "canvas|3004||late");
     expect("van_doe_3143_link.html", "canvas|3143|van_doe|aside");
     expect("Jane Doe_657792_assignsubmission_file_", "moodle|657792|Jane Doe|");
     expect("Jane Doe_657792_assignsubmission_onlinetext", "moodle|657792|Jane Doe|aside");

@@ -35,6 +35,8 @@ static void a_lone_candidate_or_twins_will_do(void **state)
     expect(state, "hw/Kernels.cu=1 hw/main.cu=2", "hw/Kernels.cu", NULL);
     expect(state, "hw/mine.cu=1 hw/tester/main.cu=2 hw/._mine.cu=3", "hw/mine.cu", NULL);
     expect(state, "kernels.cu=1 hw/src/kernels.cu=1", "hw/src/kernels.cu", NULL);
+    expect(state, "src/kernels.c=1 src/main.c=2", "src/kernels.c", NULL);
+    expect(state, "kernels.c=1 mine.cu=2", "mine.cu", NULL);
 }
 
 static void nothing_is_guessed(void **state)
@@ -44,7 +46,7 @@ static void nothing_is_guessed(void **state)
     expect(state, "kernels.cu=1 backup/src/kernels.cu=2", NULL, "they differ");
     expect(state, "a/mysrc/kernels.cu=1 a/kernels.cu=2", NULL, "they differ");
     expect(state, "one.cu=1 two.cu=2", NULL, "'one.cu' and 'two.cu'");
-    expect(state, "report.pdf=1 .git/kernels.cu=2", NULL, "no src/kernels.cu among its 1 file");
+    expect(state, "report.pdf=1 .git/kernels.cu=2", NULL, "no src/kernels.cu among its 1 file: report.pdf");
 }
 
 static void a_working_folder_may_have_links(void **state)

@@ -11,3 +11,6 @@ SELECT max(number) FROM score_attempts WHERE student_id = :student_id AND NOT wi
 
 -- name: submission_content
 SELECT file_name, sha256 FROM submissions WHERE id = :id;
+
+-- name: list_held
+SELECT student_id, detail FROM scores WHERE status = 'pending' AND submission_id IS NULL;

@@ -36,7 +36,11 @@ WHERE coalesce(n.total, 0) < t.total AND student_id NOT IN senders
 ORDER BY student_id;
 
 -- name: begin_sightings
+CREATE TEMP TABLE IF NOT EXISTS earlier_notes (subject, detail);
+DELETE FROM earlier_notes;
+INSERT INTO earlier_notes SELECT subject, detail FROM scan_notes WHERE kind IN ('skipped', 'unread');
 DELETE FROM scan_notes;
+DELETE FROM unseen_work WHERE place IN (:place, '');
 CREATE TEMP TABLE IF NOT EXISTS present (id INTEGER PRIMARY KEY);
 DELETE FROM present;
 CREATE TEMP TABLE IF NOT EXISTS unreadable (id, origin, platform, sender, file_name);
@@ -55,22 +59,34 @@ FROM submissions s JOIN renames r ON submission_id = s.id;
 -- name: add_scan_note
 INSERT OR IGNORE INTO scan_notes VALUES (:kind, :subject, :detail);
 
+-- name: keep_unseen_notes
+INSERT OR IGNORE INTO scan_notes
+SELECT 'skipped', subject, detail FROM earlier_notes WHERE subject IN (SELECT subject FROM unseen_work);
+
+-- name: add_unseen_work
+INSERT OR IGNORE INTO unseen_work VALUES (:place, :subject, :is_unread);
+
+-- name: list_unread
+SELECT subject, detail, count(*) OVER () AS count FROM scan_notes WHERE kind = 'unread';
+
 -- name: add_submission
 INSERT INTO submissions (sha256, file_name, origin, platform, sender, sender_name, patch_of,
                          is_document, commit_id, submitted_at, serial, arrival, dropped_ns,
-                         marked_late, seen_ns, trouble)
+                         marked_late, seen_ns, trouble, is_typed, has_report)
 VALUES (:sha256, :file_name, :origin, :platform, :sender, :sender_name, nullif(:patch_of, 0),
         :is_document, :commit_id, :submitted_at, nullif(:serial, 0), :arrival, :dropped_ns,
-        :marked_late, :dropped_ns, :trouble);
+        :marked_late, :dropped_ns, :trouble, :is_typed, :has_report);
 SELECT last_insert_rowid();
 
 -- name: see_submission
 -- The time in a name is read anew, in case the course's zone has been corrected.
 INSERT OR IGNORE INTO present VALUES (:id);
-UPDATE submissions SET seen_ns = :seen_ns, marked_late = :marked_late,
-                       submitted_at = coalesce(:submitted_at, submitted_at)
-WHERE id = :id AND (seen_ns, marked_late, submitted_at)
-                   IS NOT (:seen_ns, :marked_late, coalesce(:submitted_at, submitted_at));
+DELETE FROM unseen_work WHERE place = (SELECT place FROM submissions WHERE id = :id);
+UPDATE submissions SET seen_ns = :seen_ns, marked_late = :marked_late, place = :place,
+                       submitted_at = coalesce(:submitted_at, submitted_at),
+                       has_report = max(has_report, :has_report)
+WHERE id = :id AND (has_report < :has_report OR (seen_ns, marked_late, place, submitted_at)
+                    IS NOT (:seen_ns, :marked_late, :place, coalesce(:submitted_at, submitted_at)));
 
 -- name: unsee_submission
 -- Its file is a new attempt's now, and a rename must not be taken for this one's.
@@ -78,11 +94,15 @@ UPDATE submissions SET seen_ns = dropped_ns WHERE id = :id;
 
 -- name: find_submission
 -- Only its name says whose a Moodle group's folder is, so under another it is another upload.
+-- Canvas's attachment numbers are the same whether or not it hides who its users are.
 SELECT id FROM upload_names
 WHERE sha256 = :sha256 AND file_name = :file_name AND (is_latest OR :by_former_name)
   AND coalesce(serial, 0) = :serial
-  AND (origin = :origin OR platform = :platform AND (platform = '' OR sender = :sender)
-       AND (platform <> 'moodle' OR sender_name = :sender_name))
+  AND (origin = :origin AND platform NOT IN ('github', 'gradescope') AND :platform <> 'github'
+       OR platform = :platform AND (platform = '' OR sender = :sender)
+          AND (platform <> 'moodle' OR sender_name = :sender_name)
+       OR platform = 'canvas' AND :sender GLOB 'anon_*' AND (serial OR file_name GLOB '*.html')
+          AND sender NOT GLOB 'anon_*')
   AND (seen_ns = :seen_ns OR NOT :by_date)
 ORDER BY id DESC LIMIT 1;
 
@@ -102,12 +122,20 @@ SELECT id, origin,
        (SELECT submitted_at FROM score_attempts WHERE original_id = n.id AND time_source = 'roster')
            AS roster_time
 FROM upload_names n
-WHERE sha256 = :sha256 AND seen_ns = :seen_ns AND is_latest AND id NOT IN (SELECT id FROM present)
+WHERE sha256 = :sha256 AND is_latest
+  AND (id NOT IN (SELECT id FROM present) AND iif(:by_entry,
+           'moodle' NOT IN (platform, :platform) AND (platform, sender) <> (:platform, :sender)
+           AND substr('/' || origin, -length(:entry) - 1) = '/' || :entry,
+           seen_ns = :seen_ns)
+       OR :platform = 'canvas' AND sender GLOB 'anon_*' AND :sender NOT GLOB 'anon_*'
+          AND (coalesce(serial, 0), file_name) = (:serial, :file_name)
+          AND (serial OR file_name GLOB '*.html'))
 ORDER BY id DESC LIMIT 1;
 
 -- name: add_rename
 INSERT INTO renames (submission_id, file_name, origin, platform, sender, sender_name, file_ns)
 VALUES (:id, :file_name, :origin, :platform, :sender, :sender_name, :seen_ns);
+UPDATE submissions SET serial = nullif(:serial, 0) WHERE id = :id;
 
 -- name: list_received
 SELECT student_id, number, a.submitted_at, time_source, marked_late, a.origin, commit_id, withdrawn,

@@ -6,6 +6,9 @@ CREATE TEMP TABLE IF NOT EXISTS new_files (
 -- With a plain UNION, each lookup would read both tables whole.
 CREATE TEMP VIEW IF NOT EXISTS all_files AS
 SELECT * FROM new_files UNION ALL SELECT * FROM known_files;
+-- The member '.' says that a copy in uploads/ was whole. A disk may spoil it and leave no sign.
+DELETE FROM known_files
+WHERE member = '.' AND sha256 IN (SELECT sha256 FROM submissions WHERE trouble <> '');
 
 -- name: known_files_keep
 INSERT OR REPLACE INTO known_files SELECT * FROM new_files;
@@ -19,3 +22,6 @@ SELECT sha256 FROM all_files WHERE signature = :signature AND member = :member;
 
 -- name: known_members
 SELECT DISTINCT member, sha256 FROM all_files WHERE signature = :signature AND member NOT IN ('', '/');
+
+-- name: has_bundle
+SELECT EXISTS (SELECT 1 FROM submissions WHERE (platform, sender, file_name) = (:platform, :sender, :file_name));

@@ -1,0 +1,125 @@
+#!/usr/bin/env bats
+# Nobody is exported as 0 while their work may lie unseen.
+
+load helpers
+load gradebook
+load downloads
+
+# Ann and Bo are graded, and Cy seems to have handed in nothing.
+graded_class() {
+    canvas drop
+    take_in drop --roster roster.csv
+    judge 3003 1
+    judge 3004 2
+}
+
+cys_cell() {
+    run ta export canvas roster.csv --output filled.csv
+    same "$(sed -n 's/.*16337003,A,//p' filled.csv)" "$1"
+}
+
+@test "a typed text holds its student back until staff say that nothing was handed in" {
+    graded_class
+    put drop/roecy_3005_text.html
+    take_in drop
+    cys_cell ''
+    same "$status" 1
+    contains "$output" 'a text or a link was handed in, and no file'
+    contains "$output" 'cugrade missing ID --reason TEXT'
+    refuses 'is not pending for want of an upload' missing 16337001 --reason 'no'
+    ta missing 16337003 --reason 'the text is an apology'
+    take_in drop
+    cys_cell 0.00
+    ta missing 16337003 --undo --reason 'it has a link after all'
+    cys_cell ''
+}
+
+@test "a link with a report beside it is not graded as a report alone" {
+    moodle drop
+    put 'drop/Cy Roe_73_assignsubmission_onlinetext/onlinetext.html'
+    pdf 'drop/Cy Roe_73_assignsubmission_file/report.pdf'
+    take_in drop --roster roster.csv
+    held 16337003
+}
+
+@test "a file that is nobody's holds back all who have none, also past a look elsewhere" {
+    graded_class
+    put drop/notes.txt
+    take_in drop
+    cys_cell 0.00
+    put drop/kernels.cu late/leeann_LATE_3003_999_kernels.cu
+    take_in drop
+    cys_cell ''
+    contains "$output" 'a file was skipped'
+    run take_in late
+    contains "$output" 'kernels.cu: its name does not say whose it is'
+    held 16337003
+    ta missing --all --reason 'it is the staff solution'
+    held
+
+    touch drop/submissions.zip.crdownload
+    cannot_take_in 'the browser has not finished' drop
+    held 16337003
+    rm drop/kernels.cu drop/*.crdownload
+    ta missing 16337003 --undo --reason 'to see what is left'
+    take_in drop
+    held
+}
+
+@test "an upload that fits nobody holds back whoever it could be from" {
+    local file
+    plain_roster
+    for file in 'hw3-final.cu=1 2 3' 'Team A_12_assignsubmission_file/kernels.cu=1 2 3' \
+        '16337030-Cy Roe.cu=3' '16337030-Zed.cu=' 'studenttest_9_9_kernels.cu='; do
+        start_over && rm -rf drop
+        put "drop/${file%=*}"
+        take_in drop --roster roster.csv
+        gives "SELECT coalesce(group_concat(substr(student_id, 8), ' '), '') FROM grades
+               WHERE status = 'pending' AND on_roster" "${file#*=}"
+    done
+}
+
+@test "one Canvas group among students who work alone holds the others back" {
+    canvas drop
+    put drop/redteam_3003_950_kernels.cu
+    take_in drop --roster roster.csv
+    held 16337003
+}
+
+@test "a download that is cut short anywhere is an error, and gives nobody 0 or half an upload" {
+    gradescope download
+    seq 500 >download/submission_51/src/tile.cuh
+    (cd download && zip -qrX ../whole.zip submission_metadata.yml submission_5?)
+    take_in whole.zip --roster roster.csv
+    local whole size cuts cut
+    whole=$(ask "SELECT group_concat(quote(sha256)) FROM submissions")
+    # Before, within and after each entry's header.
+    mapfile -t cuts < <(grep -aob $'PK\3\4' whole.zip | cut -d: -f1)
+    for cut in "${cuts[@]}"; do
+        for size in "$cut" $((cut + 70)); do
+            start_over
+            head -c "$size" whole.zip >drop/submissions.zip
+            cannot_take_in "cannot read 'submissions.zip" drop --roster roster.csv
+            gives "SELECT count(*) FROM grades WHERE status <> 'pending'" 0
+            gives "SELECT count(*) FROM submissions WHERE sha256 NOT IN ('', $whole)" 0
+        done
+    done
+    cp whole.zip drop/submissions.zip
+    take_in drop
+    attempts 16337001=1 16337002=1
+    held
+}
+
+@test "what the TA may not read is an error" {
+    ((EUID)) || skip "root may read everything"
+    canvas drop/download
+    zipped drop/submissions.zip drop/download
+    put drop/16337001-Ann.cu
+    chmod 0 drop/*
+    run take_in drop --roster roster.csv
+    chmod 700 drop/*
+    same "$status" 2
+    gives "SELECT subject FROM intake_notes WHERE kind = 'unread' AND detail LIKE '%denied'" \
+        16337001-Ann.cu download submissions.zip
+    held 16337002 16337003
+}
