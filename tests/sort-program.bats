@@ -52,6 +52,12 @@ plant_faults() {
     student 304 Linked && ln -sf /home/someone/test.sh "$folder/test.sh"
     student 305 Commented && sed -i 's|^__global__|// &|' "$folder/sources/hw3_cuda.cu"
     student 306 Untargeted && sed -i 's/^all:/first:/; s/^clean:/tidy:/' "$folder/sources/Makefile"
+    student 308 Near && mv "$folder"/*.pdf "$folder/308-Report.PDF" && (
+        cd "$folder/sources" && mv Makefile makefile
+        printf '%s\n' '#pragma once' 'enum { TILE };' >Tile.H
+        printf '#include "%s"\n' Tile.H tile.h | cat - hw3_cuda.cu >new && mv new hw3_cuda.cu
+    )
+    student 309 Misnamed && mv "$folder"/*.pdf "$folder/hw3.pdf" && mv "$folder"/sources/hw3_cuda.{cu,c}
     for folder in drop/*; do
         tar -czf "$folder.tar.gz" -C drop "${folder##*/}" && rm -r "$folder"
     done
@@ -151,6 +157,12 @@ charge() {
         "95.0|kernel_name|sources/hw3_cuda.cu has no __global__ function named kernel."
     same "$(charge Untargeted)" "95.0|make_target|The Makefile has no target clean and no target all."
     contains "$(charge Zipped)" "95.0|archive_format|"
+}
+
+@test "a near miss in a file's name is accepted, or else named" {
+    same "$(sql "$FAULTS" "SELECT total FROM grades WHERE name = 'Near'")" 100.0
+    contains "$(charge Misnamed)" '85.0|missing_file|It lacks sources/hw3_cuda.cu (it has 309-Misnamed/sources/hw3_cuda.c).'
+    contains "$(charge Misnamed)" 'It has 309-Misnamed/hw3.pdf, but no PDF whose name fits *-report.pdf.'
 }
 
 @test "a mistyped deduction is named with its line" {

@@ -92,6 +92,24 @@ static int drop_carriage_returns(const char *path, struct error *err)
     return draft_commit(&draft, false, err);
 }
 
+/* Gathering finds a source or a header whose name is a near miss, which make would not. */
+static int add_near_misses(const struct making *making, struct error *err)
+{
+    const struct build *build = making->build;
+    const char *as = making->compiler->assignment->source;
+    size_t cut = text_equal(making->folder, ".") ? path_name(as) - as : 0;
+    for (size_t i = 0; i < build->files.count; i++) {
+        const char *file = build->files.items[i];
+        if (strncmp(file, as, cut) != 0)
+            continue;
+        SCOPED_FREE char *from = path_join(build->scratch.path, file);
+        SCOPED_FREE char *to = path_join(making->copy.path, file + cut);
+        if (!file_exists(to) && file_copy(from, to, err))
+            return -1;
+    }
+    return 0;
+}
+
 static int copy_project(struct making *making, const char *tree, const char *source,
                         const char *makefile, struct error *err)
 {
@@ -105,7 +123,8 @@ static int copy_project(struct making *making, const char *tree, const char *sou
     if (source_list(project, &files, err) ||
         copy_files(making->program, project, &files, making->copy.path, err) ||
         recode_folder(making->copy.path, making->compiler->assignment->encoding,
-                      &making->build->doubt, err))
+                      &making->build->doubt, err) ||
+        add_near_misses(making, err))
         return -1;
     return drop_carriage_returns(path, err);
 }
