@@ -177,6 +177,20 @@ as_windows() {
     totals 1003=105 16337002=110 71=110
 }
 
+@test "in Moodle the time of a report that was added later dates no attempt" {
+    local folder='drop/Ann Lee_71_assignsubmission_file'
+    download_on() {
+        printf '%s\n' 'Identifier,Full name,Grade,Last modified (submission)' \
+            "Participant 71,Ann Lee,,2026-03-0$1 12:00" >roster.csv
+        take_in drop --roster roster.csv
+    }
+    put "$folder/kernels.cu" && download_on 1
+    pdf "$folder/report.pdf" && download_on 2
+    gives "SELECT strftime('%d', submitted_at, 'unixepoch') FROM attempts" 01
+    echo more >>"$folder/kernels.cu" && download_on 3
+    gives "SELECT strftime('%d', submitted_at, 'unixepoch') FROM attempts ORDER BY number" 01 03
+}
+
 @test "loose files that were stored together with their report stay one attempt" {
     put drop/leeann_3003_901_kernels.cu
     pdf drop/leeann_3003_902_report.pdf
