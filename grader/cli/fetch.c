@@ -22,8 +22,7 @@ static void fetch_and_tell(struct fetching *fetching, const char *who,
 {
     SCOPED_FREE char *commit = NULL;
     struct error why;
-    bool failed =
-        *repository->url && fetch_repository(&fetching->fetch, repository, &commit, &why);
+    bool failed = *repository->url && fetch_repository(&fetching->fetch, repository, &commit, &why);
     SCOPED_FREE char *words = name_printable(failed ? why.text : commit ? commit : "has no url");
     printf("%-12s %s%s\n", who, failed ? "failed: " : "", words);
     fflush(stdout);
@@ -74,7 +73,8 @@ static int run_fetch(struct cli *cli)
     const char *limit = "120", *submissions = NULL;
     struct roster_options reading = {.log = stderr};
     const struct cli_option options[] = {
-        {"submissions", "PATH", "the drop folder, or Canvas's zip (submissions)", &submissions, NULL},
+        {"submissions", "PATH", "the drop folder, or Canvas's zip (submissions)", &submissions,
+         NULL},
         {"seconds", "N", "how long one repository may take (120)", &limit, NULL},
         {"local", NULL, "allow urls that are paths on this machine", NULL, &fetch->allow_local},
         {"no-sandbox", NULL, "read Canvas's zip outside the sandbox", NULL, &fetching.no_sandbox},
@@ -93,8 +93,7 @@ static int run_fetch(struct cli *cli)
     SCOPED_FREE char *beside = intake_fetched_folder(submissions), *git = path_search("git");
     fetch->folder = file_exists(submissions) && !folder_exists(submissions) ? beside : submissions;
     SCOPED_ROSTER struct roster roster = {0};
-    if (*path && !is_download &&
-        roster_read(&roster, path, &reading, &cli->assignment, &cli->err))
+    if (*path && !is_download && roster_read(&roster, path, &reading, &cli->assignment, &cli->err))
         return -1;
     if (!git)
         return error_set(&cli->err, "cannot find git; install it");

@@ -42,8 +42,8 @@ static void want(struct gathering *gathering, size_t includer, const char *name)
     SCOPED_FREE char *file = resolve(gathering->files->items[includer], name);
     if (!named || !file || !path_within(named, gathering->tree) || clashes(gathering->files, file))
         return;
-    SCOPED_FREE char *origin = source_find_alike(gathering->tree, named + strlen(gathering->tree),
-                                                 gathering->encoding);
+    SCOPED_FREE char *origin =
+        source_find_alike(gathering->tree, named + strlen(gathering->tree), gathering->encoding);
     if (!origin || folder_exists(origin))
         return;
     list_add(&gathering->origins, origin);
@@ -88,8 +88,8 @@ static void want_headers_beside(struct gathering *gathering)
         want(gathering, 0, path_name(headers.items[i]));
 }
 
-/* The earlier name of the same file, if only the case of its letters differs; or NULL. A second copy
- * would defeat #pragma once. */
+/* The earlier name of the same file, if only the case of its letters differs; or NULL. A second
+ * copy would defeat #pragma once. */
 static const char *twin_of(const struct gathering *gathering, size_t index)
 {
     char *const *files = gathering->files->items;

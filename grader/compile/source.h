@@ -8,7 +8,8 @@
  * either *found, a path that begins with `tree`, or *rejection, and the other to NULL. Free both.
  *
  * The candidates are the files of that name or, if there is none, all with its extension, or
- * failing that its namesakes in C or C++, as poly.c is of poly.cu. The one in the standard place wins, below any folders that wrap them all. Otherwise they must be alike.
+ * failing that its namesakes in C or C++, as poly.c is of poly.cu. The one in the standard place
+ * wins, below any folders that wrap them all. Otherwise they must be alike.
  */
 int source_locate(const char *tree, const char *wanted, char **found, char **rejection,
                   struct error *err);

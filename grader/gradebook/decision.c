@@ -15,7 +15,7 @@ static const char *const ACTIONS[] = {
     [DECISION_MOVE] = "move",         [DECISION_ASSIGN] = "assign",
     [DECISION_ACCEPT] = "accept",     [DECISION_DISCARD] = "discard",
     [DECISION_RELEASE] = "release",   [DECISION_RERANK] = "rerank",
-    [DECISION_MISSING] = "missing", [DECISION_UNMISSING] = "unmissing",
+    [DECISION_MISSING] = "missing",   [DECISION_UNMISSING] = "unmissing",
 };
 
 enum decision_action action_named(const char *name)

@@ -59,7 +59,8 @@ static void own_by_file_name(struct people *people, const struct upload_name *na
         people_add_owner(people, owners, people_meet_by_id(people, ids.items[i], own));
     }
     if (!owners->count)
-        people_add_owner(people, owners, people_meet_by_id(people, name->sender, name->sender_name));
+        people_add_owner(people, owners,
+                         people_meet_by_id(people, name->sender, name->sender_name));
 }
 
 static bool is_upload(const struct upload_record *upload)

@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/id.h"
+#include "intake/names.h"
+
 void people_note(struct people *people, const char *kind, const char *subject, const char *format,
                  ...)
 {
@@ -26,7 +29,7 @@ struct student *people_add(struct people *people, const char *id, const char *na
     student = ARENA_NEW(people->arena, struct student, 1);
     id = arena_text(people->arena, id);
     *student = (struct student){
-        .facts = {id, *name ? arena_text(people->arena, name) : id,
+        .facts = {id, *name ? arena_take(people->arena, name_printable(name)) : id,
                   .is_enrolled = !people->records->roster_count},
         .platform = "",
         .platform_id = "",
@@ -67,10 +70,10 @@ struct student *people_named(const struct people *people, const char *id)
 {
     struct student *student = map_get(&people->by_id, id);
     student = student ? student : listed_by_id(people, id);
-    SCOPED_FREE char *key = student ? NULL : directory_id_key(id);
+    SCOPED_FREE char *key = student ? NULL : id_key(id);
     for (size_t i = 0; !student && i < people->students.count; i++) {
         struct student *other = people->students.items[i];
-        SCOPED_FREE char *other_key = other->on_roster ? NULL : directory_id_key(other->facts.id);
+        SCOPED_FREE char *other_key = other->on_roster ? NULL : id_key(other->facts.id);
         if (other_key && text_equal(key, other_key))
             student = other;
     }

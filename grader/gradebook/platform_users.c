@@ -129,8 +129,9 @@ static bool own_as_moodle_team(struct people *people, const struct upload_name *
     if (!team && bearer && bearer->on_roster &&
         !directory_by_name(&people->roster, name->sender_name))
         people_add_owner(people, owners,
-                  people_add(people, arena_printf(people->arena, "moodle-group-%s", name->sender),
-                             name->sender_name));
+                         people_add(people,
+                                    arena_printf(people->arena, "moodle-group-%s", name->sender),
+                                    name->sender_name));
     return owners->count;
 }
 

@@ -42,7 +42,8 @@ static bool read_label(const struct download *download, const char *member, stru
         return false;
     /* Moodle gives each student a folder, and the file's name is then its path in there. */
     const char *rest = member + strcspn(member, "/");
-    char *file_name = xasprintf("%s%s", label->file_name, rest + (!*label->file_name && *rest && rest[1]));
+    char *file_name =
+        xasprintf("%s%s", label->file_name, rest + (!*label->file_name && *rest && rest[1]));
     free(label->file_name);
     label->file_name = file_name;
     return true;
@@ -60,8 +61,8 @@ static enum file_kind kind_of(const char *name)
 static bool is_taken(const struct scan *scan, const struct label *label)
 {
     const char *name = label->file_name, *rest;
-    return *label->platform || kind_of(name) <= FILE_SOURCE || name_is_c(name) || name_starts_with_ids(name) ||
-           directory_in_name(scan->roster, name, &rest);
+    return *label->platform || kind_of(name) <= FILE_SOURCE || name_is_c(name) ||
+           name_starts_with_ids(name) || directory_in_name(scan->roster, name, &rest);
 }
 
 static void add_file(struct scan *scan, const struct find *find, const char *origin,

@@ -115,9 +115,9 @@ static bool holds_uploads(const struct scan *scan, const char *folder, const cha
             continue;
         else if (is_one_students(scan, &layout, entry))
             plain++;
-        else if (text_ends(entry, "/") ? holds_uploads(scan, path, inner, depth + 1)
-                                       : !is_in_doubt && name_is_archive(entry) &&
-                                             is_named_as_download(entry))
+        else if (text_ends(entry, "/")
+                     ? holds_uploads(scan, path, inner, depth + 1)
+                     : !is_in_doubt && name_is_archive(entry) && is_named_as_download(entry))
             labelled++;
         else
             others++;

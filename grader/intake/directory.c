@@ -19,11 +19,6 @@ struct directory directory_in(struct arena *arena)
     return (struct directory){empty, empty, empty, empty, empty, 0};
 }
 
-char *directory_id_key(const char *id)
-{
-    return id_key(id);
-}
-
 static void add_letters(struct buffer *key, const char *from, const char *to)
 {
     for (const char *c = from; c < to; c++)
@@ -65,7 +60,8 @@ static const struct roster_entry *find(const struct map *map, char *key)
 static char *repository_key(const char *name, bool is_team)
 {
     SCOPED_FREE char *letters = directory_name_key(name);
-    char *key = is_team ? xasprintf(" %s", letters) : xasprintf("%.*s", (int)strcspn(name, "/"), name);
+    char *key =
+        is_team ? xasprintf(" %s", letters) : xasprintf("%.*s", (int)strcspn(name, "/"), name);
     for (char *c = key; *c; c++)
         *c = isascii(*c) ? (char)tolower(*c) : *c;
     return key;
@@ -93,10 +89,10 @@ bool directory_add(struct directory *directory, const struct roster_entry *entry
     map_set(&directory->ids, entry->id, entry);
     directory->fingerprint += fingerprint_text(FINGERPRINT_START, entry->id);
     SCOPED_FREE char *mailbox = xasprintf("%.*s", (int)strcspn(entry->login, "@"), entry->login);
-    add_key(&directory->aliases, directory_id_key(entry->id), entry);
-    add_key(&directory->aliases, directory_id_key(entry->login), entry);
-    add_key(&directory->aliases, directory_id_key(mailbox), entry);
-    add_key(&directory->aliases, directory_id_key(entry->email), entry);
+    add_key(&directory->aliases, id_key(entry->id), entry);
+    add_key(&directory->aliases, id_key(entry->login), entry);
+    add_key(&directory->aliases, id_key(mailbox), entry);
+    add_key(&directory->aliases, id_key(entry->email), entry);
     for (const char *word = entry->name; *(word += strspn(word, " ,")); word += strcspn(word, " ,"))
         add_key(&directory->names, name_key_from(entry->name, word), entry);
     if (*entry->platform_id)
@@ -108,7 +104,7 @@ bool directory_add(struct directory *directory, const struct roster_entry *entry
 const struct roster_entry *directory_by_id(const struct directory *directory, const char *id)
 {
     const struct roster_entry *exact = map_get(&directory->ids, id);
-    return exact ? exact : find(&directory->aliases, directory_id_key(id));
+    return exact ? exact : find(&directory->aliases, id_key(id));
 }
 
 const struct roster_entry *directory_by_name(const struct directory *directory, const char *name)

@@ -52,16 +52,17 @@ static int run_git(const struct fetch *fetch, const char *work, const char *cons
     return sandbox_run_tool(&job, output, err);
 }
 
-/* Fetches the longest start of `below` that is a branch, a tag or a commit, or with none the default
- * branch. Sets *used to the number of its parts. */
+/* Fetches the longest start of `below` that is a branch, a tag or a commit, or with none the
+ * default branch. Sets *used to the number of its parts. */
 static int fetch_revision(const struct fetch *fetch, const char *url, const struct list *below,
                           const char *work, size_t *used, struct error *err)
 {
     for (*used = below->count;; --*used) {
         SCOPED_FREE char *revision =
             *used ? list_join(&(struct list){below->items, *used}, "/") : xstrdup("HEAD");
-        const char *const arguments[] = {"-C", "files",  "fetch", "--quiet", "--depth=1", "--no-tags",
-                                         "--no-recurse-submodules", "--", url, revision, NULL};
+        const char *const arguments[] = {
+            "-C", "files", "fetch",  "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules",
+            "--", url,     revision, NULL};
         if (run_git(fetch, work, arguments, NULL, err) == 0)
             return 0;
         if (!strcasestr(err->text, "couldn't find remote ref") &&

@@ -176,8 +176,8 @@ int gradescope_read(const char *path, struct map *submissions, struct error *err
 
 bool gradescope_complete(const struct map *submissions, struct label *label)
 {
-    SCOPED_FREE char *folder = xasprintf("%.*s", (int)strcspn(label->file_name, "/"),
-                                         label->file_name);
+    SCOPED_FREE char *folder =
+        xasprintf("%.*s", (int)strcspn(label->file_name, "/"), label->file_name);
     const struct submission *submission = map_get(submissions, folder);
     if (!submission)
         return false;

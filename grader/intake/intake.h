@@ -11,8 +11,8 @@
 /* What an upload is called, and who that says has sent it. No string is NULL. */
 struct upload_name {
     const char *file_name, *origin;
-    const char *platform; /* "canvas", "moodle", "blackboard", "github", "gradescope", or "" */
-    const char *sender;   /* the platform's number or user name, or ids as in ID1+ID2-NAME */
+    const char *platform;    /* "canvas", "moodle", "blackboard", "github", "gradescope", or "" */
+    const char *sender;      /* the platform's number or user name, or ids as in ID1+ID2-NAME */
     const char *sender_name; /* from Gradescope, "NAME <E-MAIL>" for each of those ids */
 };
 

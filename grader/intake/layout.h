@@ -1,4 +1,5 @@
-/* Inside intake: whose form the entries of one folder or zip are in, told from all of them together.
+/* Inside intake: whose form the entries of one folder or zip are in, told from all of them
+ * together.
  *
  * A single name may fit several: ECE_408_2026_jdoe_attempt_... is Blackboard's, and looks like
  * Canvas's. The form that most entries bear out holds for all that fit it. The others are read by
@@ -15,8 +16,8 @@ struct download_layout {
     const struct directory *roster;
     enum name_form form; /* FORM_COUNT if none is borne out */
     bool is_gradescope;
-    const char *slug;     /* the SLUG- of GitHub Classroom's folders SLUG-USER; or NULL */
-    bool slug_is_guessed; /* from nothing but that the folders start alike */
+    const char *slug;      /* the SLUG- of GitHub Classroom's folders SLUG-USER; or NULL */
+    bool slug_is_guessed;  /* from nothing but that the folders start alike */
     bool ids_are_in_names; /* what look like Canvas's attachment numbers are the roster's ids */
     struct map repeated;   /* Blackboard's TITLE_USER and time, where several files have them */
 };

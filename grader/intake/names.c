@@ -94,7 +94,8 @@ char *name_without_copy_number(const char *name)
 static char *stem_of(const char *name)
 {
     char *stem = xstrdup(name);
-    while (name_is_archive(stem) || name_is_source(stem) || name_is_c(stem) || name_is_document(stem)) {
+    while (name_is_archive(stem) || name_is_source(stem) || name_is_c(stem) ||
+           name_is_document(stem)) {
         char *end = strrchr(stem, '.');
         *end = '\0';
         const char *number = copy_number(stem, end);
@@ -122,16 +123,24 @@ static size_t guess_id_length(const char *stem)
     return stem[word] == '-' || text_starts(stem + word, " - ") ? word : 0;
 }
 
-bool name_starts_with_ids(const char *name)
+/* Chinese keyboards give digits and hyphens of full width. */
+static char *stem_with_id(const char *name)
 {
     SCOPED_FREE char *stem = stem_of(name);
+    return guess_id_length(stem) || !text_is_utf8(stem, strlen(stem)) ? xstrdup(stem)
+                                                                      : text_fold(stem);
+}
+
+bool name_starts_with_ids(const char *name)
+{
+    SCOPED_FREE char *stem = stem_with_id(name);
     size_t length = guess_id_length(stem);
     return length && (strspn(stem, DIGITS) == length || memchr(stem, '+', length));
 }
 
 bool label_read_plain(const char *name, struct label *label)
 {
-    SCOPED_FREE char *stem = stem_of(name);
+    SCOPED_FREE char *stem = stem_with_id(name);
     size_t id_length = guess_id_length(stem);
     if (!id_length)
         return false;
@@ -155,7 +164,9 @@ void label_free(struct label *label)
 
 char *name_safe_id(const char *id)
 {
-    char *safe = xasprintf("%.*s", MAX_ID_BYTES, *id ? id : "_");
+    SCOPED_FREE char *shown =
+        text_is_utf8(id, strlen(id)) ? text_from_bytes(id, strlen(id)) : xstrdup(id);
+    char *safe = xasprintf("%.*s", MAX_ID_BYTES, *shown ? shown : "_");
     bool is_text = text_is_utf8(safe, strlen(safe));
     for (char *c = safe; *c; c++) {
         bool letter = isascii(*c) ? isalnum((unsigned char)*c) : is_text;

@@ -43,9 +43,9 @@ static int replace_file(const struct intake *intake, const struct upload *origin
     SCOPED_FREE char *source = NULL, *rejection = NULL;
     struct uploads uploads = uploads_of(intake);
     if (*original->sha256 && !uploads_is_whole(&uploads, original->sha256))
-        return error_set(err,
-                         "the kept upload '%s' is damaged or gone; take the original in again first",
-                         upload);
+        return error_set(
+            err, "the kept upload '%s' is damaged or gone; take the original in again first",
+            upload);
     if ((*original->sha256 &&
          unpack_upload(intake->course, intake->jail, &assignment->limits, upload,
                        original->name.file_name, tree, &unpacked, err)) ||

@@ -75,6 +75,7 @@ int scan_zip(struct scan *scan, const char *path, const char *download, bool kno
 /* A copy of the text as one line of UTF-8, which lasts as long as the scan's result. */
 const char *scan_text(struct scan *scan, const char *text);
 
-struct note *scan_note(struct scan *scan, const char *kind, const char *subject, const char *detail);
+struct note *scan_note(struct scan *scan, const char *kind, const char *subject,
+                       const char *detail);
 
 #endif

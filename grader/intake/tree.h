@@ -12,7 +12,7 @@
 
 struct tree {
     int64_t most_bytes, most_files;
-    int64_t cut_at; /* unless 0, a longer file is cut off here */
+    int64_t cut_at;  /* unless 0, a longer file is cut off here */
     bool only_names; /* files are left empty */
 
     int64_t bytes, files;

@@ -151,7 +151,7 @@ int scan_zip(struct scan *scan, const char *path, const char *download, bool kno
     if (uploads_signature(&scan->uploads, path, purpose, &zip.signature, scan->err))
         return ZIP_UNREADABLE;
     struct finds own = {0};
-    int status = !recall(&zip, &own)    ? read_zip(&zip, known, &own)
+    int status = !recall(&zip, &own)  ? read_zip(&zip, known, &own)
                  : own.count || known ? ZIP_TAKEN
                                       : ZIP_IS_NO_DOWNLOAD;
     for (size_t i = 0; status == ZIP_TAKEN && i < own.count; i++)

@@ -24,7 +24,8 @@ static bool was_link(const struct origin *origin, const char *path)
     return origin->links && list_has(origin->links, relative + (*relative == '/'));
 }
 
-/* The student's files, relative to the tree, and the folder that stands for the assignment's top. */
+/* The student's files, relative to the tree, and the folder that stands for the assignment's top.
+ */
 struct project {
     const struct origin *origin;
     const char *encoding;
@@ -218,7 +219,8 @@ static int check_author(const struct build *build, struct run_result *result, st
     return 0;
 }
 
-/* Where the source is misnamed but in the right folder, the rest is looked for as if it were not. */
+/* Where the source is misnamed but in the right folder, the rest is looked for as if it were not.
+ */
 static char *project_folder(const struct origin *origin, const char *wanted)
 {
     SCOPED_FREE char *folder = path_parent(origin->source), *inner = path_parent(wanted);

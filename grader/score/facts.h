@@ -136,8 +136,8 @@ struct mark_facts {
 
 struct student_facts {
     const char *id, *name;
-    bool is_enrolled;   /* on the roster, or there is none */
-    const char *excuse; /* NULL unless they are excused */
+    bool is_enrolled;      /* on the roster, or there is none */
+    const char *excuse;    /* NULL unless they are excused */
     const char *dispelled; /* the doubt that staff have looked into and found nothing; or NULL */
     bool has_extension;
     int64_t due_at;

@@ -25,6 +25,7 @@ static void plain_names(void **state)
     expect("16337001-Li Lei.tar.gz", "|16337001|Li Lei|");
     expect("16337001_Anne-Marie (2).ZIP", "|16337001|Anne-Marie|");
     expect("16337001李雷.tar-1.gz", "|16337001|李雷|");
+    expect("１６３３７００１－李雷.zip", "|16337001|李雷|");
     expect("16337001.cu", "|16337001||");
     expect("jdoe - J. Doe", "|jdoe|J. Doe|");
     expect("16337001_2026_03_hw.tgz", "|16337001|2026_03_hw|");

@@ -46,7 +46,8 @@ static void nothing_is_guessed(void **state)
     expect(state, "kernels.cu=1 backup/src/kernels.cu=2", NULL, "they differ");
     expect(state, "a/mysrc/kernels.cu=1 a/kernels.cu=2", NULL, "they differ");
     expect(state, "one.cu=1 two.cu=2", NULL, "'one.cu' and 'two.cu'");
-    expect(state, "report.pdf=1 .git/kernels.cu=2", NULL, "no src/kernels.cu among its 1 file: report.pdf");
+    expect(state, "report.pdf=1 .git/kernels.cu=2", NULL,
+           "no src/kernels.cu among its 1 file: report.pdf");
 }
 
 static void a_working_folder_may_have_links(void **state)
