@@ -187,8 +187,9 @@ as_windows() {
     put "$folder/kernels.cu" && download_on 1
     pdf "$folder/report.pdf" && download_on 2
     gives "SELECT strftime('%d', submitted_at, 'unixepoch') FROM attempts" 01
-    echo more >>"$folder/kernels.cu" && download_on 3
-    gives "SELECT strftime('%d', submitted_at, 'unixepoch') FROM attempts ORDER BY number" 01 03
+    download_on 3
+    echo more >>"$folder/kernels.cu" && download_on 4
+    gives "SELECT strftime('%d', submitted_at, 'unixepoch') FROM attempts ORDER BY number" 01 04
 }
 
 @test "loose files that were stored together with their report stay one attempt" {

@@ -159,10 +159,13 @@ static void set_documents_aside(struct people *people, struct entrant *entrant)
     }
     for (size_t i = 0; i < entrant->upload_count; i++) {
         const struct upload *upload = &entrant->uploads[i]->upload;
-        if (upload->is_document && (has_code || entrant->has_typed))
-            note_document(people, upload, was_fetched);
-        else
+        if (!upload->is_document || !(has_code || entrant->has_typed)) {
             entrant->uploads[kept++] = entrant->uploads[i];
+            continue;
+        }
+        *ARENA_ADD(people->arena, entrant->documents, entrant->document_count) =
+            entrant->uploads[i];
+        note_document(people, upload, was_fetched);
     }
     entrant->upload_count = kept;
 }

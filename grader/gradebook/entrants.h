@@ -9,6 +9,8 @@ struct entrant {
     struct students students;
     const struct upload_record **uploads; /* in the order of the attempts, once they are listed */
     size_t upload_count;
+    const struct upload_record **documents; /* reports and the like, which are no attempts */
+    size_t document_count;
     const struct upload_record **patches;
     size_t patch_count;
     struct roster_time *times; /* in the order of their rosters */

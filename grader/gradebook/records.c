@@ -179,17 +179,23 @@ static void apply_to_upload(const struct records *records, const struct decision
         upload->is_unpatched = true;
 }
 
-/* A report goes where staff have moved the work that it came with. */
+static bool have_one_sender(const struct upload_record *a, const struct upload_record *b)
+{
+    return text_equal(a->upload.name.platform, b->upload.name.platform) &&
+           text_equal(a->upload.name.sender, b->upload.name.sender);
+}
+
+/* A report goes along with moved work that it came with, or once its sender has no other. */
 static void move_reports_along(const struct records *records, const struct upload_record *moved)
 {
-    const struct upload_name *own = &moved->upload.name;
-    for (size_t i = 0; i < records->upload_count; i++) {
-        struct upload_record *other = &records->uploads[i];
-        const struct upload_name *name = &other->upload.name;
-        if (other->upload.is_document && !other->move && other->arrival == moved->arrival &&
-            text_equal(name->platform, own->platform) && text_equal(name->sender, own->sender))
+    struct upload_record *end = records->uploads + records->upload_count;
+    bool has_other = false;
+    for (const struct upload_record *other = records->uploads; other < end; other++)
+        has_other |= !other->upload.is_document && !other->move && have_one_sender(other, moved);
+    for (struct upload_record *other = records->uploads; other < end; other++)
+        if (other->upload.is_document && !other->move && have_one_sender(other, moved) &&
+            (!has_other || other->arrival == moved->arrival))
             other->move = moved->move;
-    }
 }
 
 void records_read(struct store *store, struct arena *arena, struct records *records)

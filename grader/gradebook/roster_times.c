@@ -21,6 +21,16 @@ static bool is_proven(const struct dated_upload *uploads, size_t count,
            uploads[upload_for(uploads, count, time)].record->arrival == time->roster->arrival;
 }
 
+/* Moodle's word on a document that came with it, when no new work did. */
+static bool is_a_documents(const struct entrant *entrant, const struct dated_upload *uploads,
+                           size_t count, const struct roster_time *time)
+{
+    for (size_t i = 0; time->is_moodles && i < entrant->document_count; i++)
+        if (entrant->documents[i]->arrival == time->roster->arrival)
+            return !is_proven(uploads, count, time);
+    return false;
+}
+
 /* Leaves the times that stand. A time corrects any later one before it, unless both are of uploads
  * that have come, as when an old download is read after a newer one. */
 static size_t sift_times(const struct entrant *entrant, const struct student *sender,
@@ -29,7 +39,8 @@ static size_t sift_times(const struct entrant *entrant, const struct student *se
     size_t kept_count = 0;
     for (size_t at = 0; at < entrant->time_count; at++) {
         const struct roster_time *time = &entrant->times[at];
-        if (sender && time->sender != sender)
+        if ((sender && time->sender != sender) ||
+            (kept_count && is_a_documents(entrant, uploads, count, time)))
             continue;
         bool is_known = false;
         for (size_t i = 0; i < kept_count; i++)
@@ -64,6 +75,16 @@ static bool is_ahead(const struct dated_upload *uploads, size_t count,
     return false;
 }
 
+/* Whether one of the times came with that very upload. */
+static bool has_own_time(const struct dated_upload *uploads, size_t count, size_t upload,
+                         const struct roster_time *times, size_t time_count)
+{
+    for (size_t i = 0; i < time_count; i++)
+        if (is_proven(uploads, count, &times[i]) && upload_for(uploads, count, &times[i]) == upload)
+            return true;
+    return false;
+}
+
 /* Each time goes to one upload, the newest first. So it makes no difference whether a worksheet is
  * loaded before its download, with it or after it. NULL for the sender means all. */
 static void deal_times(struct people *people, struct entrant *entrant, const struct student *sender,
@@ -84,6 +105,10 @@ static void deal_times(struct people *people, struct entrant *entrant, const str
     const struct roster_time *newest = left ? &times[left - 1] : NULL;
     for (size_t end = count; left && end; left--) {
         size_t at = upload_for(uploads, count, &times[left - 1]);
+        /* It tells of an upload that was replaced before any download had it. */
+        if (at >= end && times[left - 1].is_moodles &&
+            has_own_time(uploads, count, end - 1, times, left - 1))
+            continue;
         end = at < end ? at : end - 1;
         if (!uploads[end].has_time)
             uploads[end] = (struct dated_upload){uploads[end].record, true, times[left - 1].time,

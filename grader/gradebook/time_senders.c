@@ -1,7 +1,5 @@
 #include "gradebook/time_senders.h"
 
-#include "base/id.h"
-
 /* A team as one roster had it. */
 struct past_team {
     const char *name;
@@ -30,7 +28,7 @@ static void note_teams(const struct people *people, const struct roster_record *
     struct map teams = {.arena = people->arena};
     for (size_t i = 0; i < roster->count; i++) {
         const struct roster_entry *row = &roster->entries[i];
-        SCOPED_FREE char *key = people_team_key(row->team), *id = id_key(row->id);
+        SCOPED_FREE char *key = people_team_key(row->team), *id = directory_id_key(row->id);
         struct past_team *team = map_get(&teams, key);
         if (!team && *row->team)
             map_set(&teams, key, team = ARENA_NEW(people->arena, struct past_team, 1));
@@ -89,7 +87,7 @@ static void add_time(struct arena *arena, struct entrant *entrant, struct roster
 static void hand_out_row(struct people *people, const struct roster_record *roster,
                          const struct roster_entry *row, const struct map *team_of)
 {
-    SCOPED_FREE char *id = id_key(row->id);
+    SCOPED_FREE char *id = directory_id_key(row->id);
     const struct student *student = people_in_row(people, row);
     const struct student *author = speaks_for(people, student, map_get(team_of, id), roster);
     const struct upload_record *upload = own_upload(people, author);

@@ -19,6 +19,11 @@ struct directory directory_in(struct arena *arena)
     return (struct directory){empty, empty, empty, empty, empty, 0};
 }
 
+char *directory_id_key(const char *id)
+{
+    return id_key(id);
+}
+
 static void add_letters(struct buffer *key, const char *from, const char *to)
 {
     for (const char *c = from; c < to; c++)

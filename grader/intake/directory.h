@@ -48,7 +48,8 @@ const struct roster_entry *directory_at(const struct directory *directory, const
 const struct roster_entry *directory_in_name(const struct directory *directory, const char *name,
                                              const char **rest);
 
-/* The key under which two spellings of a name are equal. Free it. */
+/* Keys under which two spellings of an id, or of a name, are equal. Free them. */
+char *directory_id_key(const char *id);
 char *directory_name_key(const char *name);
 
 #endif
