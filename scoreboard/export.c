@@ -99,11 +99,11 @@ static const struct platform *check_request(const struct export *export, struct 
     return mistake ? NULL : platform;
 }
 
-/* A gradebook takes only totals, and a result file has every case. */
-static void take_snapshot(struct store *store, const struct platform *platform)
+/* A gradebook takes only totals unless it has comments, and a result file has every case. */
+static void take_snapshot(struct store *store, bool has_details)
 {
     int64_t students = store_exec(store, "snapshot_begin");
-    for (int64_t student = 1; platform->query && student <= students; student++)
+    for (int64_t student = 1; has_details && student <= students; student++)
         store_exec(store, "snapshot_student", BIND("student", student), BIND("all_cases", 1));
     store_exec(store, "snapshot_end");
 }
@@ -114,7 +114,7 @@ int export_grades(struct results *results, const struct export *export, struct e
     if (!platform)
         return -1;
     struct store *store = results->store;
-    take_snapshot(store, platform);
+    take_snapshot(store, platform->query || export->comments);
     store_exec(store, "export_prepare", BIND("insist", export->insist), BIND("part", export->part),
                BIND("out_of", export->out_of));
 

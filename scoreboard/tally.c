@@ -55,8 +55,10 @@ void tally_export(struct tally *tally, struct query *student)
         tally_add(tally, FATE_ZERO, id);
 }
 
-static void print_students(const char *heading, const struct list *students)
+void tally_print_students(const char *heading, const struct list *students)
 {
+    if (!students->count)
+        return;
     fprintf(stderr, "%s (%zu):\n ", heading, students->count);
     for (size_t i = 0; i < students->count && i < MAX_NAMED; i++)
         fprintf(stderr, " %s", students->items[i]);
@@ -74,7 +76,7 @@ static void print_pending(const struct list *students, const struct list *reason
         for (size_t j = i; j < reasons->count; j++)
             if (text_equal(reasons->items[j], reasons->items[i]))
                 list_add(&alike, students->items[j]);
-        print_students(reasons->items[i], &alike);
+        tally_print_students(reasons->items[i], &alike);
     }
 }
 
@@ -83,8 +85,8 @@ void tally_print(const struct tally *tally)
     for (int fate = 0; fate < FATE_COUNT; fate++)
         if (fate == FATE_PENDING)
             print_pending(&tally->students[fate], &tally->reasons);
-        else if (headings[fate] && tally->students[fate].count)
-            print_students(headings[fate], &tally->students[fate]);
+        else if (headings[fate])
+            tally_print_students(headings[fate], &tally->students[fate]);
 }
 
 void tally_free(struct tally *tally)

@@ -35,6 +35,10 @@ void tally_export(struct tally *tally, struct query *student);
 
 /* Prints a line on stderr for each fate but plain export that somebody met. */
 void tally_print(const struct tally *tally);
+
+/* One such line, unless there are no students. */
+void tally_print_students(const char *heading, const struct list *students);
+
 void tally_free(struct tally *tally);
 
 #endif

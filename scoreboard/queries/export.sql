@@ -81,14 +81,14 @@ SELECT json_object(
         WHERE student = :student), '$[#]',
         json_object('name', 'How the total is made up', 'output', :explanation,
                     'visibility', 'after_published')),
-    'leaderboard', (
+    'leaderboard', json((
         SELECT json_group_array(json_object('name', name, 'value', value, 'order', direction))
         FROM (SELECT 'Points' AS name, s.total AS value, 'desc' AS direction
               UNION ALL
               SELECT problem || '/' || case_name || ' (ms)', round(median_ms, 4), 'asc'
               FROM seen_results CROSS JOIN seen_cases USING (slot)
               WHERE student = :student AND rank IS NOT NULL)
-        WHERE EXISTS (SELECT 1 FROM releases))) || char(10) AS content
+        WHERE EXISTS (SELECT 1 FROM releases)))) || char(10) AS content
 FROM seen_students s WHERE student = :student;
 
 -- Autolab adds up its problems, so one more of them carries the deductions and the staff's marks.
@@ -101,7 +101,7 @@ WITH parts AS (
 SELECT :explanation || json_object(
     'scores', json_set((SELECT json_group_object(problem, points) FROM parts),
                        '$.adjustments', round(total - (SELECT total(points) FROM parts), 2) + 0.0),
-    'scoreboard', (SELECT json_group_array(points)
-                   FROM (SELECT s.total AS points UNION ALL SELECT points FROM parts))) || char(10)
+    'scoreboard', json((SELECT json_group_array(points)
+                   FROM (SELECT s.total AS points UNION ALL SELECT points FROM parts)))) || char(10)
     AS content
 FROM seen_students s WHERE student = :student;
