@@ -213,7 +213,7 @@ static const struct roster_entry *id_for_attachment(const struct people *people,
                                    upload->serial);
 }
 
-/* Whether what a scan without the roster took for Canvas's files are not; see intake/layout.h. */
+/* Whether what a scan without the roster took for Canvas's files are not; see intake/naming.h. */
 static bool are_ids_in_names(const struct people *people)
 {
     size_t strangers = 0, with_ids = 0;

@@ -11,7 +11,7 @@
 struct download {
     struct scan *scan;
     struct find *finds, *end;
-    struct download_layout layout;
+    struct naming naming;
     struct map metadata; /* Gradescope's */
 };
 
@@ -37,7 +37,7 @@ static char *entry_of(const char *member)
 static bool read_label(const struct download *download, const char *member, struct label *label)
 {
     SCOPED_FREE char *entry = entry_of(member);
-    if (!layout_read(&download->layout, entry, label) &&
+    if (!naming_read(&download->naming, entry, label) &&
         !read_plain(download->scan->roster, entry, label))
         return false;
     /* Moodle gives each student a folder, and the file's name is then its path in there. */
@@ -157,7 +157,7 @@ static int take_download(struct download *download)
             read_metadata(download, find);
     }
     const char *title = *download->finds->download ? download->finds->download : scan->out->place;
-    download->layout = layout_recognise(&arena, scan->roster, path_name(title), &entries);
+    download->naming = naming_recognise(&arena, scan->roster, path_name(title), &entries);
     for (struct find *find = download->finds; find < download->end; find++)
         if (!is_metadata(find) && take(download, find))
             return -1;

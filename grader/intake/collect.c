@@ -73,14 +73,13 @@ static bool is_named_as_download(const char *name)
 }
 
 /* Whether the name is so surely one student's that what it holds cannot be other students' work. */
-static bool is_one_students(const struct scan *scan, const struct download_layout *layout,
-                            const char *entry)
+static bool is_one_students(const struct scan *scan, const struct naming *naming, const char *entry)
 {
     SCOPED_LABEL struct label label = {0};
     SCOPED_FREE char *name = bare_name(entry);
     const char *rest;
     size_t length;
-    if (layout_read(layout, entry, &label) || directory_at(scan->roster, name, &length))
+    if (naming_read(naming, entry, &label) || directory_at(scan->roster, name, &length))
         return true;
     return !is_named_as_download(name) &&
            (name_starts_with_ids(name) || directory_in_name(scan->roster, name, &rest));
@@ -100,20 +99,20 @@ static bool holds_uploads(const struct scan *scan, const char *folder, const cha
     struct error ignored; /* copying the folder as a whole will meet the cause again */
     if (depth > MAX_DEPTH || list_entries(scan, folder, &entries, &ignored))
         return false;
-    struct download_layout layout = layout_recognise(&arena, scan->roster, name, &entries);
+    struct naming naming = naming_recognise(&arena, scan->roster, name, &entries);
     bool is_in_doubt = may_be_somebodys(name);
-    if (is_in_doubt && layout.slug_is_guessed)
-        layout.slug = NULL;
+    if (is_in_doubt && naming.slug_is_guessed)
+        naming.slug = NULL;
     size_t labelled = 0, plain = 0, others = 0;
     for (size_t i = 0; i < entries.count; i++) {
         const char *entry = entries.items[i];
         SCOPED_LABEL struct label label = {0};
         SCOPED_FREE char *inner = bare_name(entry), *path = path_join(folder, inner);
-        if (layout_read(&layout, entry, &label))
+        if (naming_read(&naming, entry, &label))
             labelled++;
         else if (name_is_document(entry))
             continue;
-        else if (is_one_students(scan, &layout, entry))
+        else if (is_one_students(scan, &naming, entry))
             plain++;
         else if (text_ends(entry, "/")
                      ? holds_uploads(scan, path, inner, depth + 1)
@@ -136,9 +135,9 @@ char *scan_unwrap(const struct scan *scan, const char *folder)
     SCOPED_ARENA struct arena arena = {0};
     struct error ignored;
     list_entries(scan, folder, &entries, &ignored);
-    struct download_layout layout = layout_recognise(&arena, scan->roster, "", &entries);
+    struct naming naming = naming_recognise(&arena, scan->roster, "", &entries);
     if (entries.count != 1 || !text_ends(entries.items[0], "/") ||
-        is_one_students(scan, &layout, entries.items[0]))
+        is_one_students(scan, &naming, entries.items[0]))
         return xstrdup(folder);
     SCOPED_FREE char *name = bare_name(entries.items[0]), *inner = path_join(folder, name);
     return scan_unwrap(scan, inner);
@@ -217,13 +216,12 @@ static int collect_download(struct scan *scan, const char *path, const char *dow
     return is_opened ? collect_zip(scan, path, download, false, finds) : ZIP_IS_NO_DOWNLOAD;
 }
 
-static int collect_entry(struct scan *scan, const struct download_layout *layout,
-                         const char *folder, const char *download, const char *entry,
-                         struct finds *finds)
+static int collect_entry(struct scan *scan, const struct naming *naming, const char *folder,
+                         const char *download, const char *entry, struct finds *finds)
 {
     struct arena *arena = &scan->out->arena;
     SCOPED_FREE char *name = bare_name(entry), *commit = fetch_commit_of(folder, name);
-    if (!commit && !is_one_students(scan, layout, entry)) {
+    if (!commit && !is_one_students(scan, naming, entry)) {
         SCOPED_FREE char *path = path_join(folder, name);
         const char *inner = arena_take(arena, path_join(download, name));
         int status = collect_download(scan, path, inner, finds);
@@ -244,11 +242,11 @@ int scan_folder(struct scan *scan, const char *folder, const char *download, str
     SCOPED_LIST struct list entries = {0};
     SCOPED_ARENA struct arena arena = {0};
     int status = list_entries(scan, folder, &entries, scan->err);
-    struct download_layout layout = layout_recognise(
+    struct naming naming = naming_recognise(
         &arena, scan->roster, path_name(*download ? download : scan->out->place), &entries);
     scan->depth++;
     for (size_t i = 0; i < entries.count && !status; i++)
-        status = collect_entry(scan, &layout, folder, download, entries.items[i], finds);
+        status = collect_entry(scan, &naming, folder, download, entries.items[i], finds);
     scan->depth--;
     return status;
 }
@@ -257,8 +255,7 @@ static int collect_file(struct scan *scan, const char *path, struct finds *finds
 {
     const char *name = arena_text(&scan->out->arena, path_name(path));
     SCOPED_FREE char *folder = path_parent(path), *fetched = intake_fetched_folder(path);
-    struct download_layout alone =
-        layout_recognise(&scan->out->arena, scan->roster, "", &(struct list){0});
+    struct naming alone = naming_recognise(&scan->out->arena, scan->roster, "", &(struct list){0});
     bool is_upload = file_exists(path) && is_one_students(scan, &alone, name);
     int status = collect_zip(scan, path, name, !is_upload, finds);
     if (status > ZIP_TAKEN && is_upload) {

@@ -7,7 +7,7 @@
 #define CUGRADE_SCAN_H
 
 #include "intake/intake.h"
-#include "intake/layout.h"
+#include "intake/naming.h"
 #include "intake/uploads.h"
 
 /* A file or a folder, and where it was found. */

@@ -4,14 +4,14 @@
  * A single name may fit several: ECE_408_2026_jdoe_attempt_... is Blackboard's, and looks like
  * Canvas's. The form that most entries bear out holds for all that fit it. The others are read by
  * themselves, so that a drop folder may be mixed. */
-#ifndef CUGRADE_LAYOUT_H
-#define CUGRADE_LAYOUT_H
+#ifndef CUGRADE_NAMING_H
+#define CUGRADE_NAMING_H
 
 #include "base/list.h"
 #include "intake/directory.h"
 #include "intake/names.h"
 
-struct download_layout {
+struct naming {
     struct arena *arena;
     const struct directory *roster;
     enum name_form form; /* FORM_COUNT if none is borne out */
@@ -23,11 +23,11 @@ struct download_layout {
 };
 
 /* `names` are the entries, a folder's with a slash at its end. `title` is what holds them. */
-struct download_layout layout_recognise(struct arena *arena, const struct directory *roster,
-                                        const char *title, const struct list *names);
+struct naming naming_recognise(struct arena *arena, const struct directory *roster,
+                               const char *title, const struct list *names);
 
 /* Reads one of those names, if it is a platform's. Gradescope's label has no sender: its metadata
  * tell that. */
-bool layout_read(const struct download_layout *layout, const char *name, struct label *label);
+bool naming_read(const struct naming *naming, const char *name, struct label *label);
 
 #endif

@@ -1,4 +1,4 @@
-#include "intake/layout.h"
+#include "intake/naming.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -34,18 +34,17 @@ static char *attempt_key(const struct label *label)
     return xasprintf("%s %s", label->sender, label->time);
 }
 
-static const struct roster_entry *id_for_attachment(const struct download_layout *layout,
+static const struct roster_entry *id_for_attachment(const struct naming *naming,
                                                     const struct label *label)
 {
-    return directory_by_attachment(layout->roster, label->sender, label->name, label->serial);
+    return directory_by_attachment(naming->roster, label->sender, label->name, label->serial);
 }
 
 /* How many names bear the form out; 0 unless that is at least half of those that fit it. A doubtful
  * one does if the roster knows its number, or if names and numbers pair off throughout. */
-static size_t support_for(struct download_layout *layout, enum name_form form,
-                          const struct list *names)
+static size_t support_for(struct naming *naming, enum name_form form, const struct list *names)
 {
-    struct map name_of = {.arena = layout->arena}, number_of = {.arena = layout->arena};
+    struct map name_of = {.arena = naming->arena}, number_of = {.arena = naming->arena};
     size_t fitting = 0, sure = 0, strangers = 0, with_ids = 0;
     bool pair_off = form == FORM_CANVAS;
     for (size_t i = 0; i < names->count; i++) {
@@ -55,18 +54,18 @@ static size_t support_for(struct download_layout *layout, enum name_form form,
             continue;
         fitting++;
         sure += !label_is_doubtful(name, &label) ||
-                directory_by_number(layout->roster, label.platform, label.sender);
+                directory_by_number(naming->roster, label.platform, label.sender);
         if (form == FORM_BLACKBOARD) {
             SCOPED_FREE char *key = attempt_key(&label);
-            count_up(&layout->repeated, key);
+            count_up(&naming->repeated, key);
         } else if (form == FORM_CANVAS) {
             pair_off &= agrees(&name_of, label.sender, label.name) &&
                         agrees(&number_of, label.name, label.sender);
-            strangers += !directory_knows_user(layout->roster, label.sender, label.name);
-            with_ids += id_for_attachment(layout, &label) != NULL;
+            strangers += !directory_knows_user(naming->roster, label.sender, label.name);
+            with_ids += id_for_attachment(naming, &label) != NULL;
         }
     }
-    layout->ids_are_in_names |= 2 * with_ids > strangers;
+    naming->ids_are_in_names |= 2 * with_ids > strangers;
     if (pair_off && name_of.count > 1)
         return fitting;
     return 2 * sure >= fitting ? sure : 0;
@@ -88,17 +87,17 @@ static bool may_be_classroom(const struct directory *roster, const char *name)
 }
 
 /* What most folders have before a user name or a team that the roster knows at GitHub. */
-static const char *slug_by_roster(const struct download_layout *layout, const struct list *folders)
+static const char *slug_by_roster(const struct naming *naming, const struct list *folders)
 {
-    struct map counts = {.arena = layout->arena};
+    struct map counts = {.arena = naming->arena};
     const char *best = NULL;
     size_t most = 0;
     for (size_t i = 0; i < folders->count; i++) {
         const char *name = folders->items[i];
         for (const char *user = name; (user = strchr(user, '-'));) {
-            if (!directory_by_repository(layout->roster, ++user))
+            if (!directory_by_repository(naming->roster, ++user))
                 continue;
-            const char *slug = arena_printf(layout->arena, "%.*s", (int)(user - name), name);
+            const char *slug = arena_printf(naming->arena, "%.*s", (int)(user - name), name);
             size_t count = count_up(&counts, slug);
             best = count > most ? slug : best;
             most = count > most ? count : most;
@@ -136,50 +135,49 @@ static const char *slug_by_likeness(struct arena *arena, const struct list *fold
     return NULL;
 }
 
-static void find_slug(struct download_layout *layout, const char *title, const struct list *names)
+static void find_slug(struct naming *naming, const char *title, const struct list *names)
 {
     SCOPED_LIST struct list folders = {0};
     size_t entries = 0;
     for (size_t i = 0; i < names->count; i++) {
         entries += !name_is_document(names->items[i]);
-        if (may_be_classroom(layout->roster, names->items[i]))
+        if (may_be_classroom(naming->roster, names->items[i]))
             list_add(&folders, names->items[i]);
     }
     list_sort(&folders);
-    layout->slug = slug_by_roster(layout, &folders);
-    if (!layout->slug)
-        layout->slug = slug_by_title(layout->arena, title, &folders);
-    layout->slug_is_guessed = !layout->slug;
-    if (!layout->slug)
-        layout->slug = slug_by_likeness(layout->arena, &folders, entries);
+    naming->slug = slug_by_roster(naming, &folders);
+    if (!naming->slug)
+        naming->slug = slug_by_title(naming->arena, title, &folders);
+    naming->slug_is_guessed = !naming->slug;
+    if (!naming->slug)
+        naming->slug = slug_by_likeness(naming->arena, &folders, entries);
 }
 
-struct download_layout layout_recognise(struct arena *arena, const struct directory *roster,
-                                        const char *title, const struct list *names)
+struct naming naming_recognise(struct arena *arena, const struct directory *roster,
+                               const char *title, const struct list *names)
 {
-    struct download_layout layout = {arena, roster, FORM_COUNT, .repeated.arena = arena};
+    struct naming naming = {arena, roster, FORM_COUNT, .repeated.arena = arena};
     size_t most = 0, exported = 0;
     for (enum name_form form = 0; form < FORM_COUNT; form++) {
-        size_t support = support_for(&layout, form, names);
-        layout.form = support > most ? form : layout.form;
+        size_t support = support_for(&naming, form, names);
+        naming.form = support > most ? form : naming.form;
         most = support > most ? support : most;
     }
     for (size_t i = 0; i < names->count; i++)
         exported += gradescope_number(names->items[i]) != 0;
-    layout.is_gradescope = list_has(names, GRADESCOPE_METADATA) || 2 * exported > names->count;
-    find_slug(&layout, title, names);
-    return layout;
+    naming.is_gradescope = list_has(names, GRADESCOPE_METADATA) || 2 * exported > names->count;
+    find_slug(&naming, title, names);
+    return naming;
 }
 
-static bool read_classroom(const struct download_layout *layout, const char *name,
-                           struct label *label)
+static bool read_classroom(const struct naming *naming, const char *name, struct label *label)
 {
-    if (!layout->slug || !text_starts(name, layout->slug) ||
-        !may_be_classroom(layout->roster, name))
+    if (!naming->slug || !text_starts(name, naming->slug) ||
+        !may_be_classroom(naming->roster, name))
         return false;
-    const char *user = name + strlen(layout->slug), *rest;
-    if (*user == '/' || (!directory_by_repository(layout->roster, user) &&
-                         directory_in_name(layout->roster, name, &rest)))
+    const char *user = name + strlen(naming->slug), *rest;
+    if (*user == '/' || (!directory_by_repository(naming->roster, user) &&
+                         directory_in_name(naming->roster, name, &rest)))
         return false;
     *label = (struct label){"github", without_slash(user), xstrdup(""),
                             .file_name = without_slash(name)};
@@ -187,33 +185,32 @@ static bool read_classroom(const struct download_layout *layout, const char *nam
 }
 
 /* Blackboard writes a receipt beside each upload, and no two of Canvas's files start alike. */
-static bool read_receipted(const struct download_layout *layout, const char *name,
-                           struct label *label)
+static bool read_receipted(const struct naming *naming, const char *name, struct label *label)
 {
     if (!label_read_form(FORM_BLACKBOARD, name, label))
         return false;
     SCOPED_FREE char *key = attempt_key(label);
-    const size_t *count = map_get(&layout->repeated, key);
+    const size_t *count = map_get(&naming->repeated, key);
     if (count && *count > 1 && !strstr(label->sender, "_assignsubmission_"))
         return true;
     label_free(label);
     return false;
 }
 
-bool layout_read(const struct download_layout *layout, const char *entry, struct label *label)
+bool naming_read(const struct naming *naming, const char *entry, struct label *label)
 {
     SCOPED_FREE char *name = without_slash(entry);
-    if (layout->is_gradescope && gradescope_number(entry)) {
+    if (naming->is_gradescope && gradescope_number(entry)) {
         *label = (struct label){"gradescope", xstrdup(""), xstrdup(""), .file_name = xstrdup(name),
                                 .serial = gradescope_number(entry)};
         return true;
     }
-    if (!read_receipted(layout, name, label) &&
-        !(layout->form != FORM_COUNT && label_read_form(layout->form, name, label)) &&
+    if (!read_receipted(naming, name, label) &&
+        !(naming->form != FORM_COUNT && label_read_form(naming->form, name, label)) &&
         !label_read_platform(name, label))
-        return read_classroom(layout, entry, label);
-    if (!layout->ids_are_in_names || !text_equal(label->platform, "canvas") ||
-        !id_for_attachment(layout, label))
+        return read_classroom(naming, entry, label);
+    if (!naming->ids_are_in_names || !text_equal(label->platform, "canvas") ||
+        !id_for_attachment(naming, label))
         return true;
     label_free(label);
     return false;
