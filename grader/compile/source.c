@@ -85,8 +85,7 @@ char *source_find_alike(const char *folder, const char *relative, const char *en
     return path;
 }
 
-/* A link to a file counts as one, since working folders have them. */
-static int list_files(const char *tree, struct list *files, struct error *err)
+int source_list_files(const char *tree, struct list *files, struct error *err)
 {
     SCOPED_LIST struct list paths = {0};
     int status = source_list(tree, &paths, err);
@@ -210,7 +209,7 @@ int source_locate(const char *tree, const char *wanted, char **found, char **rej
         return 0;
     }
     SCOPED_LIST struct list files = {0}, candidates = {0};
-    if (list_files(tree, &files, err))
+    if (source_list_files(tree, &files, err))
         return -1;
     choose_candidates(&files, wanted, &candidates);
     if (!candidates.count) {

@@ -25,4 +25,7 @@ bool source_is_clutter(const char *relative_path);
  * each folder before what it holds. No link is followed. */
 int source_list(const char *tree, struct list *paths, struct error *err);
 
+/* The same for files alone. A link to a file counts as one, since working folders have them. */
+int source_list_files(const char *tree, struct list *files, struct error *err);
+
 #endif

@@ -95,12 +95,12 @@ static int check_report(const char *pattern, const struct project *project,
             continue;
         name = path_name(project->files.items[i]);
         SCOPED_FREE char *path = path_join(project->origin->tree, project->files.items[i]);
-        if (file_exists(path) && pdf_examine(path, &instead, err))
+        if (pdf_examine(path, &instead, err))
             return -1;
-        if (file_exists(path) && !instead)
+        if (!instead)
             return 0;
     }
-    const char *near = find_anywhere(project, "*report*");
+    const char *near = find_anywhere(project, "*report.*");
     near = near ? near : find_anywhere(project, "*.pdf");
     deduct(result, "report",
            instead ? xasprintf("%s is %s.", name, instead)
@@ -238,7 +238,7 @@ int requirements_check(const struct assignment *assignment, const struct origin 
     const struct requirements *wanted = &assignment->requirements;
     SCOPED(project_free) struct project project = {origin, assignment->encoding, .folder = NULL};
     project.folder = project_folder(origin, assignment->source);
-    if ((*wanted->files || *wanted->report) && source_list(origin->tree, &project.files, err))
+    if ((*wanted->files || *wanted->report) && source_list_files(origin->tree, &project.files, err))
         return -1;
     check_files(wanted->files, &project, result);
     if ((*wanted->kernel && check_kernel(wanted->kernel, build, result, err)) ||
