@@ -112,9 +112,9 @@ void step_mark(struct play *play, int student, int points)
     product_write(product, MARKS_FILE, text);
     SCOPED_BUFFER struct buffer report = {0};
     staff_begin(play);
-    int status =
-        marks_import(&product->gradebook, &STAFF, &(struct marks_file){MARKS_FILE, NULL, INFINITY},
-                     &report, &product->err);
+    int status = marks_import(&product->gradebook, &STAFF,
+                              &(struct marks_file){.path = MARKS_FILE, .most = INFINITY}, &report,
+                              &product->err);
     staff_finish(play, status, fits, (struct step){.concerns = BIT(student)});
 }
 
