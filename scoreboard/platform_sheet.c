@@ -7,6 +7,8 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "course/amount.h"
+#include "scoreboard/feedback.h"
+#include "scoreboard/html.h"
 #include "scoreboard/platform_layout.h"
 #include "scoreboard/splice.h"
 
@@ -78,6 +80,39 @@ static int check_scale(const struct filling *filling, double points, struct erro
         is_bonus ? filling->full_base : maximum, is_bonus ? filling->full_base : maximum);
 }
 
+/* Moodle reads a comment as HTML. What staff wrote stays, around ours from an earlier export too,
+ * whether or not that has kept its tags. */
+static char *comment_text(struct store *store, const char *old, struct query *student)
+{
+    static const char OPENING[] = "Automatic feedback:", CLOSING[] = "End of automatic feedback.";
+    const char *start = strstr(old, OPENING), *end = start ? strstr(start, CLOSING) : NULL;
+    SCOPED_FREE char *before =
+        xasprintf("%.*s", (int)(end ? (size_t)(start - old) : strlen(old)), old);
+    const char *after = end ? end + strlen(CLOSING) : "";
+    SCOPED_BUFFER struct buffer text = {0}, comment = {0};
+    feedback_add_text(store, query_int(student, "student"), &text);
+    buffer_printf(&comment, "%s%s%s\n", before, text_ends(before, "<pre>") ? "" : "<pre>", OPENING);
+    html_escape(&comment, buffer_text(&text));
+    buffer_printf(&comment, "%s%s%s", CLOSING, text_starts(after, "</pre>") ? "" : "</pre>", after);
+    return buffer_take(&comment);
+}
+
+static void write_cells(struct filling *filling, const struct sheet_row *row, struct query *student,
+                        const char *grade)
+{
+    const struct table *table = &filling->layout.table;
+    int grade_column = table->columns[ROLE_POINTS], comment_column = table->columns[ROLE_COMMENT];
+    SCOPED_FREE char *comment =
+        filling->export->comments
+            ? comment_text(filling->store, table_cell(table, row, ROLE_COMMENT), student)
+            : NULL;
+    if (comment && comment_column < grade_column)
+        splice_cell(filling->splice, row, comment_column, comment);
+    splice_cell(filling->splice, row, grade_column, grade);
+    if (comment && comment_column > grade_column)
+        splice_cell(filling->splice, row, comment_column, comment);
+}
+
 static int fill_cell(struct filling *filling, const struct sheet_row *row, struct query *student,
                      struct error *err)
 {
@@ -108,7 +143,7 @@ static int fill_cell(struct filling *filling, const struct sheet_row *row, struc
     SCOPED_FREE char *text = excused ? xstrdup(layout->excused) : grade_text(layout, points);
     if (*old && strcasecmp(old, text) != 0 && number_in(old) != points)
         tally_add(filling->tally, FATE_REPLACED, id);
-    splice_cell(filling->splice, row, table->columns[ROLE_POINTS], text);
+    write_cells(filling, row, student, text);
     tally_export(filling->tally, student);
     return 0;
 }
@@ -156,6 +191,11 @@ int platform_sheet_fill(struct store *store, const struct export *export, struct
         return -1;
     if (export->cap && isnan(number_in(filling.layout.maximum)))
         return error_set(err, "cannot cap the grades: '%s' states no maximum", export->gradebook);
+    if (export->comments && !table_has(table, ROLE_COMMENT))
+        return error_set(err,
+                         "'%s' has no column for comments; turn on the assignment's feedback type "
+                         "Feedback comments, and download the worksheet again",
+                         export->gradebook);
     SCOPED_FREE char *columns = table_describe(table);
     fputs(columns, stderr);
     SCOPED_QUERY struct query *class = store_query(store, "gradebook_full_base");

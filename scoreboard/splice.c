@@ -52,9 +52,22 @@ void splice_begin(struct splice *splice, const struct sheet *sheet, const struct
     splice->copied = splice->cursor;
 }
 
+static void add_cell(struct buffer *copy, const char *text, char delimiter)
+{
+    if (!strchr(text, delimiter) && !strpbrk(text, "\"\r\n")) {
+        buffer_add_text(copy, text);
+        return;
+    }
+    size_t room = csv_write(NULL, 0, text, strlen(text));
+    SCOPED_FREE char *quoted = xcalloc(room, 1);
+    buffer_add(copy, quoted, csv_write(quoted, room, text, strlen(text)));
+}
+
 void splice_cell(struct splice *splice, const struct sheet_row *row, int column, const char *text)
 {
     char delimiter = splice->sheet->delimiter;
+    if (splice->line != row->line)
+        splice->added_cells = 0;
     seek_line(splice, row->line);
     const char *start = splice->cursor, *end = cell_end(start, delimiter);
     for (; column && *end == delimiter; column--) {
@@ -63,10 +76,9 @@ void splice_cell(struct splice *splice, const struct sheet_row *row, int column,
     }
     /* What is left of `column` is how many cells the row is short. */
     copy_until(splice, column ? end : start);
-    while (column--)
+    for (; splice->added_cells < column; splice->added_cells++)
         buffer_add(splice->copy, &delimiter, 1);
-    const char *quote = strchr(text, delimiter) ? "\"" : "";
-    buffer_printf(splice->copy, "%s%s%s", quote, text, quote);
+    add_cell(splice->copy, text, delimiter);
     splice->copied = end;
 }
 

@@ -13,13 +13,14 @@ struct splice {
     const char *copied; /* up to here */
     const char *cursor; /* at the start of `line` */
     int line;
+    int added_cells; /* to that line's row, which was short */
 };
 
 /* The copy starts at the header, as platforms demand. */
 void splice_begin(struct splice *splice, const struct sheet *sheet, const struct sheet_row *header,
                   struct buffer *copy);
 
-/* At most once for a row, from the top down. */
+/* From the top down, and within a row from the left. */
 void splice_cell(struct splice *splice, const struct sheet_row *row, int column, const char *text);
 
 void splice_finish(struct splice *splice);

@@ -30,6 +30,8 @@ static int export(struct cli *cli)
         {"part", "WORD", "total, bonus, or rest: all but the bonus (total)", &export.part, NULL},
         {"out-of", "POINTS", "scale so that full base points are worth this", &out_of, NULL},
         {"cap", NULL, "give nobody more than the gradebook's maximum", NULL, &export.cap},
+        {"comments", NULL, "also put each derivation into Moodle's comments", NULL,
+         &export.comments},
         {"output", "FILE", "the filled gradebook (RESULTS/exports/)", &export.output, NULL},
         {"id", "ID", "print one student's Gradescope or Autolab result", &export.student_id, NULL},
         {0},
