@@ -61,6 +61,17 @@ replaced() {
     step adjust cat --points 40 --reason appeal
 }
 
+@test "what a ruling or a regrade would change is renewed when only a classmate's time does" {
+    graded dan 2.5
+    evidence kth cpu_only violation
+    state=proposed judge cat 1.5
+    step score
+    state=proposed judge ann 9
+    step score
+    step accept ann
+    step discard cat
+}
+
 @test "new work, new names and a new policy leave no stale report" {
     enrol dan
     step score

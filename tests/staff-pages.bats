@@ -113,6 +113,23 @@ open_matters() {
     foretold 4 ann bob
 }
 
+@test "somebody who may have handed in unseen work can be counted as missing, and a separate report is listed" {
+    graded ann 1
+    enrol bob
+    mkdir -p "$RESULTS/uploads"
+    echo '%PDF-1.4 a sample' >"$RESULTS/uploads/abc"
+    ask "INSERT INTO unseen_work VALUES ('', 'a damaged zip', 1);
+         INSERT INTO submissions (sender, file_name, sha256, arrival, is_document, has_report)
+         VALUES ('ann', 'ann-report.pdf', 'abc', 9, 1, 1)"
+    ta score
+    ta adjust bob --points 2 --reason quiz
+    contains "$(page matters.html)" 'BOB bob none that could be seen count as missing, for 2.00 points'
+    contains "$(page students/ann.html)" 'Beside the work ann-report.pdf'
+    TMPDIR=$COURSE sh -c "$(commands students/ann.html | grep '^cp ')"
+    cmp "$RESULTS/uploads/abc" "$COURSE"/tmp.*/report.pdf
+    foretold 1 bob
+}
+
 @test "accepting every regrade changes the totals as the page says, classmates' too" {
     graded ann 1
     graded bob 2 big=crashed

@@ -119,7 +119,7 @@ int gradebook_update(const struct gradebook *gradebook, struct error *err)
     int status = score(gradebook, &class, err) ? -1 : compare(gradebook, &class, err);
     if (!status) {
         save_class(store, &class);
-        save_previews(gradebook, &class);
+        save_for_staff(gradebook, &class);
     }
     return store_finish(store, status, err);
 }

@@ -11,8 +11,8 @@
  * to the store. */
 void save_class(struct store *store, struct scored_class *class);
 
-/* save_previews.c: the table score_previews, and the paths for the commands that pages print. */
-void save_previews(const struct gradebook *gradebook, struct scored_class *class);
+/* save_for_staff.c: the derived tables and settings of schema/3-staff.sql. */
+void save_for_staff(const struct gradebook *gradebook, struct scored_class *class);
 
 /* One student's rows, on their way to the store or, if that is NULL, into the fingerprint. */
 struct student_rows {

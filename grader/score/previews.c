@@ -153,6 +153,14 @@ static void try_withdrawal(struct previewer *previewer, const struct grade *grad
         add(previewer, "withdraw", grade, after);
 }
 
+static void try_missing(struct previewer *previewer, const struct grade *grade)
+{
+    struct entrant_facts facts = *grade->facts;
+    facts.doubt = NULL;
+    if (!grade->counting && text_equal(grade->status, "pending"))
+        add(previewer, "missing", grade, rescore(&previewer->rescorer, grade, &facts));
+}
+
 void previews_make(struct arena *arena, const struct class_facts *class,
                    const struct class_grades *grades, struct previews *out)
 {
@@ -167,6 +175,7 @@ void previews_make(struct arena *arena, const struct class_facts *class,
         for (size_t member = 0; member < grade->facts->student_count; member++)
             try_rulings(&previewer, grade, member);
         try_withdrawal(&previewer, grade);
+        try_missing(&previewer, grade);
         if (!accept_proposals(&previewer, &accepted.entrants[i]))
             continue;
         add(&previewer, "accept", grade,

@@ -6,7 +6,7 @@
 #include "score/grade.h"
 
 struct preview {
-    const char *action;         /* confirm, dismiss, accept, accept_all or withdraw */
+    const char *action;         /* confirm, dismiss, accept, accept_all, withdraw or missing */
     const char *problem, *rule; /* of the finding that it is about; otherwise "" */
     const struct grade *before, *after;
     bool moves_field; /* other times are ranked than before, so classmates' bonus can change */

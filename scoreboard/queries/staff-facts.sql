@@ -6,6 +6,7 @@ DROP TABLE IF EXISTS temp.staff_paths;
 DROP TABLE IF EXISTS temp.staff_previews;
 DROP TABLE IF EXISTS temp.staff_open_findings;
 DROP TABLE IF EXISTS temp.staff_attempts;
+DROP TABLE IF EXISTS temp.staff_extras;
 DROP TABLE IF EXISTS temp.staff_decisions;
 DROP TABLE IF EXISTS temp.staff_mates;
 DROP TABLE IF EXISTS temp.staff_pairs;
@@ -44,6 +45,13 @@ SELECT student, number, a.file_name, a.submitted_at, on_time, withdrawn,
        a.submission_id <> original_id, a.submission_id IS s.submission_id, a.run_id IS NOT NULL, sha256
 FROM seen_students s CROSS JOIN score_attempts a USING (student_id)
 CROSS JOIN submissions u ON u.id = original_id;
+
+CREATE TEMP TABLE staff_extras (
+    student INTEGER, id INTEGER, upload_name, sha256, PRIMARY KEY (student, id)) WITHOUT ROWID;
+INSERT INTO staff_extras
+SELECT student, u.id, u.file_name, sha256
+FROM score_documents d CROSS JOIN seen_students USING (student_id)
+CROSS JOIN submissions u ON u.id = d.submission_id WHERE sha256 <> '';
 
 CREATE TEMP TABLE staff_decisions AS
 SELECT student, d.id, decided_at, decided_by, action, reason,
@@ -87,6 +95,8 @@ SELECT json_array((SELECT group_concat(json_array(action, problem, rule, total_a
                   (SELECT group_concat(mate_id || ' ' || mate_name) FROM staff_mates
                    WHERE student = s.student),
                   (SELECT group_concat(json_array(page, other_name, share)) FROM staff_pairs
+                   WHERE student = s.student),
+                  (SELECT group_concat(upload_name || sha256) FROM staff_extras
                    WHERE student = s.student),
                   iif(status = 'pending', grade_command, '')) AS page_facts,
        json_array(student IN staff_unsteady,

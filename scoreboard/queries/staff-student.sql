@@ -42,6 +42,9 @@ SELECT * FROM staff_previews WHERE student = :student AND action = 'accept';
 SELECT p.*, number FROM staff_previews p JOIN staff_attempts USING (student)
 WHERE student = :student AND action = 'withdraw' AND is_counting;
 
+-- name: staff_absence
+SELECT * FROM staff_previews WHERE student = :student AND action = 'missing';
+
 -- name: staff_lines
 SELECT iif(kind IN ('base', 'bonus'), subject || ' ' || kind, replace(subject, '_', ' ')) AS heading,
        points, points IS NOT NULL AS counts, text
@@ -72,6 +75,12 @@ WHERE student = :student AND verdict IN ('not_built', 'needs_gpu', 'not_run') GR
 SELECT a.*, zone, :results_path || '/uploads/' || sha256 AS upload_path
 FROM staff_attempts a, seen_class
 WHERE student = :student ORDER BY number DESC;
+
+-- The name of the copy is ours, so that it cannot be a page's.
+-- name: staff_extras
+SELECT upload_name, :results_path || '/uploads/' || sha256 AS upload_path,
+       iif(upload_name LIKE '%.pdf', 'report.pdf', 'document') AS copy_name
+FROM staff_extras WHERE student = :student ORDER BY id DESC;
 
 -- name: staff_files
 SELECT path, bytes, document FROM handed_in WHERE run_id = :run_id

@@ -149,6 +149,7 @@ SELECT detail AS cause, count(*) AS waiting FROM seen_students WHERE status = 'p
 GROUP BY detail ORDER BY waiting DESC, detail LIMIT 10;
 
 -- name: staff_pending
-SELECT student_id, name, team, file_name, total_after, other_attempt FROM seen_students s
-LEFT JOIN staff_previews p ON (p.student, p.action) = (s.student, 'withdraw')
+SELECT student_id, name, team, file_name, action, total_after, other_attempt
+FROM seen_students s
+LEFT JOIN staff_previews p ON p.student = s.student AND action IN ('withdraw', 'missing')
 WHERE status = 'pending' ORDER BY s.student;

@@ -12,7 +12,7 @@ CREATE TABLE handed_in (
 -- settings command_program, command_course and command_results: where the class was last scored.
 CREATE TABLE score_previews (
     student_id TEXT NOT NULL,
-    -- confirm, dismiss, accept, withdraw; or accept_all, for the totals that would change
+    -- confirm, dismiss, accept, withdraw, missing; or accept_all, for the totals that would change
     action TEXT NOT NULL,
     problem TEXT NOT NULL, -- of the finding, as is the rule; otherwise ''
     rule TEXT NOT NULL,
@@ -20,4 +20,11 @@ CREATE TABLE score_previews (
     attempt INTEGER, -- that would count
     moves_field INTEGER NOT NULL, -- 1 if classmates' bonus could change too
     PRIMARY KEY (student_id, action, problem, rule)
+) WITHOUT ROWID;
+
+-- The uploads that came beside each student's work and are no attempts, such as a report. Derived.
+CREATE TABLE score_documents (
+    student_id TEXT NOT NULL,
+    submission_id INTEGER NOT NULL,
+    PRIMARY KEY (student_id, submission_id)
 ) WITHOUT ROWID;

@@ -1,4 +1,5 @@
--- name: begin_previews
+-- name: begin_saving_for_staff
+DELETE FROM score_documents;
 DELETE FROM score_previews;
 INSERT INTO settings (key, value)
 VALUES ('command_program', :program), ('command_course', :course), ('command_results', :results)
@@ -7,3 +8,6 @@ ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE value IS NOT exclud
 -- name: save_preview
 INSERT INTO score_previews
 VALUES (:student_id, :action, :problem, :rule, :total, nullif(:attempt, 0), :moves_field);
+
+-- name: save_document
+INSERT OR IGNORE INTO score_documents VALUES (:student_id, :submission_id);

@@ -1,4 +1,4 @@
-/* save_previews: what each open decision would change, and where its command has to be run. */
+/* save_for_staff: the derived rows that only the staff's pages read. */
 #include "gradebook/save.h"
 
 #include <math.h>
@@ -27,13 +27,23 @@ static void save_preview(struct store *store, const struct preview *preview)
     }
 }
 
-void save_previews(const struct gradebook *gradebook, struct scored_class *class)
+static void save_documents(struct store *store, const struct entrant *entrant)
+{
+    for (size_t i = 0; i < entrant->document_count; i++)
+        for (size_t j = 0; j < entrant->students.count; j++)
+            store_exec(store, "save_document", BIND("submission_id", entrant->documents[i]->id),
+                       BIND("student_id", entrant->students.items[j]->facts.id));
+}
+
+void save_for_staff(const struct gradebook *gradebook, struct scored_class *class)
 {
     struct store *store = gradebook->results->store;
     struct previews previews = {0};
     previews_make(&class->arena, &class->facts, &class->grades, &previews);
-    store_exec(store, "begin_previews", BIND("program", gradebook->course->program),
+    store_exec(store, "begin_saving_for_staff", BIND("program", gradebook->course->program),
                BIND("course", gradebook->course->root), BIND("results", gradebook->results->path));
     for (size_t i = 0; i < previews.count; i++)
         save_preview(store, &previews.items[i]);
+    for (size_t i = 0; i < class->facts.entrant_count; i++)
+        save_documents(store, &class->entrants[i]);
 }
