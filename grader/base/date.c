@@ -135,6 +135,11 @@ int date_read(const char *text, enum date_order order, struct date *date, struct
         (order && (read_as_any(rest, by_day ? DAY_FIRST : MONTH_FIRST, date) ||
                    read_as_any(rest, by_day ? SHORT_DAY_FIRST : SHORT_MONTH_FIRST, date))))
         return 0;
+    if (strspn(rest, "0123456789") == strlen("46082") && !rest[strspn(rest, "0123456789.,")])
+        return error_set(err,
+                         "'%s' is not a date but a spreadsheet's count of days; format the column "
+                         "as dates and times",
+                         text);
     struct date other;
     if (!read_in_either_order(rest, date, &other))
         return error_set(err, "'%s' is not a date and time of the form 2026-03-01 23:59", text);

@@ -67,11 +67,12 @@ char *encoding_complaint(const void *bytes, size_t count, const char *encoding)
 {
     bool has_zero = memchr(bytes, 0, count);
     if (*encoding)
-        return xasprintf("is neither UTF-8 text nor %s, which [assignment] encoding names%s; save "
-                         "it as UTF-8",
-                         encoding, has_zero && !is_utf16(encoding) ? ", but perhaps UTF-16" : "");
+        return xasprintf(
+            "is neither UTF-8 text nor %s, which [assignment] encoding names%s; save "
+            "it as UTF-8",
+            encoding, has_zero && !is_utf16(encoding) ? " (it has zero bytes, as UTF-16 has)" : "");
     return xasprintf("is not UTF-8 text%s; save it as UTF-8, or set [assignment] encoding to what "
                      "it is in, such as %s",
-                     has_zero ? " but perhaps UTF-16" : "",
+                     has_zero ? " (it has zero bytes, as UTF-16 has)" : "",
                      has_zero ? "UTF-16" : "GB18030, Big5 or Windows-1252");
 }

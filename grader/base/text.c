@@ -74,10 +74,16 @@ static bool is_control(uint32_t code)
            is_within(code, 0x2066, 0x206F);
 }
 
+/* These have no width either, but belong to the spelling of Persian, of emoji and of rare hanzi. */
+static bool shapes_neighbours(uint32_t code)
+{
+    return is_within(code, 0x200C, 0x200D) || is_within(code, 0xFE00, 0xFE0F);
+}
+
 static bool is_invisible(uint32_t code)
 {
-    return code == 0xAD || is_within(code, 0x200B, 0x200D) || is_within(code, 0x2060, 0x2064) ||
-           is_within(code, 0xFE00, 0xFE0F) || code == 0xFEFF;
+    return code == 0xAD || code == 0x200B || is_within(code, 0x2060, 0x2064) || code == 0xFEFF ||
+           shapes_neighbours(code);
 }
 
 static bool is_space(uint32_t code)
@@ -133,7 +139,8 @@ static char *simplify(const char *text, bool only_spaces)
         length = read_character(text, &code);
         if (length > 1 && (only_spaces ? is_space(code) : ascii_twin(code)))
             *kept++ = ascii_twin(code);
-        else if (length == 1 || !(is_control(code) || is_invisible(code)))
+        else if (length == 1 || (only_spaces && shapes_neighbours(code)) ||
+                 !(is_control(code) || is_invisible(code)))
             kept = mempcpy(kept, text, length);
     }
     return simple;

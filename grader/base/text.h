@@ -22,10 +22,12 @@ char *text_from_bytes(const void *bytes, size_t count);
 /* Without the spaces of any kind, and the characters of no width, at its two ends. */
 char *text_trim(const char *text);
 
-/* With a plain space for every other kind, and without the characters of no width. */
+/* With a plain space for every other kind, and without the characters of no width that spell
+ * nothing. */
 char *text_with_plain_spaces(const char *text);
 
-/* The same, and with ASCII for its full-width forms and for dashes: for ids, numbers and dates. */
+/* The same without any of no width, and with ASCII for its full-width forms and for dashes: for
+ * ids, numbers and dates. */
 char *text_fold(const char *text);
 
 /* "" for one, "s" for any other number. */

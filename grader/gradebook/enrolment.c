@@ -2,12 +2,17 @@
 #include "gradebook/people.h"
 
 #include <ctype.h>
+#include <string.h>
 
-/* Letter case makes no difference to a team's name, nor what Moodle does to it in a file's name. */
+/* Letter case, width and a closing period make no difference to a team's name, nor does what Moodle
+ * does to it in a file's name. */
 char *people_team_key(const char *name)
 {
     struct buffer key = {0};
-    for (const char *c = name; *c; c++)
+    SCOPED_FREE char *folded = text_fold(name);
+    if (text_ends(folded, "."))
+        folded[strlen(folded) - 1] = '\0';
+    for (const char *c = folded; *c; c++)
         if (!isascii(*c) || isalnum((unsigned char)*c) || *c == '-' || *c == '.' || *c == '+')
             buffer_add(&key, &(char){isascii(*c) ? (char)tolower(*c) : *c}, 1);
     if (!key.length)

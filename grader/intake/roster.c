@@ -48,16 +48,22 @@ static bool starts_in_chinese(const char *text)
     return (unsigned char)*text >= 0xE4 && (unsigned char)*text <= 0xE9;
 }
 
+static char *one_line(const char *text)
+{
+    SCOPED_FREE char *plain = text_with_plain_spaces(text);
+    return name_printable(plain);
+}
+
 static char *full_name(const struct table *table, const struct sheet_row *row)
 {
     if (table_has(table, ROLE_NAME))
-        return name_printable(table_cell(table, row, ROLE_NAME));
+        return one_line(table_cell(table, row, ROLE_NAME));
     const char *first = table_cell(table, row, ROLE_FIRST_NAME);
     const char *last = table_cell(table, row, ROLE_LAST_NAME);
     SCOPED_FREE char *name = starts_in_chinese(first) && starts_in_chinese(last)
                                  ? xasprintf("%s%s", last, first)
                                  : xasprintf("%s %s", first, last);
-    return name_printable(name);
+    return one_line(name);
 }
 
 /* A platform's own groups may have any name, such as "None". */

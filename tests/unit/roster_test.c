@@ -176,6 +176,7 @@ static void names_the_cause(void **state)
         {"id,name\n#N/A,Ann\n", "r.csv:2: the id '#N/A' is a spreadsheet's error"},
         {"id,name\n1,Ann\nPrinted in May,\n", "r.csv:3: the row has only one cell"},
         {"id,name,time\n1,Ann,2026-03-01\n", "it lacks the time of day"},
+        {"id,name,time\n1,Ann,46082.885\n", "a spreadsheet's count of days"},
         {"", "it is empty"},
         {"id,name\n", "it lists nobody"},
     };
