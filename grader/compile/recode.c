@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/encoding.h"
@@ -73,14 +74,29 @@ int recode_file(const char *folder, const char *name, const char *encoding, char
     return decoded ? file_write(path, text.data, text.length, err) : 0;
 }
 
+/* What names the file is about to be UTF-8, so the file needs that name too. */
+static int add_decoded_name(const char *folder, const char *name, const char *encoding,
+                            struct error *err)
+{
+    SCOPED_BUFFER struct buffer text = {0};
+    if (text_is_utf8(name, strlen(name)) || !encoding_decode(name, strlen(name), encoding, &text))
+        return 0;
+    SCOPED_FREE char *from = path_join(folder, name), *to = path_join(folder, text.data);
+    bool fits = strlen(path_name(to)) <= NAME_MAX;
+    return !fits || file_exists(to) ? 0 : file_copy(from, to, err);
+}
+
 int recode_folder(const char *folder, const char *encoding, char **doubt, struct error *err)
 {
     SCOPED_LIST struct list files = {0};
     if (folder_walk(folder, &files, err))
         return -1;
-    for (size_t i = 0; i < files.count; i++)
-        if ((is_named(files.items[i], SOURCES) || is_named(files.items[i], MAKEFILES)) &&
-            recode_file(folder, files.items[i], encoding, doubt, err))
+    for (size_t i = 0; i < files.count; i++) {
+        const char *name = files.items[i];
+        bool is_text = is_named(name, SOURCES) || is_named(name, MAKEFILES);
+        if (is_text && (recode_file(folder, name, encoding, doubt, err) ||
+                        add_decoded_name(folder, name, encoding, err)))
             return -1;
+    }
     return 0;
 }

@@ -13,7 +13,8 @@
 int recode_file(const char *folder, const char *name, const char *encoding, char **doubt,
                 struct error *err);
 
-/* The same for all sources, headers and Makefiles below the folder. */
+/* The same for all sources, headers and Makefiles below the folder. One whose name is in
+ * the encoding gets a copy under that name in UTF-8. */
 int recode_folder(const char *folder, const char *encoding, char **doubt, struct error *err);
 
 #endif

@@ -60,11 +60,25 @@ static void utf16_is_read_or_named(void **state)
            sizeof WIDE - 1);
 }
 
+static void a_converted_makefile_finds_the_file_that_it_names(void **state)
+{
+    SCOPED_FREE char *makefile = sample_file(state, "Makefile", "all: " ZHONG ".cu\n");
+    SCOPED_FREE char *source = sample_file(state, ZHONG ".cu", "// " ZHONG);
+    SCOPED_FREE char *copy = path_join(*state, "中.cu"), *doubt = NULL;
+    SCOPED_BUFFER struct buffer both = {0};
+    struct error err;
+    assert_int_equal(recode_folder(*state, "GB18030", &doubt, &err), 0);
+    assert_false(file_read(makefile, SIZE_MAX, &both, &err) ||
+                 file_read(copy, SIZE_MAX, &both, &err));
+    assert_string_equal(both.data, "all: 中.cu\n// 中");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FILE_TEST(only_bytes_that_the_compiler_could_misread_raise_a_doubt),
         FILE_TEST(utf16_is_read_or_named),
+        FILE_TEST(a_converted_makefile_finds_the_file_that_it_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
