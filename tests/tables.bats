@@ -53,6 +53,8 @@ example() {
     graded $'70001\xe2\x80\x8b' 1
     ta score
     sheet marks.csv id,points $'70001\xe2\x80\x8b,2' && ta marks marks.csv
+    sheet book.csv 'Student,ID,SIS User ID,Quiz (1)' Ann,31,70001, && ta export canvas book.csv
+    contains "$(<"$RESULTS/exports/canvas.csv")" 70001,112.00
     sheet class.csv id,name $'70001\xe2\x80\x8b,Ann' && ta roster class.csv
     totals 70001=112
 }

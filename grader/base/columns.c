@@ -52,7 +52,7 @@ static bool has_sign(const struct table *table)
     if (!table->form->sign || heading_find(table->header, table->form->sign) >= 0)
         return true;
     for (const struct sheet_row *row = table->header; row < end && row < table->header + 3; row++)
-        if (heading_rank(sheet_cell(row, 0), "points possible") >= 0)
+        if (heading_find(row, "points possible") >= 0)
             return true;
     return false;
 }

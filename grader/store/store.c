@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/embed.h"
+#include "store/functions.h"
 #include "store/library.h"
 #include "store/migrate.h"
 
@@ -64,7 +65,7 @@ static struct store *open_file(const char *path, bool may_be_new, struct error *
     /* A store belongs to one thread, so it needs no mutex. */
     int flags = SQLITE_OPEN_READWRITE | (may_be_new ? SQLITE_OPEN_CREATE : 0) | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(path, &store->db, flags, NULL) ||
-        sqlite3_busy_timeout(store->db, BUSY_WAIT_MS))
+        sqlite3_busy_timeout(store->db, BUSY_WAIT_MS) || functions_add(store->db))
         fail(store, "open", NULL);
     else if (migrate(store->db, may_be_new, err))
         fail(store, "open", err->text);

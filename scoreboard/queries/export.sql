@@ -7,7 +7,7 @@ DROP TABLE IF EXISTS temp.exported;
 CREATE TEMP TABLE exported AS
 SELECT student, student_id, status, excused, platform, platform_id, provisional, detail,
        submission_id IS NOT NULL AS has_upload,
-       lower(ltrim(student_id, '0')) AS loose_id,
+       id_key(student_id) AS loose_id,
        round(CASE :part WHEN 'bonus' THEN min(bonus, total) WHEN 'rest' THEN max(total - bonus, 0)
                         ELSE total END * coalesce(:out_of / full_base, 1), 2) AS points,
        CASE WHEN excused THEN ''
@@ -29,7 +29,7 @@ candidates AS (
     WHERE platform = :platform AND platform_id = :number AND :number <> ''
     UNION ALL
     SELECT student, iif(student_id = id, 1, 2)
-    FROM ids JOIN exported ON loose_id = lower(ltrim(id, '0')) WHERE id <> ''),
+    FROM ids JOIN exported ON loose_id = id_key(id) WHERE id <> ''),
 best AS (SELECT DISTINCT student FROM candidates WHERE doubt = (SELECT min(doubt) FROM candidates))
 SELECT *, (SELECT count(*) FROM best) AS matches FROM best JOIN exported USING (student);
 

@@ -14,7 +14,7 @@ SELECT id FROM students WHERE id = :who;
 
 -- name: student_by_loose_id
 SELECT id FROM (SELECT id, count(*) AS found FROM students
-                WHERE ltrim(id, '0') = ltrim(:who, '0') COLLATE NOCASE)
+                WHERE id_key(id) = id_key(:who))
 WHERE found = 1;
 
 -- name: students_by_team
