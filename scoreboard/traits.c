@@ -50,9 +50,13 @@ static char *trait_of(const struct shapes *failed, const struct shapes *passed, 
 {
     const char *bad = setting_of(failed, 0, key), *good = setting_of(passed, 0, key);
     int length = (int)strcspn(bad, "=");
+    if (!bad[length] || !strchr(good, '='))
+        return NULL;
     if (count_with(failed, key, bad) == failed->count)
-        return count_with(passed, key, bad) ? NULL : xstrdup(bad);
-    if (count_with(passed, key, good) == passed->count && strchr(good, '='))
+        return count_with(passed, key, bad)
+                   ? NULL
+                   : xasprintf("%.*s is %s", length, bad, bad + length + 1);
+    if (count_with(passed, key, good) == passed->count)
         return count_with(failed, key, good)
                    ? NULL
                    : xasprintf("%.*s is not %s", length, bad, strchr(good, '=') + 1);

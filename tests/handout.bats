@@ -51,6 +51,32 @@ checksums() {
     same "${lines[-1]}" "2 passed, 0 failed, 1 could not be checked (provisional: emulated)"
 }
 
+@test "the command on a feedback page reproduces its failure in the handout, and runs no other case" {
+    copy_course
+    sed -i '/^\[Extensions\]/,$d' "$COURSE/cases/squares/assignment.ini"
+    course_make grade ASSIGNMENT=squares RESULTS="$BATS_TEST_TMPDIR/results"
+    local page command message
+    page=$(<"$BATS_TEST_TMPDIR/results/samples/feedback/90000001.html")
+    command=$(sed -n 's|^<pre class="command">\(.*\)</pre>$|\1|p' <<<"$page")
+    message=$(sed -n 's|^<dt>Message</dt><dd class="prose">\(.*\)</dd>$|\1|p' <<<"$page" | head -n 1)
+    contains "$message" 'expected'
+    cp "$COURSE"/submissions/examples/squares/*/src/kernels.cu "$HANDOUT/kernels/squares/src"
+    run student env BACKEND=emulator sh -c "$command"
+    ((status != 0))
+    contains "$output" "squares/example-ragged: wrong_answer"
+    contains "$output" "$message"
+    contains "$output" "0 passed, 1 failed, 0 could not be checked"
+}
+
+@test "CASE takes a pattern, and one that fits nothing is refused" {
+    cp "$COURSE/reference/squares/staff/kernels.cu" "$HANDOUT/kernels/squares/src"
+    run student make selfcheck BACKEND=emulator 'CASE=*/example-[or]*'
+    same "${lines[-1]}" "2 passed, 0 failed, 0 could not be checked (provisional: emulated)"
+    run student make selfcheck CASE=ragged
+    ((status != 0))
+    contains "$output" "no public case fits 'ragged'; give a name such as squares/example-ordinary"
+}
+
 @test "submit packs a wrong solution too, and checks the unpacked archive" {
     cp "$COURSE"/submissions/examples/squares/*/src/kernels.cu "$HANDOUT/wrong.cu"
     run student make submit ID=7 "NAME=李 O'Neil" SRC=wrong.cu BACKEND=emulator

@@ -3,19 +3,10 @@
 
 load helpers
 load gradebook
+load reports
 
 setup() {
     make_course
-}
-
-# report FILE: its text without tags, scripts and styles.
-report() {
-    tr '\n' ' ' <"$RESULTS/$1" | sed -E 's/<style>[^<]*<.style>//g; s/<script>.*//; s/<[^>]*>/ /g
-                                         s/\xc2\xa0/ /g; s/ +/ /g'
-}
-
-raw() {
-    cat "$RESULTS/$1"
 }
 
 @test "grades.csv and grades.json agree with the database, and a pending grade is blank" {

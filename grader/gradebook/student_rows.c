@@ -160,9 +160,10 @@ static void put_problems(struct student_rows *rows)
             BIND("rank", *rows->own->unranked ? 0 : rank->rank), BIND("field", rank->field),
             BIND("bonus", rank->bonus), BIND("unranked", rank->unranked),
             BIND("ranked_ms", timing_ranked_ms(&rank->time->timing)),
-            BIND("reach_ms", timing_reach_ms(&rank->time->timing)), BIND("tied", rank->tied),
-            BIND("next_ms", rank->next_ms), BIND("full_ms", rank->full_ms),
-            BIND("full_bonus", rank->full_bonus), BIND("rounded_bonus", rank->rounded_bonus));
+            BIND("reach_ms", timing_reach_ms(&rank->time->timing)), BIND("faster", rank->faster),
+            BIND("tied", rank->tied), BIND("next_ms", rank->next_ms),
+            BIND("full_ms", rank->full_ms), BIND("full_bonus", rank->full_bonus),
+            BIND("rounded_bonus", rank->rounded_bonus));
     }
 }
 

@@ -117,6 +117,8 @@ void rank_case(const char *today, const struct ranked_time *times, size_t count)
         struct case_rank *out = times[i].out;
         bool is_comparable = same_version(&times[i], chosen);
         int rank = times[i].competes && is_comparable ? ranks[place++] : 0;
+        if (out)
+            out->faster = rank - 1;
         /* Today's field does not explain a held rank that it would not give. */
         if (out && rank > 1 && (!out->rank || out->rank == rank)) {
             out->next_ms = reaches[rank - 2];

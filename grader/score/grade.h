@@ -58,6 +58,7 @@ struct case_rank {
     const char *unranked; /* why it cannot be compared with the class's times; otherwise "" */
 
     /* These explain the rank and the bonus, and decide nothing. */
+    int faster;           /* how many are clearly faster today; -1 outside the field */
     int tied;             /* how many others have the same rank */
     double next_ms;       /* the ranked time that earns a better rank; 0 if none is known */
     double full_ms;       /* the one that earns all of the bonus, likewise */

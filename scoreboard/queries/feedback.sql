@@ -45,9 +45,9 @@ WHERE student = :student AND severity = 'violation' AND ruling <> 'dismissed' AN
 ORDER BY problem, rule LIMIT 1;
 
 -- name: feedback_first_failure
-SELECT number, f.problem, f.problem || '/' || case_name AS full_name, gpu_only, advice
+SELECT number, f.problem, f.problem || '/' || case_name AS full_name, gpu_only, is_failure, advice
 FROM page_failures f CROSS JOIN verdict_words USING (verdict) LEFT JOIN seen_cases ON slot = example
-WHERE is_failure OR lost > 0 ORDER BY is_failure DESC, lost DESC, number LIMIT 1;
+WHERE is_failure OR lost > 0 AND verdict = 'needs_gpu' ORDER BY is_failure DESC, lost DESC, number LIMIT 1;
 
 -- name: feedback_first_deduction
 SELECT rule FROM seen_findings WHERE student = :student AND points > 0 AND NOT staff_only
@@ -122,7 +122,7 @@ SELECT 1 AS ranked UNION ALL SELECT 0;
 SELECT c.problem, c.case_name, c.slot, ranked, measure, r.median_ms * r.scale AS median,
        ranked_ms * r.scale AS ranked_figure, reach_ms * r.scale AS reach, rounds = 0 AS unsteady,
        rank AS case_rank, field, tied, rank - 1 AS faster, rank = 2 AS one_faster, unranked,
-       rank > 1 AND next_ms IS NULL AND tied IS NOT NULL AS is_held,
+       faster <> rank - 1 AS is_held,
        next_ms * r.scale AS next_figure, full_ms * r.scale AS full_figure,
        next_ms <> coalesce(full_ms, 0) AS has_step, coalesce(next_ms, full_ms) AS has_goal,
        rank AND full_bonus IS NOT 0.0 OR rounded_bonus AS has_bonus, rounded_bonus,
@@ -150,7 +150,7 @@ WHERE student = :student AND slot = :slot AND run_id = :staff_run_id AND median_
 -- name: feedback_lines
 SELECT points, points IS NOT NULL AS counts, text,
        CASE kind WHEN 'base' THEN subject || ', cases' WHEN 'bonus' THEN subject || ', speed bonus'
-                 WHEN 'mark' THEN coalesce(nullif(subject, ''), 'From the staff')
+                 WHEN 'mark' THEN iif(subject IN ('', 'adjustment'), 'From the staff', subject)
                  ELSE coalesce(rule_title, replace(subject, '_', ' ')) END AS label
 FROM seen_explanations LEFT JOIN rule_words ON rule = subject
 WHERE student = :student AND (kind <> 'note' OR

@@ -29,30 +29,29 @@ SELECT json_object(
     'cases_passed', cases_passed, 'cases_total', cases_total, 'base', base, 'bonus', bonus,
     'deductions', deductions, 'total', total, 'rank', rank, 'late_days', late_days,
     'backend', backend, 'gpu', gpu,
-    'problems', (
+    'problems', json((
         SELECT json_group_object(problem, json_object(
             'cases_passed', cases_passed, 'base', base, 'bonus', bonus))
-        FROM seen_problem_results WHERE student = s.student),
-    'findings', (
+        FROM seen_problem_results WHERE student = s.student)),
+    'findings', json((
         SELECT json_group_array(json_object(
             'problem', problem, 'rule', rule, 'severity', severity, 'detail', detail))
-        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed')) AS json,
+        FROM seen_findings WHERE student = s.student AND ruling <> 'dismissed'))) AS json,
        json_quote(team) AS team_json
 FROM seen_students s ORDER BY student;
 
--- The rest of each student's object. facts.sql must cover what it reads.
+-- The rest of each student's object, joined as text, which json() would parse once more. facts.sql
+-- must cover what it reads.
 -- name: report_json_runs
-SELECT json_object(
-    'times', (
+SELECT '{"times":' || (
         SELECT json_group_object(problem || '/' || case_name, json_object(
             'median_ms', median_ms, 'low_ms', low_ms, 'high_ms', high_ms, 'rank', rank,
             'kernel_ms', kernel_ms, 'measure', measure, 'cycles', cycles))
         FROM seen_results CROSS JOIN seen_cases USING (slot)
-        WHERE student = s.student AND median_ms IS NOT NULL),
-    'verdicts', (
+        WHERE student = s.student AND median_ms IS NOT NULL) || ',"verdicts":' || (
         SELECT json_group_object(problem || '/' || case_name, coalesce(verdict, 'passed'))
         FROM seen_cases c LEFT JOIN seen_troubles t ON t.student = s.student AND t.slot = c.slot
-        WHERE s.run_id IS NOT NULL)) AS json
+        WHERE s.run_id IS NOT NULL) || '}' AS json
 FROM seen_students s ORDER BY student;
 
 -- The table reads the views themselves: it needs too little of them to be worth a snapshot.

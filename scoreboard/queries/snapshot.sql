@@ -38,11 +38,11 @@ SELECT name AS problem, position, points AS max_base, bonus AS max_bonus, count(
 FROM problems JOIN seen_cases ON problem = name GROUP BY position;
 
 CREATE TEMP TABLE seen_students AS
-SELECT CAST(row_number() OVER (ORDER BY g.student_id) AS INTEGER) AS student, g.*, s.platform,
-       s.platform_id, r.token AS run_token,
-       NOT g.on_roster AND max(g.on_roster) OVER () AS unknown
+SELECT CAST(0 AS INTEGER) AS student, g.*, s.platform, s.platform_id, r.token AS run_token,
+       NOT g.on_roster AND (SELECT max(on_roster) FROM students) AS unknown
 FROM grades g JOIN students s ON s.id = g.student_id LEFT JOIN runs r ON r.id = g.run_id
-ORDER BY student;
+ORDER BY g.student_id;
+UPDATE seen_students SET student = rowid;
 CREATE INDEX temp.seen_students_by_number ON seen_students (student);
 CREATE INDEX temp.seen_students_by_id ON seen_students (student_id);
 
@@ -52,15 +52,19 @@ CREATE TEMP TABLE ranked_entrants AS
 SELECT student, pseudonym, rank, max(total) AS total, provisional
 FROM seen_students WHERE rank IS NOT NULL GROUP BY entrant;
 
-CREATE TEMP TABLE seen_problem_results AS
-SELECT student, r.*, per_weight
-FROM seen_students JOIN problem_results r USING (student_id) JOIN score_problems USING (student_id, problem);
-CREATE INDEX temp.seen_problem_results_by_student ON seen_problem_results (student, problem);
+CREATE TEMP TABLE seen_problem_results (
+    student INTEGER, problem TEXT, cases_passed, cases_failed, cases_unchecked, base, bonus, max_base,
+    max_bonus, withheld, unranked, per_weight, PRIMARY KEY (student, problem)) WITHOUT ROWID;
+INSERT INTO seen_problem_results
+SELECT student, problem, passed, failed, unchecked, r.base, r.bonus, p.points, p.bonus, withheld,
+       unranked, per_weight
+FROM seen_students CROSS JOIN score_problems r USING (student_id)
+CROSS JOIN problems p ON p.name = problem;
 
 -- `scale` turns milliseconds into the case's own figure: cycles if it has a measure.
 CREATE TEMP TABLE seen_results (
     student INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
-    unranked, measure, cycles, kernel_ms, scale, rounds, ranked_ms, reach_ms, tied, next_ms, full_ms,
+    unranked, measure, cycles, kernel_ms, scale, rounds, ranked_ms, reach_ms, faster, tied, next_ms, full_ms,
     full_bonus, rounded_bonus, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 -- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
@@ -119,7 +123,7 @@ SELECT count(*) FROM seen_students;
 INSERT INTO seen_results
 SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
        r.field, r.unranked, r.measure, r.cycles, r.kernel_ms, coalesce(r.cycles / r.median_ms, 1),
-       r.rounds, ranked_ms, reach_ms, tied, next_ms, full_ms, full_bonus, rounded_bonus
+       r.rounds, ranked_ms, reach_ms, faster, tied, next_ms, full_ms, full_bonus, rounded_bonus
 FROM seen_students s CROSS JOIN seen_cases c
 CROSS JOIN case_results r USING (student_id, problem, case_name)
 LEFT JOIN case_ranks USING (student_id, problem, case_name)
@@ -140,9 +144,13 @@ SELECT student, slot, 'not_run', NULL
 FROM seen_students s CROSS JOIN seen_cases LEFT JOIN verdicts USING (run_id, problem, case_name)
 WHERE student = :student AND outdated AND verdict IS NULL;
 
+-- Until they are scored again, migrated results may have a note about a finding that is for staff.
 INSERT INTO seen_explanations
 SELECT student, e.position, e.kind, e.subject, e.points, e.text
-FROM seen_students CROSS JOIN explanations e USING (student_id) WHERE student = :student;
+FROM seen_students CROSS JOIN explanations e USING (student_id)
+WHERE student = :student
+  AND NOT (kind = 'note' AND EXISTS (SELECT 1 FROM seen_findings
+                                     WHERE student = :student AND staff_only AND rule = e.subject));
 
 INSERT INTO seen_attempts
 SELECT student, number, a.submission_id, a.run_id, a.file_name, a.submitted_at, on_time, withdrawn

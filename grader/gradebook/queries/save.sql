@@ -49,8 +49,8 @@ VALUES (:student_id, :problem, :passed, :failed, :unchecked, :withheld, :base, :
 -- name: save_case_rank
 INSERT INTO case_ranks
 VALUES (:student_id, :problem, :case_name, nullif(:rank, 0), iif(:rank, :field, NULL), :bonus,
-        :unranked, :ranked_ms, :reach_ms, :tied, nullif(:next_ms, 0), nullif(:full_ms, 0),
-        :full_bonus, :rounded_bonus);
+        :unranked, :ranked_ms, :reach_ms, :faster, :tied, nullif(:next_ms, 0),
+        nullif(:full_ms, 0), :full_bonus, :rounded_bonus);
 
 -- name: save_finding
 INSERT INTO score_findings

@@ -2,6 +2,7 @@
 -- curve, bonus_places and board_url of settings.
 ALTER TABLE case_ranks ADD ranked_ms REAL;
 ALTER TABLE case_ranks ADD reach_ms REAL;
+ALTER TABLE case_ranks ADD faster INTEGER;
 ALTER TABLE case_ranks ADD tied INTEGER;
 ALTER TABLE case_ranks ADD next_ms REAL;
 ALTER TABLE case_ranks ADD full_ms REAL;
