@@ -3,7 +3,7 @@
 # report FILE: its text without tags, scripts and styles.
 report() {
     tr '\n' ' ' <"$RESULTS/$1" | sed -E 's/<style>[^<]*<.style>//g; s/<script>.*//; s/<[^>]*>/ /g
-                                         s/\xc2\xa0/ /g; s/ +/ /g'
+                                         s/\xc2\xa0|&nbsp;/ /g; s/ +/ /g'
 }
 
 raw() {

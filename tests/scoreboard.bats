@@ -92,7 +92,7 @@ setup() {
     contains "$page" 'evidence of busy_host'
     contains "$page" 'attention: 1 case ran out of time −25.00'
     contains "$page" 'warning: tile is never used'
-    contains "$page" "4.00&nbsp;× their 0.5000 ms"
+    contains "$page" "4.00 × their 0.5000 ms"
     contains "$page" 'Kernels 1.20 ms 0.300 ms Copies 0.400 ms 0.100 ms Allocation 0.300 ms 0.075 ms Host code 0.100 ms 0.025 ms'
 }
 

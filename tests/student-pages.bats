@@ -93,7 +93,7 @@ interval() {
     ta score
     # Cat's median is the higher, and her fastest round counts only as far as 2.194 ms.
     contains "$(report public/speed-4.html)" '1 tied p-cat 2.194 ms 2.611 ms 2.370 ms – 1 tied p-ann 2.200 ms 2.305 ms 2.200 ms – 2 p-bob 2.350 ms 2.397 ms 2.350 ms – 4 p-dan'
-    contains "$(report feedback/cat.html)" 'Rank 1 of 4, tied 2.194 ms range up to 2.611 ms · median 2.370 ms Why Nobody is clearly faster. You share the rank with 1 more. Bonus +10.00'
+    contains "$(report feedback/cat.html)" 'Rank 1 of 4, tied 2.194 ms ranked time range up to 2.611 ms · median 2.370 ms Why Nobody is clearly faster. You share the rank with 1 more. Bonus +10.00'
     contains "$(report feedback/bob.html)" 'Why 1 entry is clearly faster. To beat 2.305 ms for rank 1 Bonus +7.50 , which is 75% of 10.00'
     contains "$(report feedback/dan.html)" 'To beat 2.611 ms for a better rank, 2.305 ms for rank 1'
     graded dan 2.610
@@ -149,6 +149,14 @@ interval() {
     contains "$(report feedback/ann.html)" 'Copied work violation The rule What you hand in must be your own work.'
     contains "$(report feedback/ann.html)" 'Your cases earn 0 of 120 points'
     lacks "$(report feedback/ann.html)" bob
+}
+
+@test "a character that would turn the text around is replaced, wherever it was stored" {
+    graded ann 1
+    ta score
+    ask "UPDATE students SET name = 'A' || char(8238) || 'n' || char(8297) || 'n – “x”'"
+    ta scoreboard
+    contains "$(raw feedback/ann.html)" '<h1><bdi>A�n�n – “x”</bdi></h1>'
 }
 
 @test "every rule that cugrade can find has its words" {
