@@ -242,9 +242,9 @@ setup() {
     graded bob 2 big=crashed
     evidence attention cpu_only violation
     graded cat 4
-    ask "UPDATE roster_rows SET name = '李雷' WHERE student_id = 'ann';
-         UPDATE roster_rows SET name = char(27) || '[2J' || printf('%.30c', 'x') WHERE student_id = 'cat'"
+    ask "UPDATE roster_rows SET name = '李雷' WHERE student_id = 'ann'"
     ta score
+    ask "UPDATE students SET name = char(27) || '[2J' || printf('%.30c', 'x') WHERE id = 'cat'"
     LC_ALL=C run ta scoreboard
     same "$(head -4 <<<"$output")" "\
 Rank  ID   Name                      Status  kth  attention  Bonus   Total  Notes
