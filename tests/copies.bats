@@ -3,6 +3,7 @@
 
 bats_require_minimum_version 1.5.0
 load helpers
+load chromium
 load gradebook
 
 TRICKS='names comments layout order padding'
@@ -20,6 +21,10 @@ setup() {
     mkdir -p "$COURSE/kernels/quiz/src"
     cp "$ROOT/kernels/kth-attention/src/kernels.cu" "$COURSE/kernels/quiz/src"
     cd "$BATS_TEST_TMPDIR" || return
+}
+
+teardown() {
+    chromium_stop
 }
 
 # wrote ID FILE...: a judged attempt with these sources.
@@ -279,4 +284,57 @@ pair_page() {
     contains "$(cat "$(pair_page ann)")" 'too long to show'
     run -1 grep -r '<script>[x"&]' "$RESULTS/staff/pairs"
     same "$(find "$RESULTS/staff/pairs" -size +2000000c)" ''
+}
+
+@test "a long list of pairs is split into pages that lead to each other" {
+    graded ann 1
+    ta score
+    ask "INSERT INTO pair_sides SELECT 'p' || pair.value, side.value, 'ann', 1, 0, 50, 200, pair.value, 0, 0
+         FROM generate_series(1, 601) pair, generate_series(0, 1) side"
+    ta scoreboard >/dev/null
+    cd "$RESULTS/staff/pairs"
+    same "$(grep -c 'Side by side' index{,-2,-3}.html | xargs)" 'index.html:300 index-2.html:300 index-3.html:1'
+    same "$(grep -o 'href="index[^>]*' index-2.html | xargs)" \
+        'href=index.html href=index-2.html aria-current=page href=index-3.html'
+}
+
+@test "in Chromium the list filters and leads to a pair, which is side by side and fits a phone" {
+    chromium_path >/dev/null || skip "needs Chromium"
+    wrote ann "$ORDINARY"
+    copied bob "$ORDINARY"
+    wrote cy "$MADE_UP/1.cu"
+    copied dan "$MADE_UP/1.cu" names
+    ask "UPDATE roster_rows SET name = printf('%.90c', 'W') WHERE student_id = 'bob'"
+    scored ann bob cy dan
+    chromium_start
+    window_size 1200 700
+    visit "$RESULTS/staff/pairs/index.html"
+    same "$(in_page 'shown(".ring").length + "," + (search("bob"), shown(".ring").length)')" 2,1
+    in_page 'choose(".pairs > li > a", "Side by side")' >/dev/null
+    press Enter
+    arrive "file://*/$(basename "$(pair_page ann)")"
+    local boxes='[...$(".passage").children].map((e) => e.getBoundingClientRect())'
+    same "$(in_page "(([a, b]) => a.top === b.top && a.right <= b.left)($boxes)")" true
+    contains "$(in_page 'words(".passage .side-0 mark")')" '__global__ void bitonic_step_kernel'
+    contains "$(in_page 'words(".passage .side-1")')" spare
+    lacks "$(in_page 'words(".passage .side-1 mark")')" spare
+    window_size 320 700
+    same "$(in_page 'overflow()')" 0
+    go_back '*/index.html?q=bob'
+    same "$(in_page 'overflow()')" 0
+}
+
+@test "the commands in docs/copies.md work" {
+    wrote 16337001 "$ORDINARY"
+    copied 16337002 "$ORDINARY"
+    scored 16337001 16337002
+    mkdir -p spring/results course/public-solutions
+    cp -r "$RESULTS" spring/results/kth-attention
+    cp "$MADE_UP/1.cu" course/public-solutions
+    cp "$MADE_UP/2.cu" course/lecture-5.cu
+    cd course
+    eval "$(sed -n 's/^cugrade /ta /p' "$ROOT/docs/copies.md")"
+    totals 16337001=110 16337002=0
+    gives 'SELECT DISTINCT collection, is_allowed FROM known_solutions ORDER BY 1' \
+        '../spring/results/kth-attention|0' 'lecture-5.cu|1'
 }

@@ -286,3 +286,14 @@ header() {
     mailed ann bob cy
     gives 'SELECT sent_by, state FROM mails ORDER BY id' 'first|sent' 'second|sent' 'second|sent'
 }
+
+@test "the commands in docs/feedback.md work" {
+    known_to moodle ann=657001
+    through moodle ann 657001 ANN a.tar.gz
+    through canvas ann 3143 ann a.tar.gz 207797
+    mail_class
+    cp "$ROOT/tests/fixtures/moodle-worksheet.csv" worksheet.csv
+    eval "$(sed -n 's/^cugrade \(.*\)/ta \1 || [ $? = 1 ]/p' "$ROOT/docs/feedback.md")"
+    same "$(cd "$RESULTS/exports" && echo *)" 'canvas-feedback.zip mail moodle-feedback.zip moodle.csv'
+    mailed ann
+}

@@ -10,6 +10,12 @@ static bool is_of_word(char byte)
     return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || byte & 0x80;
 }
 
+/* The compiler takes a lone carriage return for one too, although no page counts it. */
+static bool is_line_end(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
 static bool comes(const char *at, const char *end, const char *text)
 {
     return *at == *text && (size_t)(end - at) >= strlen(text) && !memcmp(at, text, strlen(text));
@@ -36,7 +42,7 @@ static const char *word_end(const char *at, const char *end)
 
 static const char *line_end(const char *at, const char *end)
 {
-    while (at < end && *at != '\n')
+    while (at < end && !is_line_end(*at))
         at += splice_at(at, end) ? splice_at(at, end) : 1;
     return at;
 }
@@ -45,7 +51,7 @@ static const char *line_end(const char *at, const char *end)
 static const char *string_end(const char *at, const char *end)
 {
     char quote = *at++;
-    while (at < end && *at != quote && *at != '\n')
+    while (at < end && *at != quote && !is_line_end(*at))
         at += splice_at(at, end) ? splice_at(at, end) : 1 + (*at == '\\' && at + 1 < end);
     return at + (at < end && *at == quote);
 }
@@ -111,7 +117,7 @@ static void skip_space(struct source_lexer *lexer)
     while (lexer->at < lexer->end) {
         int splice = splice_at(lexer->at, lexer->end);
         lexer->newlines += splice || *lexer->at == '\n';
-        lexer->is_within_line &= *lexer->at != '\n';
+        lexer->is_within_line &= !is_line_end(*lexer->at);
         if (splice)
             lexer->at += splice;
         else if (comes(lexer->at, lexer->end, BYTE_ORDER_MARK))

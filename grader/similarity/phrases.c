@@ -3,7 +3,7 @@
 #include "base/fingerprint.h"
 
 /* Any two programs have short phrases in common. */
-enum { FEWEST_TOKENS = 16, LONGEST_STEP = 3, BUCKET_BITS = 18 };
+enum { FEWEST_TOKENS = 16, LONGEST_STEP = 3, BUCKET_BITS = 18, FILTER_BITS = 23 };
 
 struct name_use {
     uint64_t turn; /* the last phrase that had the name */
@@ -58,6 +58,11 @@ static size_t bucket_of(uint64_t hash)
     return hash >> (64 - BUCKET_BITS);
 }
 
+static size_t filter_bit(uint64_t hash)
+{
+    return hash >> (64 - FILTER_BITS);
+}
+
 void phrases_sort(struct phrase_index *index)
 {
     struct phrase_entry *entries = index->entries;
@@ -69,6 +74,9 @@ void phrases_sort(struct phrase_index *index)
         if (entries[i].hash != entries[kept - 1].hash || entries[i].work != entries[kept - 1].work)
             entries[kept++] = entries[i];
     index->count = kept;
+    index->filter = xcalloc(1 << FILTER_BITS >> 3, 1);
+    for (size_t i = 0; i < kept; i++)
+        index->filter[filter_bit(entries[i].hash) / 8] |= 1 << filter_bit(entries[i].hash) % 8;
     index->buckets = xcalloc((1 << BUCKET_BITS) + 1, sizeof *index->buckets);
     for (size_t bucket = 0, i = 0; bucket <= 1 << BUCKET_BITS; bucket++) {
         while (i < kept && bucket_of(entries[i].hash) < bucket)
@@ -100,7 +108,9 @@ bool phrases_next(struct phrase_walk *walk)
         at[0] = walk->step++ / SHAPES;
         at[1] = at[0] + 1 + shape / LONGEST_STEP;
         at[2] = at[1] + 1 + shape % LONGEST_STEP;
-        if ((walk->hash = hash_phrase(walk->index, walk->code, at)))
+        walk->hash = hash_phrase(walk->index, walk->code, at);
+        size_t bit = filter_bit(walk->hash);
+        if (walk->hash && walk->index->filter[bit / 8] & 1 << bit % 8)
             return true;
     }
     return false;
@@ -110,5 +120,6 @@ void phrases_free(struct phrase_index *index)
 {
     free(index->entries);
     free(index->buckets);
+    free(index->filter);
     free(index->names);
 }

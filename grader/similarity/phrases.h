@@ -22,7 +22,8 @@ struct phrase_entry {
 struct phrase_index {
     struct phrase_entry *entries; /* by hash, and then by work */
     size_t count;
-    uint32_t *buckets; /* where the entries start that have some first bits of the hash */
+    uint32_t *buckets;     /* where the entries start that have some first bits of the hash */
+    unsigned char *filter; /* a bit for more of them; it fits a cache, and most look-ups fail */
     struct name_use *names;
     uint64_t turn;
 };
@@ -34,7 +35,8 @@ void phrases_sort(struct phrase_index *index);
 const struct phrase_entry *phrases_seek(const struct phrase_index *index, uint64_t hash,
                                         uint32_t work);
 
-/* Goes through a work's phrases, those that skip included. Start with {index, code}. */
+/* Goes through a work's phrases, those that skip included, less most that the index lacks. Start
+ * with {index, code}. */
 struct phrase_walk {
     struct phrase_index *index;
     const struct code *code;

@@ -6,7 +6,7 @@ DROP TABLE IF EXISTS temp.seen_sides;
 DROP TABLE IF EXISTS temp.seen_pairs;
 CREATE TEMP TABLE seen_sides AS
 SELECT page, side, p.entrant, p.attempt, known_id, share, tokens, ring, is_identical, p.revision,
-       coalesce(a.run_id, 0) AS run_id, st.team <> '' AS is_team,
+       coalesce(a.run_id, 0) AS run_id, st.team <> '' AS is_team, a.submitted_at,
        substr(coalesce(k.name, nullif(st.team, ''), nullif(st.name, ''), st.id), 1, 150) AS who,
        (SELECT count(*) > 1 FROM score_attempts WHERE student_id = p.entrant) AS has_others,
        coalesce((SELECT CASE WHEN action = 'dismiss' THEN 'dismissed'
@@ -25,7 +25,7 @@ WITH pairs AS (
     SELECT page, ring, tokens, is_identical, max(share) AS share, max(ruling = 'open') AS is_open,
            max(max(share)) OVER (PARTITION BY ring) AS ring_share,
            group_concat(json_array(side, entrant, attempt, share, revision, is_team, who, has_others,
-                                   ruling)) AS facts
+                                   ruling, submitted_at)) AS facts
     FROM seen_sides GROUP BY page)
 SELECT CAST(row_number() OVER (ORDER BY ring_share DESC, ring, share DESC, tokens DESC, page)
             AS INTEGER) AS place,
@@ -42,15 +42,15 @@ CREATE INDEX IF NOT EXISTS temp.pair_blocks_by_passage ON pair_blocks (passage, 
 SELECT count(*) FROM seen_pairs;
 
 -- name: pairs_all
-SELECT page, facts || title AS facts FROM seen_pairs, seen_class;
+SELECT page, facts || title || zone AS facts FROM seen_pairs, seen_class;
 
 -- name: pairs_list_page
 SELECT title, '../' AS up, NULL AS graded_on, :number AS number, :rows AS rows, :lists AS lists,
        count(page) AS pairs, coalesce(sum(is_open), 0) AS open, coalesce(max(ring), 0) AS rings,
        (SELECT count(DISTINCT entrant) FROM seen_sides WHERE entrant <> '') AS entrants,
        (SELECT count(*) FROM known_solutions WHERE NOT is_allowed) AS known,
-       :lists > 1 AS is_split
-FROM seen_class LEFT JOIN seen_pairs;
+       :lists > 1 AS is_split, program, course_path, results_path
+FROM seen_class CROSS JOIN staff_paths LEFT JOIN seen_pairs;
 
 -- name: pairs_lists
 SELECT place AS list, iif(place = 1, 'index', 'index-' || place) AS file,
@@ -65,7 +65,7 @@ WHERE place BETWEEN (:number - 1) * :rows + 1 AND :number * :rows GROUP BY ring;
 SELECT * FROM seen_pairs WHERE place BETWEEN :first_place AND :last_place ORDER BY place;
 
 -- name: pair_sides
-SELECT * FROM seen_sides WHERE page = :page ORDER BY side;
+SELECT s.*, zone FROM seen_sides s, seen_class WHERE page = :page ORDER BY side;
 
 -- name: pair_begin
 DELETE FROM pair_blocks;
@@ -81,7 +81,7 @@ INSERT INTO pair_blocks (passage, side, path, first_line, last_line, is_match, t
 VALUES (:passage, :side, :path, :first_line, :last_line, :is_match, :text);
 
 -- name: pair_page
-SELECT title, '../' AS up, NULL AS graded_on, page, tokens, is_identical, :is_cut AS is_cut,
+SELECT title, '../' AS up, NULL AS graded_on, page, is_identical, :is_cut AS is_cut,
        (SELECT count(DISTINCT passage) FROM pair_blocks) AS passages
 FROM seen_pairs, seen_class WHERE page = :page;
 

@@ -43,6 +43,12 @@ static void comments_and_strings_hold_no_code(void **state)
                      "a = '\\''; // c; \\\n d;\n/* e; */ b = R\"x(\"; f)\")x\";", 2);
 }
 
+static void any_kind_of_line_end_ends_a_comment(void **state)
+{
+    (void)state;
+    assert_same_code("a; // x\r\nb;", "#include <x>\ra; // x\rb;", 2);
+}
+
 static void only_a_define_is_kept_of_the_directives(void **state)
 {
     (void)state;
@@ -85,6 +91,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(braces_qualifiers_and_values_make_no_difference),
         cmocka_unit_test(comments_and_strings_hold_no_code),
+        cmocka_unit_test(any_kind_of_line_end_ends_a_comment),
         cmocka_unit_test(only_a_define_is_kept_of_the_directives),
         cmocka_unit_test(a_statement_knows_its_lines),
         cmocka_unit_test(any_bytes_are_read_and_match_themselves),
