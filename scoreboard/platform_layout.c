@@ -12,7 +12,7 @@ static const char SCALE[] = "scale|量表|量尺";
 static const struct sheet_row *find_points_possible(const struct sheet *sheet)
 {
     for (const struct sheet_row *row = sheet->rows; row < sheet->rows + sheet->count; row++)
-        if (strcasestr(sheet_cell(row, 0), "Points Possible"))
+        if (heading_find(row, "points possible") >= 0)
             return row;
     return NULL;
 }
