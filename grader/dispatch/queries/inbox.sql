@@ -79,7 +79,8 @@ FROM merging, arrival.verdicts;
 -- Who is timed further depends on the neighbours, so a failure there must not cost base points.
 UPDATE main.verdicts AS kept
 SET unranked = iif(a.verdict = 'passed', a.unranked,
-                   'It passed at first, but was ' || a.verdict || ' in a later round of timing.')
+                   'It passed at first, but failed in a later round of timing (' ||
+                   replace(a.verdict, '_', ' ') || ').')
 FROM merging, arrival.verdicts a
 WHERE kept.run_id = merging.id AND kept.problem = a.problem AND kept.case_name = a.case_name
   AND kept.verdict = 'passed' AND (a.verdict <> 'passed' OR a.unranked <> '');
