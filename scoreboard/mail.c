@@ -13,8 +13,7 @@ enum lack { LACK_SENT, LACK_CHANGED, LACK_DOUBT, LACK_ADDRESS, LACK_SHARED, LACK
 static const char *const HEADINGS[LACKS] = {
     [LACK_SENT] = "Mailed already",
     [LACK_CHANGED] = "Mailed already, but the grade has changed since; --changed mails them again",
-    [LACK_DOUBT] = "NOT MAILED, since an earlier message was cut off and may have gone; if it did "
-                   "not, name them with --again",
+    [LACK_DOUBT] = "NOT MAILED, since a message that was cut off may have gone; see --again",
     [LACK_ADDRESS] = "NOT MAILED, having no usable address; load a roster with a column `email`",
     [LACK_SHARED] = "NOT MAILED, having the same address as a classmate",
     [LACK_REFUSED] = "NOT MAILED, being refused by sendmail; run this again to retry",

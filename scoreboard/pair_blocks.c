@@ -56,7 +56,7 @@ static int cost_of(char byte)
 static void add_block(struct store *store, struct side *side, size_t last, bool is_match)
 {
     last = last < side->line_count ? last : side->line_count;
-    if (side->next_line > last || side->room < 0)
+    if (!side->line_starts || side->next_line > last || side->room < 0)
         return;
     size_t start = side->line_starts[side->next_line - 1], end = start;
     size_t wanted = last < side->line_count ? side->line_starts[last] : side->text.length;

@@ -313,7 +313,7 @@ pair_page() {
     in_page 'choose(".pairs > li > a", "Side by side")' >/dev/null
     press Enter
     arrive "file://*/$(basename "$(pair_page ann)")"
-    local boxes='[...$(".passage").children].map((e) => e.getBoundingClientRect())'
+    local boxes='[...shown(".passage")[0].children].map((e) => e.getBoundingClientRect())'
     same "$(in_page "(([a, b]) => a.top === b.top && a.right <= b.left)($boxes)")" true
     contains "$(in_page 'words(".passage .side-0 mark")')" '__global__ void bitonic_step_kernel'
     contains "$(in_page 'words(".passage .side-1")')" spare

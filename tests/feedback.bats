@@ -72,11 +72,11 @@ packed() {
 @test "where Moodle has groups' folders, no participant's number is used and no personal grade shown" {
     enrol ann Red
     enrol bob Red
-    enrol cy Blue
-    enrol dan Blue
+    enrol cy Blue_Jays
+    enrol dan Blue_Jays
     known_to moodle ann=1 bob=2 cy=3 dan=4 eve=7
     through moodle ann 7 Red a.tar.gz
-    through moodle cy 3 Blue a.tar.gz
+    through moodle cy 3 'Blue Jays' a.tar.gz
     ta score
     ta feedback moodle
     packed moodle id{ann_7,cy_3}_assignsubmission_file_feedback.html

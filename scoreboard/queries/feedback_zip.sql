@@ -15,7 +15,8 @@ WITH named AS (
     LEFT JOIN renames r ON r.id = (SELECT max(id) FROM renames WHERE submission_id = s.id)),
 judged AS (
     SELECT *, (entrant, platform, sender) IN (SELECT entrant, platform, platform_id FROM students)
-              AND NOT (platform = 'moodle' AND team <> '' AND sender_name = team) AS is_own
+              AND NOT (platform = 'moodle' AND team <> '' AND sender_name = replace(team, '_', ' '))
+              AS is_own
     FROM named WHERE platform IN ('moodle', 'canvas'))
 SELECT entrant, platform, sender, serial, file_name, is_own,
        max(iif(platform = 'canvas', serial, number))
