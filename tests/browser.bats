@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The students' pages and the public board in Chromium, over file://, with somebody in every state.
+# shellcheck disable=SC2016 # the dollar signs are JavaScript's
 
 load helpers
 load chromium

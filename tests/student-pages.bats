@@ -154,9 +154,9 @@ interval() {
 @test "a character that would turn the text around is replaced, wherever it was stored" {
     graded ann 1
     ta score
-    ask "UPDATE students SET name = 'A' || char(8238) || 'n' || char(8297) || 'n – “x”'"
+    ask "UPDATE students SET name = 'A' || char(8238) || 'n' || char(8297) || 'n – x'"
     ta scoreboard
-    contains "$(raw feedback/ann.html)" '<h1><bdi>A�n�n – “x”</bdi></h1>'
+    contains "$(raw feedback/ann.html)" '<h1><bdi>A�n�n – x</bdi></h1>'
 }
 
 @test "every rule that cugrade can find has its words" {
@@ -187,6 +187,15 @@ interval() {
     contains "$(report public/speed-4.html)" p-ann
     ta excuse ann --reason ill
     same "$(ls "$RESULTS/public")" index.html
+}
+
+@test "a round that reaches the reports before it is scored reaches the board once it is" {
+    graded ann 1
+    ta score
+    interval 0.95 1
+    ta scoreboard
+    ta score
+    contains "$(report public/speed-4.html)" 'p-ann 0.9500 ms'
 }
 
 @test "two processes write the same pages as one" {

@@ -30,7 +30,7 @@ FROM seen_students s ORDER BY student;
 
 -- name: facts_of_results
 SELECT json_group_array(json_array(slot, rank, median_ms, low_ms, high_ms, kernel_ms, measure,
-                                   cycles, tied, rounds)) AS results
+                                   cycles, tied, rounds, ranked_ms + reach_ms)) AS results
 FROM seen_results WHERE student = :student
 UNION ALL
 SELECT group_concat(slot || verdict) FROM seen_troubles WHERE student = :student;
