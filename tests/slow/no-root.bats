@@ -75,6 +75,18 @@ teardown_file() {
     same "$(sql "$THEIR_HOME/sorting/results/sort-program" 'SELECT status, base FROM grades')" 'graded|100.0'
 }
 
+@test "the package's handout builds and checks a solution with gcc 8.5, which RHEL 8 has" {
+    # shellcheck disable=SC2016 # for that shell to expand
+    run on_cluster 'micromamba create --quiet --yes --prefix ~/gcc8 --override-channels \
+            --channel conda-forge gxx=8.5 sysroot_linux-64=2.28
+        export PATH=~/gcc8/bin:$PATH NVCC_CCBIN=~/gcc8/bin
+        cugrade handout --assignment warmup && tar xf warmup-handout.tar.gz && cd warmup
+        make doctor selfcheck SRC="$(echo ~/cugrade/lib/cugrade/share/submissions/examples/warmup/*Plain)"'
+    same "$status" 0
+    contains "$output" 'conda-forge gcc 8.5.'
+    [[ ${lines[-1]} == [1-9]*' passed, 0 failed'* ]]
+}
+
 # old_sqlite VERSION: installs it in $OLD.
 old_sqlite() {
     OLD=$BATS_TEST_TMPDIR/sqlite
