@@ -38,5 +38,5 @@ mail: all ## e-mail each student their feedback FROM= you, once; a dry run witho
 		$(if $(call given,SEND),$(call switch,SEND,--send)) $(call switch,CHANGED,--changed) \
 		$(call switch,INSIST,--insist)
 
-known: all ## compare the class with the solutions in KNOWN= too, or list those that it is
+known: all ## compare the class with the solutions in KNOWN= too; without it, list them
 	$(call cugrade,known) --results "$$CUGRADE_RESULTS" -- $${CUGRADE_KNOWN:+"$$CUGRADE_KNOWN"}

@@ -109,6 +109,18 @@ all_refuse() {
     as_before grades case_results explanations
 }
 
+@test "earlier results give a feedback zip, and mail once a roster with addresses is loaded" {
+    old moodle 2
+    run ta feedback moodle
+    contains "$(unzip -Z1 results/exports/moodle-feedback.zip)" id102_657002_assignsubmission_file_
+    run ta mail --from ta@example.org
+    contains "$output" $'load a roster with a column `email` (2):\n  101 102'
+    printf '%s\n' id,name,email '101,Ann Sample,ann@example.org' '102,Bob Sample,' >addresses.csv
+    ta roster addresses.csv
+    run ta mail --from ta@example.org
+    contains "$output" 'to ann@example.org'
+}
+
 @test "released grades stay, however the cases were edited and whichever toolkit built them" {
     old edited
     sql results "UPDATE runs SET toolkit = 'another' WHERE id = (SELECT max(run_id) FROM grades)"
