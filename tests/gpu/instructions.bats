@@ -33,5 +33,7 @@ outcomes() {
 }
 
 @test "mistakes get the same errors on the GPU (<) and in the emulator (>)" {
-    diff <(outcomes "$PROGRAMS/mistakes-gpu") <(outcomes "$PROGRAMS/mistakes")
+    # In some processes that address falls into the card's window for shared or local memory.
+    local by_layout='/^far_past_the_end:/s/InvalidAddressSpace/IllegalAddress/'
+    diff <(outcomes "$PROGRAMS/mistakes-gpu" | sed "$by_layout") <(outcomes "$PROGRAMS/mistakes")
 }
