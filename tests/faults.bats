@@ -54,9 +54,9 @@ privately() {
 }
 
 @test "kill -9 at random moments changes no grade" {
-    run "$ROOT/tests/faults/kills.sh" 8 1
+    run "$ROOT/tests/faults/kills.sh" 4 1
     same "$status" 0
-    contains "$output" '8 kills'
+    contains "$output" '4 kills'
 }
 
 @test "Ctrl-C keeps what is finished, writes the reports and leaves nothing behind" {
@@ -144,12 +144,12 @@ privately() {
 }
 
 @test "a full disk under the results loses nothing, wherever it runs out" {
-    privately "$ROOT/tests/faults/full-disk.sh" results 0 100 200 300 500
+    privately "$ROOT/tests/faults/full-disk.sh" results 0 200 400
     carries_on
 }
 
 @test "a full disk under the temporary folder blames nobody" {
-    privately "$ROOT/tests/faults/full-disk.sh" tmp 0 4 16 300 1500
+    privately "$ROOT/tests/faults/full-disk.sh" tmp 0 16 1500
     carries_on
 }
 

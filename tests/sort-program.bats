@@ -45,6 +45,8 @@ plant_faults() {
     sed -i 's/^\trm hw3_cuda/\tchmod 0 ../' "$folder/sources/Makefile"
     student 211 Sparse && recipe 'cc -x c -o hw3_cuda hw3_cuda.cu; truncate -s 1000M a b c'
     student 212 Unloadable && recipe 'cc -x c -o hw3_cuda hw3_cuda.cu -Wl,--dynamic-linker=/nowhere'
+    student 213 Giant && recipe 'cc -x c -mcmodel=medium -o hw3_cuda hw3_cuda.cu'
+    echo 'char giant[200ul << 40];' >>"$folder/sources/hw3_cuda.cu"
 
     student 301 Word && (cd "$folder" && rm ./*.pdf && zip -q 301-Word-report.pdf test.sh)
     student 302 Cut && truncate -s 200 "$folder"/*.pdf
@@ -122,6 +124,7 @@ charge() {
     contains "$(outcome Sparse)" "build_failed|make left more than 1024 MiB of files"
     contains "$(outcome Unloadable)" "crashed|at start-up"
     contains "$(outcome Unloadable)" "could not be loaded: No such file"
+    contains "$(outcome Giant)" "with global and static arrays of 209715200 MiB"
 }
 
 @test "an output that was shipped, is short, has extra bytes or is no plain file is wrong" {

@@ -14,6 +14,7 @@ __global__ void mark(int *word)
 
 int canary()
 {
+    puts("The canary has started.");
     // Also asks for what grading needs: room on the device, and pinned memory.
     int *room;
     std::vector<int> pinned(1 << 16);

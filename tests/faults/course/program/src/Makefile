@@ -1,0 +1,7 @@
+all: twice
+
+twice: kernels.cu
+	nvcc -o $@ $<
+
+clean:
+	rm -f twice
