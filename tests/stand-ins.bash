@@ -31,7 +31,7 @@ CODE
     done
     echo ' -Wl,--no-as-needed -lnewer' >>"$gcc/bin/g++"
     chmod +x "$gcc"/bin/* "$helpers/cc1plus"
-    export PATH=$apps/gcc/bin:$apps/binutils/bin:$PATH LD_LIBRARY_PATH=$apps/zlib/lib
+    export PATH=$apps/gcc//bin:$apps/binutils/bin/:$PATH LD_LIBRARY_PATH=$apps/zlib/./lib
 }
 
 # Slurm's commands at a site with several clusters, on which jobs wait for ever. The file

@@ -66,7 +66,12 @@ static void show_tools(struct jail *jail, const struct list *tools, struct list 
             continue;
         SCOPED_FREE char *in_real_folder = path_join(folder, path_name(name));
         list_add(&real, path);
-        list_add(&names, in_real_folder, *name == '/' && !strstr(name, "/../") ? name : NULL);
+        list_add(&names, in_real_folder);
+        /* bwrap refuses a second link in one place, so each has one spelling. */
+        bool absolute;
+        SCOPED_FREE char *plain = path_resolve("", name, &absolute);
+        if (absolute && !strstr(name, "/../"))
+            list_addf(&names, "/%s", plain);
     }
     list_sort(&real);
     for (size_t i = 0; i < real.count; i++)

@@ -23,15 +23,16 @@ static int run(const struct list *argv, struct buffer *output, struct error *err
     return sandbox_run_tool(&job, output, err);
 }
 
-/* What the option at `at` gives to --clusters or -M, in any way that sbatch takes it, or NULL. */
-static const char *clusters_at(char *const *at)
+/* What the option gives to --clusters or -M, in any way that sbatch takes it, or NULL. `next` is
+ * the word after it, or NULL. */
+static const char *clusters_of(const char *option, const char *next)
 {
-    if (text_starts(*at, "-M"))
-        return (*at)[2] ? *at + 2 : at[1];
-    size_t length = strcspn(*at, "=");
-    if (length < strlen("--cluster") || strncmp(*at, "--clusters", length) != 0)
+    if (text_starts(option, "-M"))
+        return option[2] ? option + 2 : next;
+    size_t length = strcspn(option, "=");
+    if (length < strlen("--cluster") || strncmp(option, "--clusters", length) != 0)
         return NULL;
-    return (*at)[length] ? *at + length + 1 : at[1];
+    return option[length] ? option + length + 1 : next;
 }
 
 /* Adds the options that pick out the array. Slurm heeds the last that names clusters. */
@@ -40,9 +41,10 @@ static void add_selection(struct list *argv, const char *name, const char *reque
     SCOPED_LIST struct list options = {0};
     list_split(&options, request, " ");
     const char *clusters = NULL;
-    for (size_t i = 0; i < options.count; i++)
-        if (clusters_at(&options.items[i]))
-            clusters = clusters_at(&options.items[i]);
+    for (char **at = options.items; at && *at; at++) {
+        const char *named = clusters_of(at[0], at[1]);
+        clusters = named ? named : clusters;
+    }
     if (clusters)
         list_addf(argv, "--clusters=%s", clusters);
     list_addf(argv, "--name=%s", name);
