@@ -75,21 +75,43 @@ static void add_text(struct buffer *page, char *text, const char *end)
     }
 }
 
+static bool is_of_word(unsigned char byte)
+{
+    return (unsigned)(byte | ' ') - 'a' < 26 || (unsigned)byte - '0' < 10 || byte == '_' ||
+           byte > 127;
+}
+
+/* Most of a source is signs and plain words, which need no lexer. It is asked only where a
+ * comment, a string, a directive or a number may start. */
+static struct lexeme token_at(const char *at, const char *end)
+{
+    struct lexeme token = {.kind = LEXEME_WORD, .start = at};
+    while (is_of_word(at[token.length]))
+        token.length++;
+    if (!token.length || (*at >= '0' && *at <= '9') || (*at == 'R' && at[1] == '"'))
+        source_lexer_next(&(struct source_lexer){.at = at, .end = end}, &token);
+    return token;
+}
+
 void highlight_source(struct buffer *page, char *source)
 {
-    struct source_lexer lexer = {.at = source, .end = source + strlen(source)};
-    char *written = source;
+    char *written = source, *end = source + strlen(source);
     buffer_add_text(page, "<i></i>");
-    for (struct lexeme token; source_lexer_next(&lexer, &token);) {
-        const char *closing = closing_tag(&token);
-        if (!closing)
+    for (char *at = source; at < end;) {
+        if (!is_of_word(*at) && *at != '/' && *at != '"' && *at != '\'' && *at != '#') {
+            at++;
             continue;
-        char *start = source + (token.start - source);
-        add_text(page, written, start);
-        buffer_add_text(page, "<");
-        buffer_add_text(page, closing + strlen("</"));
-        add_text(page, start, written = start + token.length);
-        buffer_add_text(page, closing);
+        }
+        struct lexeme token = token_at(at, end);
+        const char *closing = closing_tag(&token);
+        if (closing) {
+            add_text(page, written, at);
+            buffer_add(page, "<", 1);
+            buffer_add_text(page, closing + strlen("</"));
+            add_text(page, at, written = at + token.length);
+            buffer_add_text(page, closing);
+        }
+        at += token.length;
     }
-    add_text(page, written, lexer.end);
+    add_text(page, written, end);
 }

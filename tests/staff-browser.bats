@@ -67,7 +67,7 @@ await_frames() {
         [[ ! $text =~ timed_out|build_failed|wrong_answer|needs_gpu|[0-9]e\+[0-9] ]]
     done <<'END'
 s0001|No case that ran failed.|report.pdf 181234 bytes|<b>page.html|cycles|kth bonus ranked in 3 of 3
-s0002|Provisional: it was checked in the emulator|12 cases have not been checked yet.|No case was timed.
+s0002|Provisional: it was checked in the emulator|12 cases have not been checked yet.|No ranked case was timed.
 s0004|A regrade waits|If you accept it: +|If you discard it: the total stays
 s0005|Work not done on the GPU in kth|If you dismiss it: +|thrust::sort|a violation withholds it
 s0007|not built|No case could run: src/kernels.cu does not compile|no instance of function|!No case that ran failed

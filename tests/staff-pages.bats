@@ -147,15 +147,18 @@ open_matters() {
     graded ann 1
     graded bob 2 big=timed_out small=wrong_answer
     graded cat 3500 big=cuda_error
-    ask "UPDATE verdicts SET detail = 'detail of <' || run_id || '>' WHERE verdict <> 'passed'"
+    graded dan 1 '*=not_built'
+    ask "UPDATE verdicts SET detail = 'detail of <' || run_id || '>' WHERE verdict <> 'passed';
+         UPDATE runs SET status = 'build_failed' WHERE id = 4"
     ta score
     contains "$(raw cases.html)" '<a href="cases/3.html">big</a>'
-    contains "$(page cases/3.html)" 'Failed 2 Passed 1'
+    contains "$(page cases/3.html)" 'Failed 2 Passed 1 Did not run 1'
+    contains "$(page cases/3.html)" 'not built or rejected (1)'
     contains "$(page cases/3.html)" 'CAT cat cuda error detail of &lt;3&gt; BOB bob timed out detail of &lt;2&gt;'
     lacks "$(page cases/3.html)" ANN
     contains "$(page cases/4.html)" 'ANN ann 1 1.000 ms 1.020 ms 1.000 ms – BOB bob 2 2.000 ms'
     contains "$(page times.html)" 'BOB bob 2.000 ms rank 2 CAT cat 3500 ms rank 3'
-    same "$(raw grid.html | grep -o '<td>[^<]*' | paste -sd '|')" '<td>|<td>W T|<td>  E'
+    same "$(raw grid.html | grep -o '<td>[^<]*' | paste -sd '|')" '<td>|<td>W T|<td>  E|<td>------'
 }
 
 @test "the drift is acceptable until a time that counts has no steady round" {

@@ -8,18 +8,25 @@ DROP TABLE IF EXISTS temp.staff_ranked_slots;
 
 -- A team stands once, as the first member who has a rank, or else the first.
 CREATE TEMP TABLE staff_entrants (
-    student INTEGER PRIMARY KEY, student_id, name, team, pseudonym, provisional, run_id, unsteady);
+    student INTEGER PRIMARY KEY, student_id, name, team, pseudonym, is_built, run_id, unsteady);
 INSERT INTO staff_entrants
-SELECT student, student_id, name, team, pseudonym, provisional, run_id, student IN staff_unsteady
+SELECT student, student_id, name, team, pseudonym, status = 'graded', run_id, student IN staff_unsteady
 FROM (SELECT *, min(student - 1e9 * EXISTS (SELECT 1 FROM seen_results
                                             WHERE student = s.student AND rank IS NOT NULL))
       FROM seen_students s WHERE run_id IS NOT NULL GROUP BY entrant);
 
+-- In the order of the cases' pages, where failures come first. The details are read run by run,
+-- which is how they are stored. Work that was not built at all is left to the overview.
 CREATE TEMP TABLE staff_troubles (
-    slot INTEGER, student INTEGER, verdict, PRIMARY KEY (slot, student)) WITHOUT ROWID;
+    slot INTEGER, comes_last, verdict, student INTEGER, detail,
+    PRIMARY KEY (slot, comes_last, verdict, student)) WITHOUT ROWID;
 INSERT INTO staff_troubles
-SELECT slot, student, verdict FROM seen_troubles WHERE student IN (SELECT student FROM staff_entrants)
-ORDER BY slot, student;
+SELECT slot, t.verdict IN ('passed', 'needs_gpu', 'not_built', 'not_run'), t.verdict, student,
+       iif(t.verdict IN ('not_built', 'not_run'), '',
+           (SELECT substr(iif(verdict = 'passed', warning, detail), 1, 160) FROM verdicts
+            WHERE run_id = e.run_id AND problem = c.problem AND case_name = c.case_name))
+FROM staff_entrants e CROSS JOIN seen_troubles t USING (student) CROSS JOIN seen_cases c USING (slot)
+WHERE is_built;
 
 CREATE TEMP TABLE staff_ranked_slots (slot INTEGER PRIMARY KEY);
 INSERT INTO staff_ranked_slots SELECT slot FROM seen_cases WHERE ranked;
@@ -31,8 +38,9 @@ WITH troubles AS (
     FROM staff_troubles GROUP BY slot),
 counts AS (
     SELECT c.*, runs - coalesce(unpassed, 0) AS passed, coalesce(unpassed - untried, 0) AS failed,
-           coalesce(untried, 0) AS untried, coalesce(warned, 0) AS warned
-    FROM seen_cases c JOIN (SELECT count(*) AS runs FROM staff_entrants)
+           coalesce(untried, 0) + unbuilt AS untried, unbuilt, coalesce(unpassed + warned, 0) AS listed
+    FROM seen_cases c JOIN (SELECT count(*) FILTER (WHERE is_built) AS runs,
+                                   count(*) FILTER (WHERE NOT is_built) AS unbuilt FROM staff_entrants)
     LEFT JOIN troubles USING (slot))
 SELECT *, 100 * passed / nullif(passed + failed, 0) AS percent FROM counts;
 
@@ -43,17 +51,12 @@ SELECT slot AS key FROM seen_cases ORDER BY slot;
 SELECT * FROM staff_cases ORDER BY percent NULLS LAST, slot;
 
 -- name: staff_case
-SELECT *, failed + untried + warned AS listed FROM staff_cases WHERE slot = :key + 0;
+SELECT * FROM staff_cases WHERE slot = :key + 0;
 
--- What did not run comes last, and has no detail of its own.
 -- name: staff_case_troubles
-SELECT student_id, name, team, t.verdict, t.verdict = 'passed' AS is_warning,
-       iif(t.verdict IN ('not_built', 'not_run'), '',
-           (SELECT substr(iif(verdict = 'passed', warning, detail), 1, 160) FROM verdicts
-            WHERE (run_id, problem, case_name) = (e.run_id, :problem, :case_name))) AS detail
-FROM staff_troubles t CROSS JOIN staff_entrants e USING (student)
-WHERE slot = :slot
-ORDER BY t.verdict IN ('passed', 'needs_gpu', 'not_built', 'not_run'), t.verdict, student;
+SELECT student_id, name, team, verdict, verdict = 'passed' AS is_warning, detail
+FROM staff_troubles t CROSS JOIN staff_entrants USING (student)
+WHERE slot = :slot ORDER BY comes_last, verdict, t.student;
 
 -- name: staff_case_times
 SELECT student_id, name, team, rank, measure, rounds = 0 AS unsteady, kernel_ms,
@@ -67,7 +70,7 @@ SELECT slot, problem, case_name FROM seen_cases ORDER BY slot;
 
 -- `cells` has a character for each case, and a space for one that passed.
 -- name: staff_grid_rows
-SELECT student_id, name, team, provisional,
+SELECT student_id, name, team,
        (SELECT group_concat(printf('%*s', gap, letter), '') FROM (
             SELECT slot - coalesce((SELECT max(slot) FROM seen_troubles
                                     WHERE student = e.student AND slot < t.slot

@@ -51,14 +51,14 @@ SELECT iif(kind IN ('base', 'bonus'), subject || ' ' || kind, replace(subject, '
 FROM seen_explanations WHERE student = :student ORDER BY position;
 
 -- name: staff_student_times
-SELECT r.slot, problem, case_name, measure, rank AS case_rank, field, unranked, ranked,
+SELECT r.slot, problem, case_name, measure, rank AS case_rank, field, unranked,
        iif(rank OR rounded_bonus, rounded_bonus, NULL) AS case_bonus, rounds = 0 AS unsteady, r.kernel_ms,
        ranked_ms * r.scale AS deciding,
        coalesce(cycles, r.median_ms) AS figure, r.median_ms / s.median_ms AS ratio
 FROM seen_results r CROSS JOIN seen_cases c USING (slot)
 LEFT JOIN seen_staff_runs s ON s.slot = r.slot AND s.gpu = :gpu
-WHERE student = :student AND (r.median_ms IS NOT NULL OR unranked <> '')
-ORDER BY NOT ranked, r.slot;
+WHERE student = :student AND (r.median_ms IS NOT NULL OR unranked <> '') AND ranked
+ORDER BY r.slot;
 
 -- name: staff_student_troubles
 SELECT r.slot, c.problem, c.case_name, hidden, shape, r.verdict, detail, warning, output
