@@ -4,7 +4,7 @@ setup() {
     make_course
     cd "$BATS_TEST_TMPDIR" || return
     mkdir drop
-    head -c 32 /dev/urandom >"$RESULTS/secret"
+    printf %064d 0 >"$RESULTS/secret"
 }
 
 # put FILE...: each with content of its own.

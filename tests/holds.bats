@@ -110,6 +110,24 @@ cys_cell() {
     held
 }
 
+@test "a download that has a password, or is a login page, is an error that says so" {
+    canvas download
+    zip -qjP sample drop/submissions.zip download/*
+    cannot_take_in "'submissions.zip': the archive is protected by a password" drop --roster roster.csv
+    echo '<html>Please log in' >drop/submissions.zip
+    cannot_take_in "'submissions.zip': it is not an archive" drop
+    held 16337001 16337002 16337003
+}
+
+@test "grading writes its reports, and then fails for what it could not read" {
+    plain_roster
+    ln -s nowhere drop/16337001-Ann.tar.gz
+    run ta grade --assignment quiz --backend emulator --no-sandbox --submissions drop --roster roster.csv
+    same "$status" 2
+    contains "$output" "cannot read '16337001-Ann.tar.gz'"
+    contains "$(cat "$RESULTS/grades.csv")" pending
+}
+
 @test "what the TA may not read is an error" {
     ((EUID)) || skip "root may read everything"
     canvas drop/download

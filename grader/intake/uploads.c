@@ -244,6 +244,15 @@ bool uploads_is_whole(const struct uploads *uploads, const char *sha256)
     return text_equal(found.hex, sha256);
 }
 
+void uploads_trust(const struct uploads *uploads, const char *sha256)
+{
+    SCOPED_FREE char *path = intake_upload_path(uploads->results, sha256);
+    struct digest signature;
+    struct error ignored;
+    if (uploads_signature(uploads, path, "", &signature, &ignored) == 0)
+        uploads_remember(uploads, signature.hex, ".", sha256);
+}
+
 bool uploads_has(const struct uploads *uploads, const char *sha256)
 {
     SCOPED_FREE char *path = intake_upload_path(uploads->results, sha256);
@@ -267,9 +276,11 @@ static int keep_if_new(const struct uploads *uploads, const struct contents *con
     if (uploads_recall(uploads, signature.hex, "", digest) && uploads_has(uploads, digest->hex))
         return 0;
     int status = keep(uploads, contents, digest, err);
-    if (status == 0)
-        uploads_remember(uploads, signature.hex, "", digest->hex);
-    return status;
+    if (status)
+        return status;
+    uploads_remember(uploads, signature.hex, "", digest->hex);
+    uploads_trust(uploads, digest->hex);
+    return 0;
 }
 
 int uploads_add_if_new(const struct uploads *uploads, const char *path, struct digest *digest,

@@ -42,6 +42,9 @@ void uploads_remember(const struct uploads *uploads, const char *signature, cons
 bool uploads_recall(const struct uploads *uploads, const char *signature, const char *member,
                     struct digest *digest);
 
+/* Notes that the copy, which a scan has just made, is whole. */
+void uploads_trust(const struct uploads *uploads, const char *sha256);
+
 /* Whether the copy is there and whole. One that has not changed since it was last read is not read
  * again, unless judging has had trouble with it. */
 bool uploads_has(const struct uploads *uploads, const char *sha256);

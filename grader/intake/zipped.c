@@ -47,7 +47,12 @@ static int unpack(struct zip *zip, bool only_names)
         return -1;
     bool is_of_use =
         only_names ? scan_holds_uploads(scan, zip->root, path_name(zip->path)) : files.count > 0;
-    (void)error_set(scan->err, "%s", zip->unpacked.rejection);
+    /* If no file could even be made, as with a password, the first says why. */
+    const struct list *damaged = &zip->unpacked.damaged;
+    SCOPED_FREE char *why =
+        name_printable(damaged->count && !files.count ? strchrnul(damaged->items[0], '\t')
+                                                      : zip->unpacked.rejection);
+    (void)error_set(scan->err, "%s", why);
     return is_of_use ? ZIP_TAKEN : ZIP_UNREADABLE;
 }
 
@@ -73,6 +78,7 @@ static void remember(const struct zip *zip, const struct finds *finds)
     for (const struct find *find = finds->items; find < finds->items + finds->count; find++) {
         SCOPED_FREE char *member = xasprintf("%s//%s", find->download, find->member);
         uploads_remember(uploads, zip->signature.hex, member, find->digest.hex);
+        uploads_trust(uploads, find->digest.hex);
     }
     uploads_remember(uploads, zip->signature.hex, "/", "");
 }
