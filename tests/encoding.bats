@@ -42,6 +42,8 @@ setup() {
     grade
     same "$(grades)" 'Comment|graded|100.0 Wrong|graded|0.0 Backslash|graded|100.0 String|graded|100.0'
     grep -q 成功 results/staff/*/103.html
+    cugrade handout --assignment twice --output handout.tar.gz
+    contains "$(tar xzOf handout.tar.gz twice/cugrade/cases/twice/assignment.ini)" 'encoding = Big5'
 }
 
 @test "a whole program and its Makefile are read under the stated encoding" {

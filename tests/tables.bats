@@ -59,6 +59,14 @@ example() {
     totals 70001=112
 }
 
+@test "a student who was stored under an address keeps work and marks once the roster gives a number" {
+    graded ann@example.org 1
+    ta score
+    sheet marks.csv id,points ann@example.org,2 && ta marks marks.csv
+    sheet class.csv 'Matriculation Number,Name,Email' 70001,Ann,ann@example.org && ta roster class.csv
+    totals 70001=112
+}
+
 @test "an address stays through a roster that has none, and a team through another spelling" {
     sheet class.csv id,name,login,email,team 007,Ann,ann,ann@example.org,Red 8,Bo,bo@example.org,,Ｒｅｄ. 9,Cy,cy,,
     ta roster class.csv

@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-enum { MOST_TITLE_ROWS = 200, FEWEST_ID_DIGITS = 5 };
+enum { MOST_TITLE_CELLS = 5000, FEWEST_ID_DIGITS = 5 };
 
 static const char DIGITS[] = "0123456789";
 
@@ -110,8 +110,10 @@ int columns_find_header(struct table *table, const struct table_request *request
 {
     bool found = false;
     const struct sheet_row *likeliest = NULL;
-    for (size_t i = 0, most = 0; !found && i < table->sheet.count && i < MOST_TITLE_ROWS; i++) {
+    size_t most = 0, cells = 0;
+    for (size_t i = 0; !found && i < table->sheet.count && cells < MOST_TITLE_CELLS; i++) {
         table->header = &table->sheet.rows[i];
+        cells += table->header->cells.count;
         found = is_header(table, request, choices);
         size_t likeness = 1 + (*sheet_cell(table->header, 1) != '\0');
         for (int role = 0; role < ROLE_COUNT; role++)
