@@ -147,6 +147,12 @@ static bool is_troubled(const struct groups *groups, size_t slot)
     return false;
 }
 
+static void add_name(struct buffer *names, const struct listed_case *test)
+{
+    buffer_add_text(names, names->length ? ", " : "");
+    buffer_add_text(names, test->name);
+}
+
 static void save_group(struct store *store, struct query *problem, const struct case_list *cases,
                        const struct group *group, const struct shapes *passed)
 {
@@ -157,8 +163,7 @@ static void save_group(struct store *store, struct query *problem, const struct 
     for (size_t i = 0; i < group->count; i++) {
         const struct listed_case *test = &cases->items[group->slots[i] - 1];
         if (test->hidden) {
-            buffer_add_text(&hidden_names, hidden_names.length ? ", " : "");
-            buffer_add_text(&hidden_names, test->name);
+            add_name(&hidden_names, test);
             continue;
         }
         buffer_printf(&slots, "%c%zu", failed.count ? ',' : '[', group->slots[i]);
@@ -181,17 +186,25 @@ static void group_problem(struct store *store, const struct case_list *cases, st
 {
     SCOPED(groups_free) struct groups groups = {cases, NULL, 0};
     gather(store, problem, &groups);
-    if (!groups.count)
-        return;
-    qsort(groups.items, groups.count, sizeof *groups.items, by_cost);
-    share_out_loss(&groups, problem);
+    if (groups.count) {
+        qsort(groups.items, groups.count, sizeof *groups.items, by_cost);
+        share_out_loss(&groups, problem);
+    }
 
     SCOPED_FREE const struct list **shapes = xcalloc(cases->count, sizeof(struct list *));
     struct shapes passed = {shapes, 0};
     size_t last_slot = query_int(problem, "last_slot");
-    for (size_t slot = query_int(problem, "first_slot"); slot <= last_slot; slot++)
-        if (!cases->items[slot - 1].hidden && !is_troubled(&groups, slot))
-            shapes[passed.count++] = &cases->items[slot - 1].shape;
+    SCOPED_BUFFER struct buffer names = {0};
+    for (size_t slot = query_int(problem, "first_slot"); slot <= last_slot; slot++) {
+        const struct listed_case *test = &cases->items[slot - 1];
+        if (is_troubled(&groups, slot))
+            continue;
+        add_name(&names, test);
+        if (!test->hidden)
+            shapes[passed.count++] = &test->shape;
+    }
+    store_exec(store, "failures_add_passed", BIND("problem", query_text(problem, "problem")),
+               BIND("names", buffer_text(&names)));
     for (size_t i = 0; i < groups.count; i++)
         save_group(store, problem, cases, &groups.items[i], &passed);
 }

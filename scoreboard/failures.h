@@ -25,7 +25,7 @@ struct case_list {
 void case_list_load(struct store *store, struct case_list *cases);
 void case_list_free(struct case_list *cases);
 
-/* Fills the table page_failures for this student of the snapshot. */
+/* Fills the tables page_failures and page_passed for this student of the snapshot. */
 void failures_group(struct store *store, const struct case_list *cases, size_t student);
 
 #endif

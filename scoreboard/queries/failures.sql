@@ -5,6 +5,7 @@
 CREATE TEMP TABLE IF NOT EXISTS page_failures (
     number INTEGER PRIMARY KEY, problem TEXT, verdict, is_failure, lost, public_count, hidden_count,
     example, slots, hidden_names, traits);
+CREATE TEMP TABLE IF NOT EXISTS page_passed (problem TEXT PRIMARY KEY, names) WITHOUT ROWID;
 SELECT case_name, hidden, gpu_only, weight, iif(hidden, '', shape) AS shape
 FROM seen_cases ORDER BY slot;
 
@@ -31,3 +32,6 @@ ORDER BY t.slot;
 INSERT INTO page_failures
 VALUES (NULL, :problem, :verdict, :is_failure, :lost, :public_count, :hidden_count, :example, :slots,
         :hidden_names, :traits);
+
+-- name: failures_add_passed
+INSERT OR REPLACE INTO page_passed VALUES (:problem, :names);

@@ -71,9 +71,10 @@ ORDER BY ruling = 'dismissed', severity <> 'violation', severity, problem, rule;
 SELECT 1 FROM seen_findings WHERE student = :student AND NOT staff_only LIMIT 1;
 
 -- name: feedback_problems
-SELECT problem, first_slot, last_slot, withheld, cases_passed, cases_unchecked,
+SELECT problem, withheld, cases_passed, cases_unchecked, names AS passed_names,
        cases_passed + cases_failed AS cases_checked
 FROM seen_problems p CROSS JOIN seen_problem_results USING (problem)
+CROSS JOIN page_passed USING (problem)
 WHERE student = :student ORDER BY p.position;
 
 -- name: feedback_failures
@@ -97,11 +98,6 @@ SELECT c.case_name, shape, iif(verdict = 'passed', warning, detail) AS message
 FROM json_each(:slots) CROSS JOIN seen_cases c ON slot = value LEFT JOIN verdicts v
   ON v.run_id = :run_id AND v.problem = c.problem AND v.case_name = c.case_name
 WHERE slot <> :example AND NOT hidden;
-
--- name: feedback_passed
-SELECT group_concat(case_name, ', ') AS names
-FROM seen_cases c LEFT JOIN seen_troubles t ON student = :student AND t.slot = c.slot
-WHERE c.slot BETWEEN :first_slot AND :last_slot AND coalesce(verdict, 'passed') = 'passed';
 
 -- name: feedback_remarks
 SELECT case_name, text FROM remarks r CROSS JOIN seen_cases USING (problem, case_name)
