@@ -11,8 +11,8 @@ struct shapes {
     size_t count;
 };
 
-/* Adds up to three traits such as "type is float" or "n is 4096 or more", which every failed shape has
- * and no passed one. It adds nothing if the shapes are too few to say. */
+/* Adds up to three traits such as "type is float" or "n is 4096 or more", which every failed shape
+ * has and no passed one. It adds nothing if the shapes are too few to say. */
 void traits_describe(const struct shapes *failed, const struct shapes *passed, struct buffer *text);
 
 #endif
