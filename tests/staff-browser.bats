@@ -223,6 +223,7 @@ END
     in_page '$(".sheet").scrollIntoView(), $(".sheet").focus()'
     press ArrowRight
     await_text '$(".sheet").scrollLeft > 0' true
+    # shellcheck disable=SC2016 # it is JavaScript
     same "$(in_page '(() => {
         $(".sheet").scrollTo(200, 100);
         const { left, top } = $(".sheet").getBoundingClientRect();

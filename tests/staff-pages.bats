@@ -76,9 +76,13 @@ open_matters() {
     ta confirm gus not_on_gpu --reason 'all of it' >/dev/null
 }
 
+move_results() {
+    mv "$RESULTS" "$1"
+    RESULTS=$1
+}
+
 @test "each command on a page gives the total beside it, from any folder and whatever the paths hold" {
-    mv "$RESULTS" "$BATS_TEST_TMPDIR/it's \$(here) & <now>"
-    RESULTS="$BATS_TEST_TMPDIR/it's \$(here) & <now>"
+    move_results "$BATS_TEST_TMPDIR/it's \$(here) & <now>"
     open_matters
     contains "$(page matters.html)" "If you confirm it: −60.00 points, to 50.00. Classmates' ranks and bonus can move too."
     contains "$(page matters.html)" 'If you dismiss it: the total stays at 110.00.'
