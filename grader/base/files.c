@@ -277,25 +277,33 @@ int folder_copy(const char *from, const char *to, struct error *err)
     return 0;
 }
 
-/* Works by descriptor, since a student's program can nest folders past PATH_MAX. */
-static void remove_at(int parent, const char *name)
+/* A student's program can nest folders past PATH_MAX and past the limit on descriptors. So this
+ * works by descriptor, and moves what lies too deep up to `top`. Returns whether it moved any. */
+static bool remove_at(int parent, const char *name, int top, int depth)
 {
-    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
-        return;
-    int fd = fchmodat(parent, name, 0700, 0)
-                 ? -1
-                 : openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    enum { DEEPEST = 64 };
+    static unsigned moves;
+    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR || fchmodat(parent, name, 0700, 0))
+        return false;
+    if (depth == DEEPEST) {
+        SCOPED_FREE char *new_name = xasprintf(".deep-%d-%u", getpid(), moves++);
+        return renameat(parent, name, top, new_name) == 0;
+    }
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+    bool moved = false;
     if (folder) {
         for (const struct dirent *entry; (entry = readdir(folder));)
             if (!is_dots(entry->d_name))
-                remove_at(fd, entry->d_name);
+                moved |= remove_at(fd, entry->d_name, depth ? top : fd, depth + 1);
         closedir(folder);
     }
     unlinkat(parent, name, AT_REMOVEDIR);
+    return moved;
 }
 
 void folder_remove(const char *path)
 {
-    remove_at(AT_FDCWD, path);
+    while (remove_at(AT_FDCWD, path, -1, 0)) {
+    }
 }

@@ -264,8 +264,13 @@ static int keep_products(struct making *making, struct error *err)
     SCOPED_BUFFER struct buffer content = {0};
     struct stat status;
     if (!folder || !made || stat(made, &status) || !S_ISREG(status.st_mode) ||
-        access(made, R_OK | X_OK) || folder_walk(folder, &files, err)) {
+        access(made, R_OK | X_OK)) {
         build->failure = xasprintf("make left no program named %s beside the Makefile", name);
+        return 0;
+    }
+    if (folder_walk(folder, &files, err)) {
+        build->failure =
+            xstrdup("make left a folder that is closed to its owner, or nested too deep");
         return 0;
     }
     bool has_harness;
