@@ -3,6 +3,7 @@
 # student's files do is never taken for one. sort-program.bats has the latter for Makefiles.
 
 load helpers
+load stand-ins
 # shellcheck source=tests/faults/scenes.bash
 source "$ROOT/tests/faults/scenes.bash"
 
@@ -74,6 +75,20 @@ said() {
     enter compiled
     sabotage 'run extract -' 1 always --no-sandbox
     struck_then pending
+}
+
+@test "a login node's ulimit leaves the work pending, and is named" {
+    enter compiled
+    cp -r "$BATS_FILE_TMPDIR/compiled/graded/cache" results
+    contains "$(ulimit -t 60 && grade 2>&1)" 'limits CPU time to 60 s (ulimit -H -t), which is less than'
+    # Only for the runners, since a cugrade with sanitizers cannot start under it.
+    fake bwrap "case \$* in *runner-twice | *canary) ulimit -v 8000000 ;; esac
+                exec '$(command -v bwrap)' \"\$@\""
+    sabotage none 1 once
+    same "$(verdict_after_fault)" pending
+    contains "$(cat log)" 'see ulimit -v'
+    rm "$BATS_TEST_TMPDIR/fakes/bwrap"
+    heals
 }
 
 @test "whatever is torn in a cache is made again" {

@@ -6,8 +6,11 @@ load mock-gpu/machine
 load stand-ins
 
 @test "a machine that passes the other tests has nothing broken" {
+    ulimit -t 36000
     run cugrade doctor
     same "$status" 0
+    contains "$output" 'no      ulimit              this shell limits CPU time to 36000 s'
+    contains "$output" 'CUDA libraries'
     for subject in nvcc 'host compiler' SQLite sandbox 'temporary files'; do
         contains "$output" "ok      $subject"
     done

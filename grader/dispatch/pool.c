@@ -111,7 +111,7 @@ static int handle_ending(struct pool *pool, struct worker *worker, struct error 
         pool->troubles_in_a_row = 0;
         progress_done(&pool->progress, task, message);
     } else {
-        /* A second try would find the same bytes, and other uploads are not affected. */
+        /* A second try would end in the same way, and other submissions are not affected. */
         progress_trouble(&pool->progress, task, message, false);
     }
     return pool->listener.task_ended(pool->listener.context, task, ending == WORKER_DONE, message,

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "compile/libraries.h"
 #include "dispatch/checksum.h"
 #include "dispatch/handed_in.h"
 #include "intake/intake.h"
@@ -128,6 +129,22 @@ static int check_doubt(const struct build *build, const struct run_result *resul
     return SUBMISSION_UNREADABLE;
 }
 
+/* Nor does a build that failed for want of a part of the CUDA Toolkit. */
+static int check_libraries(const struct machine *machine, const struct build *build,
+                           struct error *err)
+{
+    struct compiler compiler = machine_compiler(machine);
+    SCOPED_LIST struct list missing = {0};
+    if ((build->failure || build->link_failure) &&
+        libraries_find_missing(&compiler, buffer_text(&build->log), &missing, err))
+        return -1;
+    if (!missing.count)
+        return 0;
+    SCOPED_FREE char *names = list_join(&missing, " and ");
+    error_write(err, 0, "it uses a part of the CUDA Toolkit that is not here; install %s", names);
+    return SUBMISSION_UNREADABLE;
+}
+
 int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
                      const struct task *task, const struct control_plan *control,
                      struct run_result *result, struct error *err)
@@ -142,6 +159,9 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
     SCOPED_BINARIES struct binaries binaries = {0};
     if (build_upload(env, &judging, task, upload, &binaries, result, err))
         return -1;
+    int status = check_libraries(&env->machine, &binaries.build, err);
+    if (status)
+        return status;
     if (result->detail)
         return task->first_round ? error_set(err, "it built before, but now %s", result->detail)
                                  : check_doubt(&binaries.build, result, err);

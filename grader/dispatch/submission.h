@@ -6,9 +6,9 @@
 #include "dispatch/worker_env.h"
 #include "judge/judge.h"
 
-/* What submission_judge returns, with *err filled, if the kept upload is missing or damaged, or
- * failed with a source that could not be read as text. That says nothing against the student or the
- * machine. */
+/* What submission_judge returns, with *err filled, if the kept upload is missing or damaged, failed
+ * with a source that could not be read as text, or needs a library that is not installed. Only
+ * staff can mend that, and other submissions are not affected. */
 enum { SUBMISSION_UNREADABLE = 1 };
 
 /* Unpacks, builds and judges into *result, which the caller has initialised. `control` may be

@@ -15,7 +15,7 @@ struct worker {
 enum worker_ending {
     WORKER_DONE,       /* the result is in the inbox */
     WORKER_TROUBLE,    /* the machine failed */
-    WORKER_BAD_UPLOAD, /* the kept upload is missing or damaged */
+    WORKER_BAD_UPLOAD, /* see SUBMISSION_UNREADABLE */
 };
 
 int worker_start(struct worker *worker, const struct worker_env *env, const struct gpu_slot *slot,

@@ -1,10 +1,12 @@
 #include "dispatch/worker_env.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/files.h"
 #include "base/fingerprint.h"
 #include "sandbox/jail.h"
+#include "sandbox/ulimit.h"
 
 int worker_env_open_jail(struct jail *jail, const struct course *course, const char *results_path,
                          const char *const *secret, struct error *err)
@@ -49,11 +51,27 @@ static int make_private(const char *results_path, const char *name, struct error
     return folder_make_private(path, err);
 }
 
+static int check_ulimit(const struct limits *limits, struct error *err)
+{
+    struct job most = {
+        .wall_ms = 1000 * MAX(limits->compile_s, limits->startup_s + limits->call_s),
+        .memory_bytes = MAX(limits->compile_memory_mib, limits->memory_mib) << 20,
+        .disk_bytes = limits->disk_mib << 20,
+    };
+    if (ulimit_check(&most, err))
+        return error_set(err,
+                         "%s, which is less than students are allowed; grade on a compute node, "
+                         "or lower the assignment's [limits]",
+                         err->text);
+    return 0;
+}
+
 int worker_env_prepare(struct worker_env *env, struct error *err)
 {
     if (env->machine.harness)
         return 0;
-    if (secret_load(&env->secret, env->results_path, err) ||
+    if (check_ulimit(&env->machine.assignment->limits, err) ||
+        secret_load(&env->secret, env->results_path, err) ||
         make_private(env->results_path, "cache", err) ||
         make_private(env->results_path, "inbox", err))
         return -1;

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compile/libraries.h"
 
 enum { PATIENCE_S = 120 };
 
@@ -146,6 +147,24 @@ static void check_cupti(struct checks *checks)
         doctor_report(checks, "CUPTI", HEALTH_OK, "its header and library are there", NULL);
 }
 
+static void check_libraries(struct checks *checks)
+{
+    struct compiler compiler = machine_compiler(&checks->machine);
+    SCOPED_LIST struct list missing = {0};
+    struct error err;
+    if (libraries_find_missing(&compiler, NULL, &missing, &err)) {
+        doctor_report(checks, "CUDA libraries", HEALTH_BROKEN, err.text, NULL);
+    } else if (missing.count) {
+        SCOPED_FREE char *names = list_join(&missing, " ");
+        SCOPED_FREE char *remedy = xasprintf("Install the toolkit's packages\n%s", names);
+        doctor_report(checks, "CUDA libraries", HEALTH_LACKING,
+                      "some are missing, and work that includes their headers cannot be built",
+                      remedy);
+    } else {
+        doctor_report(checks, "CUDA libraries", HEALTH_OK, "their headers are there", NULL);
+    }
+}
+
 static bool counters_are_restricted(void)
 {
     SCOPED_BUFFER struct buffer settings = {0};
@@ -193,7 +212,9 @@ void doctor_check_cuda(struct checks *checks)
     slot_open(&checks->slot, machine, 0);
     check_compilers(checks);
     check_gpu(checks, why_no_gpu.text);
-    if (checks->compiles)
+    if (checks->compiles) {
+        check_libraries(checks);
         check_cupti(checks);
+    }
     check_tools(checks);
 }

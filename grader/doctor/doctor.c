@@ -1,9 +1,11 @@
 #include "doctor/doctor.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 
 #include "base/files.h"
+#include "sandbox/ulimit.h"
 
 enum { ENOUGH_MIB = 1024 };
 
@@ -70,10 +72,22 @@ static bool check_disk(struct checks *checks)
     return true;
 }
 
+/* Whether one is too low depends on the assignment, so any is named. */
+static void check_ulimit(struct checks *checks)
+{
+    struct job endless = {.wall_ms = 1e12, .memory_bytes = SIZE_MAX, .disk_bytes = SIZE_MAX};
+    struct error err;
+    if (ulimit_check(&endless, &err))
+        doctor_report(checks, "ulimit", HEALTH_LACKING, err.text,
+                      "Work on a compute node. Grading refuses less than the assignment's\n"
+                      "[limits], and CUDA and the emulator reserve far more virtual memory.");
+}
+
 bool doctor_examine(const struct course *course)
 {
     struct checks checks = {.course = course};
     check_programs(&checks);
+    check_ulimit(&checks);
     if (check_disk(&checks)) {
         doctor_check_cuda(&checks);
         doctor_check_grading(&checks);

@@ -19,6 +19,13 @@ static bool could_be_the_machine(const struct trial *trial, const struct judgeme
     return verdict_is_failure(judgement->verdict) && judgement->verdict != VERDICT_NOT_BUILT;
 }
 
+/* It can also make the emulator give up, which costs the case's points until a GPU has run it. */
+static bool needs_last_canary(const struct trial *trial, const struct judgement *judgement)
+{
+    return could_be_the_machine(trial, judgement) ||
+           (judgement->verdict == VERDICT_NEEDS_GPU && !judgement->too_large);
+}
+
 static bool is_lack_of_time_or_memory(const struct judgement *judgement)
 {
     return judgement->verdict == VERDICT_TIMED_OUT || judgement->verdict == VERDICT_OUT_OF_MEMORY;
@@ -100,7 +107,7 @@ const struct testcase *blame_find_largest(const struct trial *trial)
     const struct testcase *largest = NULL;
     for (size_t i = 0; i < trial->result->case_count; i++) {
         const struct case_result *outcome = &trial->result->cases[i];
-        if (could_be_the_machine(trial, &outcome->judgement) &&
+        if (needs_last_canary(trial, &outcome->judgement) &&
             (!largest || outcome->test->plan.output_bytes[0] > largest->plan.output_bytes[0]))
             largest = outcome->test;
     }

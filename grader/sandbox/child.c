@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "sandbox/spawn.h"
 #include "sandbox/watch.h"
@@ -51,6 +52,7 @@ int child_start(struct child *child, const struct job *job, struct error *err)
     *child =
         (struct child){.job = *job, .output_fd = -1, .status_fd = -1, .started_ms = clock_ms()};
     child->next_watch_ms = child->started_ms + WATCH_EVERY_MS;
+    child->oom_kills = watch_oom_kills();
     int output[2] = {-1, -1}, status[2] = {-1, -1};
     pid_t pid = pipe2(output, O_CLOEXEC) || pipe2(status, O_CLOEXEC)
                     ? error_errno(err, "cannot start '%s'", job->argv[0])
@@ -132,6 +134,21 @@ static void record_status(struct outcome *outcome, int status)
         outcome->ending = outcome->code == SIGXFSZ ? ENDING_DISK_LIMIT : ENDING_SIGNALLED;
 }
 
+/* The kernel kills a job that is still within its limit if the machine, or Slurm's job, has less
+ * memory than that. The canary needs too little to show it. */
+static int check_memory(const struct child *child, struct error *err)
+{
+    const struct outcome *outcome = &child->outcome;
+    bool failed = outcome->ending == ENDING_SIGNALLED ||
+                  (outcome->ending == ENDING_EXITED && outcome->code != 0);
+    if (!failed || watch_oom_kills() == child->oom_kills)
+        return 0;
+    return error_set(err,
+                     "'%s' failed while the machine was out of memory; give it more, work on fewer "
+                     "submissions at once (JOBS=), or lower the assignment's [limits]",
+                     path_name(child->job.argv[0]));
+}
+
 int child_finish(struct child *child, enum ending reason, struct error *err)
 {
     if (!child->outer)
@@ -158,7 +175,7 @@ int child_finish(struct child *child, enum ending reason, struct error *err)
     descriptor_release(&child->status_fd);
     if (child->job.jail && exited && !strstr(buffer_text(&report), "\"exit-code\""))
         return fail_start(child, WIFEXITED(status) ? buffer_text(&child->outcome.output) : "", err);
-    return 0;
+    return check_memory(child, err);
 }
 
 void child_freeze(const struct child *child)

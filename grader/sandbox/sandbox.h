@@ -70,7 +70,7 @@ struct outcome {
 #define SCOPED_OUTCOME SCOPED(outcome_free)
 
 /* Runs job to its end. Returns 0 and fills *outcome even if the program crashed, -1 if it could
- * not be started. No child survives. */
+ * not be started or the machine ran out of memory. No child survives. */
 int sandbox_run(const struct job *job, struct outcome *outcome, struct error *err);
 
 /* For trusted tools: like sandbox_run, but anything other than exit status 0 is an error that
@@ -95,6 +95,7 @@ struct child {
     pid_t outer; /* our own child, until it is reaped: bwrap if there is a jail */
     int output_fd, status_fd;
     size_t printed_bytes;
+    size_t oom_kills; /* the machine's count at its start */
     double started_ms, next_watch_ms;
     struct outcome outcome;
 };
@@ -105,7 +106,8 @@ int child_start(struct child *child, const struct job *job, struct error *err);
 bool child_poll(struct child *child, double wait_ms);
 
 /* Kills whatever is left of it, for the given reason unless it has ended already. Returns -1 if
- * the sandbox, and not the program, failed. The caller frees child->outcome. */
+ * the sandbox failed, or the program did while the machine was out of memory. The caller frees
+ * child->outcome. */
 int child_finish(struct child *child, enum ending reason, struct error *err);
 
 /* Returns once no thread of a threads_only child runs any more, or it has ended. */

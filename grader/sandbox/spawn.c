@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "sandbox/ulimit.h"
 
 /* The descriptors that a new process gets, in the order of their numbers. */
 enum { FD_INPUT, FD_OUTPUT, FD_ERRORS, FD_SHARED, FD_STATUS, FD_FILTER, FD_COUNT };
@@ -63,6 +64,7 @@ static void set_limit(int resource, rlim_t value)
 
 static void set_limits(const struct job *job)
 {
+    ulimit_reset();
     set_limit(RLIMIT_CORE, 0);
     if (job->disk_bytes)
         set_limit(RLIMIT_FSIZE, job->disk_bytes);

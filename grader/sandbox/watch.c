@@ -80,6 +80,15 @@ enum ending watch_limits(pid_t pid, const struct job *job)
     return ENDING_NONE;
 }
 
+size_t watch_oom_kills(void)
+{
+    static const char KEY[] = "\noom_kill ";
+    SCOPED_BUFFER struct buffer counters = {0};
+    read_proc("/proc", "vmstat", &counters);
+    const char *found = strstr(buffer_text(&counters), KEY);
+    return found ? strtoul(found + strlen(KEY), NULL, 10) : 0;
+}
+
 bool watch_is_still(pid_t pid)
 {
     SCOPED_LIST struct list threads = {0};

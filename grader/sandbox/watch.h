@@ -10,6 +10,9 @@
 /* The limit that the process and its descendants are past, or ENDING_NONE. */
 enum ending watch_limits(pid_t pid, const struct job *job);
 
+/* How many processes the kernel has killed for lack of memory, on the machine or in any cgroup. */
+size_t watch_oom_kills(void);
+
 /* Whether every thread of the process is stopped or gone. */
 bool watch_is_still(pid_t pid);
 

@@ -75,6 +75,24 @@ teardown_file() {
     same "$(sql "$THEIR_HOME/sorting/results/sort-program" 'SELECT status, base FROM grades')" 'graded|100.0'
 }
 
+@test "work that includes a header of the toolkit's which conda left out is pending until it is there" {
+    local results=$THEIR_HOME/warming/results/warmup standing='SELECT status, base FROM grades ORDER BY student_id'
+    # shellcheck disable=SC2016 # for that shell to expand
+    run on_cluster 'cugrade init --assignment warmup warming && cd warming
+        plain=$(find ~/cugrade/lib/cugrade/share/submissions/examples/warmup/*Plain -name "*.cu")
+        echo "#include <cuda_profiler_api.h>" | cat - "$plain" >submissions/101-Sample.cu
+        echo "#include <curand_misspelt.h>" | cat - "$plain" >submissions/102-Sample.cu
+        make doctor grade'
+    contains "$output" 'no      CUDA libraries'
+    contains "$output" 'is not here; install cuda-profiler-api'
+    same "$(sql "$results" "$standing" | xargs)" 'pending| build_failed|0.0'
+    # shellcheck disable=SC2016
+    on_cluster 'micromamba install --quiet --yes --prefix ~/cuda --override-channels --channel conda-forge \
+            cuda-profiler-api
+        make -C warming grade'
+    same "$(sql "$results" "$standing" | xargs)" 'graded|100.0 build_failed|0.0'
+}
+
 @test "the package's handout builds and checks a solution with gcc 8.5, which RHEL 8 has" {
     # shellcheck disable=SC2016 # for that shell to expand
     run on_cluster 'micromamba create --quiet --yes --prefix ~/gcc8 --override-channels \

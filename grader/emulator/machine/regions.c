@@ -54,7 +54,7 @@ static void reserve_zones(void)
     char *reserved = mmap(NULL, (ZONES + 2) * ZONE_BYTES + PAGE_BYTES, PROT_NONE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (reserved == MAP_FAILED)
-        report_needs_gpu("the emulator cannot reserve addresses for device memory");
+        report_needs_gpu("the emulator cannot reserve addresses for device memory; see ulimit -v");
     uint64_t start = round_up((uint64_t)reserved, PAGE_BYTES);
     for (int i = 0; i < ZONES; i++) {
         zones[i].host = (char *)(start + (2 + i) * ZONE_BYTES);
