@@ -32,6 +32,11 @@ static int note_section(struct reader *reader, const char *line)
     const char *name = trim_start(line + 1), *end = strchr(name, ']');
     if (line[0] != '[' || !end)
         return 0;
+    const char *rest = trim_start(end + 1);
+    if (!strchr("#;\n", *rest))
+        return section_error(reader->config, reader->line, reader->err,
+                             "'%.*s' follows a [section]; give it a line of its own",
+                             (int)strcspn(rest, "\n"), rest);
     while (end > name && (end[-1] == ' ' || end[-1] == '\t'))
         end--;
     SCOPED_FREE char *copy = xasprintf("%.*s", (int)(end - name), name);
@@ -98,6 +103,16 @@ static int take_setting(void *stream, const char *section, const char *key, cons
     return !reader->failed;
 }
 
+/* Of a file that is not UTF-8. */
+static int first_bad_line(const struct buffer *content)
+{
+    int line = 1;
+    for (const char *start = content->data, *end;
+         (end = strchr(start, '\n')) && text_is_utf8(start, end - start); start = end + 1)
+        line++;
+    return line;
+}
+
 int config_load(const char *path, struct config *config, struct error *err)
 {
     *config = (struct config){.path = xstrdup(path)};
@@ -105,7 +120,8 @@ int config_load(const char *path, struct config *config, struct error *err)
     if (file_read(path, MAX_FILE_BYTES, &content, err))
         return -1;
     if (!text_is_utf8(content.data, content.length))
-        return error_set(err, "cannot read '%s': it is not UTF-8 text; save it as UTF-8", path);
+        return section_error(config, first_bad_line(&content), err,
+                             "the line is not UTF-8 text; save the file as UTF-8");
     /* Text that is copied from a web page brings other spaces along, and no editor shows them. */
     SCOPED_FREE char *text = text_with_plain_spaces(buffer_text(&content));
     struct reader reader = {.config = config, .rest = text, .err = err};

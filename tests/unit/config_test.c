@@ -40,7 +40,7 @@ static void reads_the_same_however_saved(void **state)
         "[case]\ntitle = C# 一\nsize = 1027\ntimed = yes\norder = down\n",
         "\xEF\xBB\xBF[case]\r\ntitle = C# 一\r\nsize = 1_027\r\ntimed = on\r\norder = down",
         "[case]\rtitle = C# 一\rsize = 2^10+3\rtimed = 1\rorder = down\r",
-        "; a\n [ Case ]\n\tTITLE: \"C# 一\" # b\n  Size=1027 ; c\ntimed=TRUE\norder='Down'",
+        "; a\n [ Case ] # e\n\tTITLE: \"C# 一\" # b\n  Size=1027 ; c\ntimed=TRUE\norder='Down'",
         "[case]\ntitle\u00A0=\u00A0C# 一\n\u00A0size = 1027\u00A0\ntimed = yes\norder = down # d\n",
     };
     for (size_t i = 0; i < COUNT(forms); i++) {
@@ -83,7 +83,8 @@ static void names_each_mistake_with_its_line(void **state)
         {"[case]\ntitle = a\nsize = 1,000\n", "a.ini:3: size is '1,000'"},
         {"[case]\ntitle = a\nsize = 2^64\n", "a.ini:3: size is '2^64'"},
         {"[case]\ntitle = a\norder = left\n", "must be one of: up down"},
-        {"[case]\ntitle = \xD7\xF7\n", "not UTF-8"},
+        {"[case]\ntitle = \xD7\xF7\n", "a.ini:2: the line is not UTF-8"},
+        {"[case] size = 2\ntitle = a\n", "a.ini:1: 'size = 2' follows a [section]"},
     };
     for (size_t i = 0; i < COUNT(mistakes); i++) {
         SCOPED_FREE char *complaint = reading(state, mistakes[i][0]);
