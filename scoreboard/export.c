@@ -132,6 +132,5 @@ int export_grades(struct results *results, const struct export *export, struct e
         return error_set(err, "there is no grade to export, so nothing was written");
     if (!export->student_id)
         printf("Wrote %zu grade%s to %s\n", exported, text_plural(exported), path);
-    return tally.students[FATE_PROVISIONAL].count || tally.students[FATE_PENDING].count ||
-           tally.students[FATE_NO_ROW].count;
+    return tally_has_left_out(&tally);
 }

@@ -1,8 +1,10 @@
 #include "scoreboard/platform_layout.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "course/amount.h"
 
 /* Moodle takes no worksheet without this column. */
 static const char GRADED_AT[] =
@@ -88,12 +90,13 @@ static int finish_moodle(struct layout *layout, bool is_named, struct error *err
     for (size_t i = 0; i < table->count && !*layout->maximum; i++)
         layout->maximum = table_cell(table, table->people[i], ROLE_MAXIMUM);
     layout->skips_above_maximum = true;
+    layout->can_change = heading_find(table->header, "grade can be changed");
     return 0;
 }
 
 int layout_read(struct layout *layout, const struct export *export, struct error *err)
 {
-    *layout = (struct layout){.maximum = ""};
+    *layout = (struct layout){.maximum = "", .can_change = -1};
     bool is_canvas = text_equal(export->platform, "canvas");
     struct table_request request = {
         .path = export->gradebook,
@@ -101,11 +104,27 @@ int layout_read(struct layout *layout, const struct export *export, struct error
         .purpose = is_canvas ? "Canvas gradebook" : "Moodle grading worksheet",
         .columns = export->columns,
         .roles = ROLE(ID) | ROLE(NUMBER) | ROLE(LOGIN) | ROLE(EMAIL) |
-                 (is_canvas ? 0 : ROLE(POINTS) | ROLE(MAXIMUM) | ROLE(COMMENT)),
+                 (is_canvas ? 0 : ROLE(POINTS) | ROLE(MAXIMUM) | ROLE(COMMENT) | ROLE(TIME)),
         .platform = export->platform,
     };
     if (table_read(&layout->table, &request, err))
         return -1;
     return is_canvas ? finish_canvas(layout, export->column, err)
                      : finish_moodle(layout, export->columns, err);
+}
+
+bool layout_is_locked(const struct layout *layout, const struct sheet_row *row)
+{
+    return strcasecmp(sheet_cell(row, layout->can_change), "no") == 0;
+}
+
+double layout_points(const char *cell)
+{
+    SCOPED_FREE char *text = text_fold(cell);
+    /* Canvas sets off thousands. */
+    char *comma = strchr(text, ',');
+    if (comma && strchr(comma, '.'))
+        memmove(comma, comma + 1, strlen(comma));
+    struct amount amount;
+    return amount_read(text, &amount) && amount.unit == UNIT_POINTS ? amount.value : NAN;
 }

@@ -1,12 +1,11 @@
 #include "scoreboard/platform_sheet.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/id.h"
+#include "base/moment.h"
 #include "base/text.h"
-#include "course/amount.h"
 #include "scoreboard/feedback.h"
 #include "scoreboard/html.h"
 #include "scoreboard/platform_layout.h"
@@ -17,7 +16,6 @@ struct filling {
     const struct export *export;
     struct layout layout;
     int integration_id; /* a column of Canvas's that may hold ids, or -1 */
-    double full_base;
     struct splice *splice;
     struct tally *tally;
 };
@@ -25,18 +23,6 @@ struct filling {
 static void filling_free(struct filling *filling)
 {
     table_free(&filling->layout.table);
-}
-
-/* NAN unless it is a number of points. */
-static double number_in(const char *cell)
-{
-    SCOPED_FREE char *text = text_fold(cell);
-    /* Canvas sets off thousands. */
-    char *comma = strchr(text, ',');
-    if (comma && strchr(comma, '.'))
-        memmove(comma, comma + 1, strlen(comma));
-    struct amount amount;
-    return amount_read(text, &amount) && amount.unit == UNIT_POINTS ? amount.value : NAN;
 }
 
 /* Writes with the decimal sign of the file's own maximum: Moodle reads no other. */
@@ -48,8 +34,7 @@ static char *grade_text(const struct layout *layout, double points)
     return text;
 }
 
-/* Whether the gradebook knows better: of an excuse, or of work that reached staff some other way.
- */
+/* Whether the gradebook knows better: of an excuse, or of work that staff got another way. */
 static bool overrules(const struct layout *layout, const char *old, struct query *student)
 {
     if (query_int(student, "excused"))
@@ -57,27 +42,26 @@ static bool overrules(const struct layout *layout, const char *old, struct query
     if (layout->excused && !strcasecmp(old, layout->excused))
         return true;
     return *old && text_equal(query_text(student, "status"), "missing") &&
-           query_real(student, "points") == 0 && number_in(old) != 0;
+           query_real(student, "points") == 0 && layout_points(old) != 0;
 }
 
-/* A bonus may pass the column's maximum, but the base points were meant for another scale if they
- * do. Canvas's columns for extra credit are worth 0. */
-static int check_scale(const struct filling *filling, double points, struct error *err)
+/* Whether Moodle's worksheet tells of an upload that is newer than the results: they have none of
+ * the student's, or an earlier worksheet had an earlier time. Once this worksheet is a roster too,
+ * it is for the gradebook to hold the grade back. */
+static bool has_unseen_upload(const struct filling *filling, const struct sheet_row *row,
+                              const char *number, struct query *student)
 {
-    const struct export *export = filling->export;
-    const struct table *table = &filling->layout.table;
-    double maximum = number_in(filling->layout.maximum);
-    bool is_bonus = export->part && text_equal(export->part, "bonus");
-    double worth = is_bonus ? points : filling->full_base;
-    if (!isnan(export->out_of) || export->cap || !(maximum > 0 && worth > maximum))
-        return 0;
-    return error_set(
-        err,
-        "cannot export into '%s' of '%s': it is worth %g, but %s %g. Say what full base "
-        "points are worth there, as in --out-of %g, or to make OUT_OF=%g",
-        table_cell(table, table->header, ROLE_POINTS), table->sheet.path, maximum,
-        is_bonus ? "a bonus here is" : "full base points here are", worth,
-        is_bonus ? filling->full_base : maximum, is_bonus ? filling->full_base : maximum);
+    const char *cell = table_cell(&filling->layout.table, row, ROLE_TIME);
+    if (!strpbrk(cell, "0123456789"))
+        return false;
+    SCOPED_QUERY struct query *known =
+        store_query(filling->store, "export_known_time", BIND("number", number));
+    if (!query_next(known))
+        return text_equal(query_text(student, "status"), "missing");
+    int64_t time;
+    struct error ignored;
+    return moment_parse(cell, query_text(known, "zone"), &time, &ignored) == 0 &&
+           time > query_int(known, "submitted_at");
 }
 
 /* Moodle reads a comment as HTML. What staff wrote stays, around ours from an earlier export too,
@@ -113,8 +97,8 @@ static void write_cells(struct filling *filling, const struct sheet_row *row, st
         splice_cell(filling->splice, row, comment_column, comment);
 }
 
-static int fill_cell(struct filling *filling, const struct sheet_row *row, struct query *student,
-                     struct error *err)
+static int fill_cell(struct filling *filling, const struct sheet_row *row, const char *number,
+                     struct query *student, struct error *err)
 {
     const struct layout *layout = &filling->layout;
     const struct table *table = &layout->table;
@@ -126,10 +110,13 @@ static int fill_cell(struct filling *filling, const struct sheet_row *row, struc
     }
     if (tally_hold(filling->tally, student))
         return 0;
+    bool is_locked = layout_is_locked(layout, row);
+    if (is_locked || has_unseen_upload(filling, row, number, student)) {
+        tally_add(filling->tally, is_locked ? FATE_LOCKED : FATE_UNSEEN, id);
+        return 0;
+    }
 
-    double points = query_real(student, "points"), maximum = number_in(layout->maximum);
-    if (!excused && check_scale(filling, points, err))
-        return -1;
+    double points = query_real(student, "points"), maximum = layout_points(layout->maximum);
     if (points > maximum && filling->export->cap) {
         tally_add(filling->tally, FATE_CAPPED, id);
         points = maximum;
@@ -141,7 +128,7 @@ static int fill_cell(struct filling *filling, const struct sheet_row *row, struc
             id, points, layout->maximum);
     }
     SCOPED_FREE char *text = excused ? xstrdup(layout->excused) : grade_text(layout, points);
-    if (*old && strcasecmp(old, text) != 0 && number_in(old) != points)
+    if (*old && strcasecmp(old, text) != 0 && layout_points(old) != points)
         tally_add(filling->tally, FATE_REPLACED, id);
     write_cells(filling, row, student, text);
     tally_export(filling->tally, student);
@@ -173,7 +160,7 @@ static int fill_row(struct filling *filling, const struct sheet_row *row, struct
     if (query_int(student, "line"))
         return sheet_error(&table->sheet, row, err, "%s has a row already, on line %s", id,
                            query_text(student, "line"));
-    if (fill_cell(filling, row, student, err))
+    if (fill_cell(filling, row, number, student, err))
         return -1;
     store_exec(filling->store, "export_found", BIND("student", query_int(student, "student")),
                BIND("line", row->line));
@@ -189,8 +176,6 @@ int platform_sheet_fill(struct store *store, const struct export *export, struct
     const struct table *table = &filling.layout.table;
     if (layout_read(&filling.layout, export, err))
         return -1;
-    if (export->cap && isnan(number_in(filling.layout.maximum)))
-        return error_set(err, "cannot cap the grades: '%s' states no maximum", export->gradebook);
     if (export->comments && !table_has(table, ROLE_COMMENT))
         return error_set(err,
                          "'%s' has no column for comments; turn on the assignment's feedback type "
@@ -198,8 +183,9 @@ int platform_sheet_fill(struct store *store, const struct export *export, struct
                          export->gradebook);
     SCOPED_FREE char *columns = table_describe(table);
     fputs(columns, stderr);
-    SCOPED_QUERY struct query *class = store_query(store, "gradebook_full_base");
-    filling.full_base = query_next(class) ? query_real(class, "full_base") : 0;
+    if (layout_check_scale(&filling.layout, export, store, err))
+        return -1;
+    store_exec(store, "export_prepare_times");
     filling.integration_id = heading_find(table->header, "integration id");
 
     splice_begin(&splice, &table->sheet, table->header, filled);

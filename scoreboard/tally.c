@@ -6,6 +6,13 @@
 
 enum { MAX_NAMED = 12 };
 
+static const char UNSEEN[] =
+    "NOT EXPORTED, having an upload in the worksheet that is newer than the results; download the "
+    "submissions again, and grade with this worksheet as ROSTER";
+static const char LOCKED[] =
+    "NOT EXPORTED, since Moodle would skip a grade that cannot be changed; "
+    "unlock it, or end its override, in Moodle's gradebook";
+
 static const char *const headings[FATE_COUNT] = {
     [FATE_REPLACED] = "Replaced a different grade in the gradebook",
     [FATE_CAPPED] = "Capped at the maximum",
@@ -15,6 +22,8 @@ static const char *const headings[FATE_COUNT] = {
     [FATE_EXCUSED] = "Excused, which this format cannot say, so left out",
     [FATE_STRANGER] = "Lines of the gradebook that fit nobody in the results, left as they are",
     [FATE_PROVISIONAL] = "NOT EXPORTED, being provisional; grade on the class's GPU, or --insist",
+    [FATE_UNSEEN] = UNSEEN,
+    [FATE_LOCKED] = LOCKED,
     [FATE_NO_ROW] = "NOT EXPORTED, having no row in the gradebook; grade with it as ROSTER",
 };
 
@@ -53,6 +62,14 @@ void tally_export(struct tally *tally, struct query *student)
         tally_add(tally, FATE_INSISTED, id);
     if (text_equal(query_text(student, "status"), "missing") && query_real(student, "points") == 0)
         tally_add(tally, FATE_ZERO, id);
+}
+
+bool tally_has_left_out(const struct tally *tally)
+{
+    for (int fate = FATE_PROVISIONAL; fate < FATE_COUNT; fate++)
+        if (tally->students[fate].count)
+            return true;
+    return false;
 }
 
 void tally_print_students(const char *heading, const struct list *students)

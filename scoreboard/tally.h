@@ -14,8 +14,10 @@ enum fate {
     FATE_KEPT,
     FATE_EXCUSED,
     FATE_STRANGER,
-    FATE_PROVISIONAL,
+    FATE_PROVISIONAL, /* from here on, a grade has yet to go out */
     FATE_PENDING,
+    FATE_UNSEEN,
+    FATE_LOCKED,
     FATE_NO_ROW,
     FATE_COUNT,
 };
@@ -32,6 +34,9 @@ void tally_add(struct tally *tally, enum fate fate, const char *student);
 /* Both take a row of the table `exported`. tally_hold returns whether the grade must stay back. */
 bool tally_hold(struct tally *tally, struct query *student);
 void tally_export(struct tally *tally, struct query *student);
+
+/* Whether some grade has yet to go out. */
+bool tally_has_left_out(const struct tally *tally);
 
 /* Prints a line on stderr for each fate but plain export that somebody met. */
 void tally_print(const struct tally *tally);

@@ -113,7 +113,7 @@ from_download() {
     graded cat 1
     scored
     ta excuse cat --reason ill
-    ta export canvas "$CANVAS" --column HW2
+    ta export canvas "$CANVAS" --column HW2 --out-of 10
     filled canvas "$CANVAS" '/Cat/s/2,,,/2,EX,,/'
 }
 
@@ -130,6 +130,22 @@ from_download() {
 @test "a Moodle worksheet is filled in by participant number, comments and all" {
     usual_class
     ta export moodle "$MOODLE"
+    filled moodle "$MOODLE" "$MOODLE_GRADES"
+}
+
+@test "a worksheet that has a newer upload than the results, or a locked grade, holds that grade back" {
+    usual_class
+    sed '/Cat/s/Yes,-/Yes,"Monday, 2 March 2026, 7:00 AM"/; /Bob/s/Yes/No/' "$MOODLE" >"$BOOK"
+    run ta export moodle "$BOOK"
+    same "$status" 1
+    contains "$output" $'with this worksheet as ROSTER (1):\n  cat'
+    contains "$output" $'in Moodle\'s gradebook (1):\n  bob'
+    filled moodle "$BOOK" '/Ann/s/,,120/,110.00,120/'
+    ask "UPDATE roster_rows SET submitted_at = strftime('%s', '2026-03-01 21:15') WHERE student_id <> 'cat'"
+    run ta export moodle "$MOODLE"
+    contains "$output" $'with this worksheet as ROSTER (1):\n  bob'
+    filled moodle "$MOODLE" '/Ann/s/,,120/,110.00,120/; /Cat/s/,,120/,0.00,120/'
+    ta export moodle "$MOODLE" --columns time=
     filled moodle "$MOODLE" "$MOODLE_GRADES"
 }
 
@@ -176,7 +192,7 @@ from_download() {
                     (.tests[2] | .name, .status, .visibility), .leaderboard[1]]' \
         "$RESULTS/exports/gradescope/bob.json")" \
         '[95,"text",90,100,"kth/big","failed","after_published",{"name":"kth/timed (ms)","value":2,"order":"asc"}]'
-    same "$(ta export gradescope --id bob)" "$(cat "$RESULTS/exports/gradescope/bob.json")"
+    same "$(ta export gradescope --id BOB)" "$(cat "$RESULTS/exports/gradescope/bob.json")"
 }
 
 @test "Autolab's last line adds up to the total" {

@@ -20,6 +20,24 @@ CREATE INDEX temp.exported_by_student ON exported (student);
 CREATE INDEX temp.exported_by_platform ON exported (platform_id);
 CREATE INDEX temp.exported_by_id ON exported (loose_id);
 
+-- The latest time of each of Moodle's participants in the worksheets that served as rosters.
+-- name: export_prepare_times
+DROP TABLE IF EXISTS temp.worksheet_times;
+CREATE TEMP TABLE worksheet_times (platform_id TEXT PRIMARY KEY, submitted_at, zone);
+INSERT INTO worksheet_times
+SELECT platform_id, max(submitted_at), zone FROM roster_rows JOIN rosters ON id = roster_id
+WHERE platform = 'moodle' AND submitted_at IS NOT NULL GROUP BY platform_id;
+
+-- `reach` is about the most that a total can be: all cases, all bonus, and each label's best mark.
+-- name: export_scale
+SELECT full_base, (SELECT max(points) FROM exported WHERE hold = '') AS highest,
+       full_base + full_bonus + (SELECT total(best) FROM (
+           SELECT max(points) AS best FROM marks WHERE points > 0 GROUP BY lower(label))) AS reach
+FROM seen_class;
+
+-- name: export_known_time
+SELECT submitted_at, zone FROM temp.worksheet_times WHERE platform_id = :number;
+
 -- The student in the gradebook's row that has the platform's own :number and these three ids.
 -- A spreadsheet may have taken an id's leading zeros, which is forgiven if it leaves no doubt.
 -- name: export_find
@@ -39,9 +57,13 @@ UPDATE exported SET line = :line WHERE student = :student;
 -- name: export_not_found
 SELECT student_id FROM exported WHERE NOT line AND (status <> 'missing' OR points > 0) ORDER BY student;
 
--- Everyone, or the student :only_id.
+-- Everyone, or the student :only_id, which may be spelt otherwise if that leaves no doubt.
 -- name: export_students
-SELECT * FROM exported WHERE :only_id IS NULL OR student_id = :only_id ORDER BY student;
+SELECT * FROM exported
+WHERE :only_id IS NULL OR student_id = :only_id OR student = (
+    SELECT min(student) FROM exported WHERE loose_id = id_key(coalesce(:only_id, ''))
+    GROUP BY loose_id HAVING count(*) = 1)
+ORDER BY student;
 
 -- name: export_explanation
 SELECT iif(samples, 'This is a sample student.' || char(10), '') ||
