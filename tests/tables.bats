@@ -69,7 +69,8 @@ example() {
 
 @test "an address stays through a roster that has none, and a team through another spelling" {
     sheet class.csv id,name,login,email,team 007,Ann,ann,ann@example.org,Red 8,Bo,bo@example.org,,Ｒｅｄ. 9,Cy,cy,,
-    ta roster class.csv
+    run ta roster class.csv
+    contains "$output" "Teams: 1, of which the largest is 'Ｒｅｄ.' with 2. Students in none: 1."
     sheet class.csv id,name 7,Ann 8,Bo 9,Cy && ta roster class.csv
     gives 'SELECT student_id, email, team FROM emails JOIN grades USING (student_id) ORDER BY 1' \
         '7|ann@example.org|Red' '8|bo@example.org|Red' '9||'
@@ -107,6 +108,19 @@ example() {
     gives 'SELECT student_id, points, comment FROM marks' 'ann|4.0|5' 'bob|4.0|'
 }
 
+@test "no mark is lost to a stray quotation mark or a first cell like a comment's, and a loss is no gain" {
+    enrol 70001 && enrol 70002 && ta score
+    sheet marks.csv id,points,comment '70001,4,"Use a 12" tile' '70002,3,"Good"'
+    refuses "marks.csv:2: the quotation mark under 'comment' runs on" marks marks.csv
+    sheet marks.csv 学号,扣分 70001,4
+    refuses "4 under '扣分' would raise the grade; write -4" marks marks.csv --column 扣分
+    sheet marks.csv comment,id,points '#pragma unroll helps,70001,4' && ta marks marks.csv
+    sheet marks.csv label,id,points, Total,70002,3,Kim
+    run ta marks marks.csv
+    contains "$output" 'Not used: column 4, which has no heading.'
+    gives 'SELECT student_id, label, points, comment FROM marks' '70001|staff|4.0|#pragma unroll helps' '70002|Total|3.0|'
+}
+
 @test "an extension finds its student without the leading zeros, and a title keeps its number" {
     hand_in 00105 '2026-03-03 10:00' && judge 00105 1
     policy '[deadline]' 'zone = UTC' 'due = 2026/3/1 11:59 PM' 'late_day = 10' '[extensions]' '105 = 2 days #ill'
@@ -116,16 +130,23 @@ example() {
     gives "SELECT value FROM settings WHERE key = 'title'" 'Homework #3'
 }
 
-@test "a column worth less than the base points needs --out-of, but one that only a bonus passes does not" {
+@test "a column on another scale needs --out-of, but one that only a bonus or marks tell apart does not" {
     graded 00101 1
     ta score
     refuses 'it is worth 10, but full base points here are 100' export canvas "$CANVAS" --column HW2
     refuses '--out-of 10' export canvas "$CANVAS" --column HW2
+    refuses '--out-of 10' export canvas "$CANVAS" --column HW2 --cap
+    sed 's/10.00,100.00/0.00,200.00/' "$CANVAS" >book.csv
+    refuses 'it is worth 200, but full base points here are 100' export canvas book.csv --column 4757
+    refuses 'no maximum above 0' export canvas book.csv --column HW2 --part bonus --cap
     [[ ! -e $RESULTS/exports ]]
     ta export canvas "$CANVAS" --column HW2 --out-of 10
     contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,11.00,,'
     ta export canvas "$CANVAS" --column 4757
     contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,9.50,110.00,'
+    sheet marks.csv id,label,points 00101,report,70 && ta marks marks.csv
+    ta export canvas book.csv --column 4757
+    contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,9.50,180.00,'
 }
 
 @test "a worksheet in Chinese that Excel saved is a roster and a gradebook under the stated encoding" {

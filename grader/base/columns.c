@@ -136,7 +136,7 @@ int columns_find_header(struct table *table, const struct table_request *request
     return 0;
 }
 
-static bool is_empty(const struct table *table, int column)
+bool columns_is_empty(const struct table *table, int column)
 {
     for (size_t i = 0; i < table->count; i++)
         if (*sheet_cell(table->people[i], column))
@@ -196,7 +196,9 @@ static int ask(const struct table *table, enum role role, int one, int other, st
 /* An empty column gives way to any other, and one that only counts the rows to another of ids. */
 static int merit(const struct table *table, enum role role, int column)
 {
-    return is_empty(table, column) ? 0 : role == ROLE_ID && counts_rows(table, column) ? 1 : 2;
+    return columns_is_empty(table, column)                 ? 0
+           : role == ROLE_ID && counts_rows(table, column) ? 1
+                                                           : 2;
 }
 
 static int settle_role(struct table *table, const struct choices *choices, enum role role,
@@ -227,8 +229,7 @@ static bool has_role(const struct table *table, int column)
     return false;
 }
 
-/* Row numbers or addresses would make poor ids beside real ones under a heading that is new to us.
- */
+/* Row numbers or addresses make poor ids beside real ones under an unknown heading. */
 static int look_for_better_ids(const struct table *table, struct error *err)
 {
     int role = ROLE_ID;

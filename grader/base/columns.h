@@ -22,4 +22,7 @@ int columns_find_header(struct table *table, const struct table_request *request
 int columns_settle(struct table *table, const struct table_request *request,
                    const struct choices *choices, struct error *err);
 
+/* Whether nobody has anything in it. */
+bool columns_is_empty(const struct table *table, int column);
+
 #endif

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/buffer.h"
 #include "base/text.h"
 
 char *id_from_cell(const char *cell)
@@ -41,4 +41,20 @@ char *id_key(const char *id)
     for (char *c = key; *c; c++)
         *c = isascii(*c) ? (char)tolower(*c) : *c;
     return key;
+}
+
+/* Letter case, width and a closing period make no difference to a team's name, nor does what Moodle
+ * does to it in a file's name. */
+char *id_team_key(const char *name)
+{
+    struct buffer key = {0};
+    SCOPED_FREE char *folded = text_fold(name);
+    if (text_ends(folded, "."))
+        folded[strlen(folded) - 1] = '\0';
+    for (const char *c = folded; *c; c++)
+        if (!isascii(*c) || isalnum((unsigned char)*c) || *c == '-' || *c == '.' || *c == '+')
+            buffer_add(&key, &(char){isascii(*c) ? (char)tolower(*c) : *c}, 1);
+    if (!key.length)
+        buffer_add_text(&key, name);
+    return buffer_take(&key);
 }

@@ -1,4 +1,4 @@
-/* Students' ids, as people and spreadsheets write them. */
+/* Students' ids and teams' names, as people and spreadsheets write them. */
 #ifndef CUGRADE_ID_H
 #define CUGRADE_ID_H
 
@@ -13,5 +13,8 @@ int id_check(const char *id, struct error *err);
 /* What all spellings of an id have in common, whatever their letter case, leading zeros, width and
  * invisible characters. Free it. */
 char *id_key(const char *id);
+
+/* The key under which two spellings of a team's name are equal. Free it. */
+char *id_team_key(const char *name);
 
 #endif

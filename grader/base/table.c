@@ -1,23 +1,16 @@
 #include "base/table.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/buffer.h"
 #include "base/columns.h"
 #include "base/id.h"
+#include "base/rows.h"
 #include "base/text.h"
 
 enum { MOST_NAMED = 8 };
 
 static const char DIGITS[] = "0123456789";
-
-/* What stands at the foot of a table. The second kind could also be somebody's login. */
-static const char TOTALS[] =
-    "total|totals|grand total|subtotal|total students|average|class average|"
-    "median|合计|总计|小计|共计|共|总分|总人数|人数|平均|平均分|平均值|合計|總計";
-static const char SHORT_TOTALS[] = "sum|mean|avg|count";
 
 bool table_has(const struct table *table, enum role role)
 {
@@ -29,75 +22,14 @@ const char *table_cell(const struct table *table, const struct sheet_row *row, e
     return sheet_cell(row, table->columns[role]);
 }
 
-static const char *id_cell(const struct table *table, const struct sheet_row *row)
-{
-    for (int role = 0; role < ROLE_COUNT; role++)
-        if (ROLES_OF_IDS & 1U << role && *table_cell(table, row, role))
-            return table_cell(table, row, role);
-    return "";
-}
-
-/* Such as "Total", "Total: 31" or "共31人", but not the login total7. */
-static bool says_total(const char *cell, const char *words)
-{
-    SCOPED_FREE char *word = text_fold(cell);
-    char *digit = strpbrk(word, DIGITS);
-    if (digit && digit > word && !(isascii(digit[-1]) && isalpha((unsigned char)digit[-1])))
-        *digit = '\0';
-    return heading_rank(word, words) >= 0;
-}
-
-/* The word may stand in another cell if the id's is empty, or holds the count. */
-static bool is_total(const struct table *table, const struct sheet_row *row)
-{
-    const char *id = id_cell(table, row), *name = table_cell(table, row, ROLE_NAME);
-    bool is_named = (*name && !strpbrk(name, DIGITS)) || *table_cell(table, row, ROLE_LAST_NAME);
-    if (says_total(id, TOTALS) || (!is_named && says_total(id, SHORT_TOTALS)))
-        return true;
-    const char *first = "";
-    for (size_t i = 0; !*first; i++)
-        first = row->cells.items[i];
-    return says_total(first, TOTALS) || (!*id && says_total(first, SHORT_TOTALS));
-}
-
-static bool is_comment(const struct sheet_row *row)
-{
-    struct error ignored;
-    const char *first = sheet_cell(row, 0);
-    return *first == '#' && id_check(first, &ignored) == 0;
-}
-
-/* Canvas has rows for the points possible and for the way grades are posted, and a test student.
- * Lists that were pasted together repeat their header. */
-static bool is_furniture(const struct table *table, const struct sheet_row *row)
-{
-    if (text_equal(table->form->platform, "canvas") && table->form->sign)
-        return !*id_cell(table, row) ||
-               text_equal(table_cell(table, row, ROLE_NAME), "Student, Test") ||
-               (text_equal(table_cell(table, row, ROLE_LAST_NAME), "Student") &&
-                text_equal(table_cell(table, row, ROLE_FIRST_NAME), "Test"));
-    return strcasecmp(id_cell(table, row), id_cell(table, table->header)) == 0 &&
-           strcasecmp(sheet_cell(row, 0), sheet_cell(table->header, 0)) == 0 &&
-           strcasecmp(sheet_cell(row, 1), sheet_cell(table->header, 1)) == 0;
-}
-
 int table_read(struct table *table, const struct table_request *request, struct error *err)
 {
     *table = (struct table){0};
     SCOPED_CHOICES struct choices choices = {0};
     if (choices_read(&choices, request, err) ||
         sheet_read(request->path, request->encoding, &table->sheet, err) ||
-        columns_find_header(table, request, &choices, err))
+        columns_find_header(table, request, &choices, err) || rows_sort_out(table, err))
         return -1;
-    const struct sheet_row *end = table->sheet.rows + table->sheet.count;
-    for (const struct sheet_row *row = table->header + 1; row < end; row++) {
-        if (is_furniture(table, row))
-            continue;
-        if (is_comment(row) || is_total(table, row))
-            list_addf(&table->passed_over, "%d", row->line);
-        else
-            *ARRAY_ADD(table->people, table->count) = row;
-    }
     if (columns_settle(table, request, &choices, err))
         return request->variable
                    ? error_set(err, "%s, or to make %s=", err->text, request->variable)
@@ -173,8 +105,12 @@ char *table_describe(const struct table *table)
         for (int role = 0; role < ROLE_COUNT; role++)
             if (table->columns[role] == column)
                 list_addf(&used, "%s = '%s'", role_name(role), heading);
-        if (used.count == before && *heading && !table->form->title)
+        if (used.count > before || table->form->title)
+            continue;
+        if (*heading)
             list_addf(&unused, "'%s'", heading);
+        else if (!columns_is_empty(table, column))
+            list_addf(&unused, "column %d, which has no heading", column + 1);
     }
     SCOPED_FREE char *columns = list_join(&used, ", ");
     buffer_printf(&text, "Columns of '%s'%s%s: %s.\n", table->sheet.path,

@@ -97,7 +97,7 @@ static char ascii_twin(uint32_t code)
 {
     if (is_within(code, 0xFF01, 0xFF5E))
         return (char)(code - 0xFF01 + '!');
-    if (is_within(code, 0x2010, 0x2013) || code == 0x2212)
+    if (is_within(code, 0x2010, 0x2015) || code == 0x2212)
         return '-';
     return is_space(code) ? ' ' : '\0';
 }

@@ -1,28 +1,13 @@
 /* people_enrol: the class and its teams, as the rosters have them. */
 #include "gradebook/people.h"
 
-#include <ctype.h>
 #include <string.h>
 
-/* Letter case, width and a closing period make no difference to a team's name, nor does what Moodle
- * does to it in a file's name. */
-char *people_team_key(const char *name)
-{
-    struct buffer key = {0};
-    SCOPED_FREE char *folded = text_fold(name);
-    if (text_ends(folded, "."))
-        folded[strlen(folded) - 1] = '\0';
-    for (const char *c = folded; *c; c++)
-        if (!isascii(*c) || isalnum((unsigned char)*c) || *c == '-' || *c == '.' || *c == '+')
-            buffer_add(&key, &(char){isascii(*c) ? (char)tolower(*c) : *c}, 1);
-    if (!key.length)
-        buffer_add_text(&key, name);
-    return buffer_take(&key);
-}
+#include "base/id.h"
 
 static const struct students *find_team(const struct map *teams, const char *name)
 {
-    SCOPED_FREE char *key = people_team_key(name);
+    SCOPED_FREE char *key = id_team_key(name);
     return map_get(teams, key);
 }
 
@@ -36,7 +21,7 @@ const struct students *people_team(const struct people *people, const char *name
 static const struct students *add_member(struct map *teams, const char *name,
                                          struct student *student)
 {
-    SCOPED_FREE char *key = people_team_key(name);
+    SCOPED_FREE char *key = id_team_key(name);
     struct students *team = map_get(teams, key);
     if (!team)
         map_set(teams, key, team = ARENA_NEW(teams->arena, struct students, 1));
@@ -61,7 +46,7 @@ static bool has_row(const struct roster_record *roster, const struct roster_entr
 
 static bool has_key(const char *team, const char *key)
 {
-    SCOPED_FREE char *own = people_team_key(team);
+    SCOPED_FREE char *own = id_team_key(team);
     return text_equal(own, key);
 }
 
@@ -109,7 +94,7 @@ static const char *team_of_dropped(const struct people *people, const struct ros
     const struct roster_record *roster = people->records->rosters;
     while (!has_row(roster, row))
         roster++;
-    SCOPED_FREE char *key = people_team_key(row->team);
+    SCOPED_FREE char *key = id_team_key(row->team);
     const char *common = NULL;
     for (const struct roster_entry *mate = roster->entries; has_row(roster, mate); mate++) {
         const char *team = has_key(mate->team, key) ? team_of_mate(people, roster, mate) : NULL;

@@ -14,6 +14,10 @@ static const char DIGITS[] = "0123456789";
 /* Beside those of the comment, headings over text and never over a number. */
 static const char TEXT_HEADINGS[] = "note|notes|remark|remarks|reason|name|备注|備註|姓名";
 
+/* Headings under which people write a loss without its minus sign. */
+static const char LOSS_HEADINGS[] =
+    "deduction|deductions|penalty|penalties|points off|points deducted|points lost|扣分";
+
 struct import {
     struct store *store;
     const struct actor *actor;
@@ -47,6 +51,11 @@ static int read_amount(struct import *import, const char *cell, const char *labe
                          "'%s' must be a plain number of points such as 7.5 or -2, a percentage "
                          "such as -10%%, or a factor of at most 2 such as x0.9",
                          cell);
+    const char *heading = table_cell(&import->table, import->table.header, ROLE_POINTS);
+    if (amount->unit != UNIT_FACTOR && amount->value > 0 && *cell != '+' &&
+        heading_rank(heading, LOSS_HEADINGS) >= 0)
+        return error_set(err, "%s under '%s' would raise the grade; write -%s to take it off", cell,
+                         heading, cell);
     if (amount->unit == UNIT_PERCENT && amount->value > 0 && *cell != '+') {
         if (isinf(most))
             return error_set(err,

@@ -87,9 +87,6 @@ void people_bind(struct people *people, struct student *student, const char *pla
 struct student *people_by_number(const struct people *people, const char *platform,
                                  const char *platform_id);
 
-/* The key under which two spellings of a team's name are equal. Free it. */
-char *people_team_key(const char *name);
-
 /* The members of the roster's team that has or had the name, or NULL. */
 const struct students *people_team(const struct people *people, const char *name);
 

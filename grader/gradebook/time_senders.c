@@ -1,5 +1,7 @@
 #include "gradebook/time_senders.h"
 
+#include "base/id.h"
+
 /* A team as one roster had it. */
 struct past_team {
     const char *name;
@@ -28,7 +30,7 @@ static void note_teams(const struct people *people, const struct roster_record *
     struct map teams = {.arena = people->arena};
     for (size_t i = 0; i < roster->count; i++) {
         const struct roster_entry *row = &roster->entries[i];
-        SCOPED_FREE char *key = people_team_key(row->team), *id = directory_id_key(row->id);
+        SCOPED_FREE char *key = id_team_key(row->team), *id = directory_id_key(row->id);
         struct past_team *team = map_get(&teams, key);
         if (!team && *row->team)
             map_set(&teams, key, team = ARENA_NEW(people->arena, struct past_team, 1));

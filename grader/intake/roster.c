@@ -2,7 +2,10 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
+#include "base/id.h"
+#include "base/map.h"
 #include "base/moment.h"
 #include "base/table.h"
 #include "base/text.h"
@@ -13,12 +16,14 @@ static const unsigned ROLES = ROLES_OF_IDS | ROLE(NAME) | ROLE(FIRST_NAME) | ROL
                               ROLE(TEAM) | ROLE(URL) | ROLE(BRANCH) | ROLE(TIME);
 
 /* What people, their spreadsheets and Moodle write for somebody who is in no team. */
-static const char NO_TEAM[] = "-|?|none|no team|n/a|#n/a|na|tbd|solo|individual|无|無";
+static const char NO_TEAM[] =
+    "none|no|no team|n/a|#n/a|#ref!|#value!|na|nan|null|false|tbd|unassigned|solo|alone|individual|"
+    "无|無|个人|個人|单人|單人";
 static const char NO_GROUP[] = "Not a member of any group|Member of more than one group|"
                                "不是任何小组的成员|多个小组的成员|不屬於任何群組|"
                                "你不是任何一个群组的成员,请联系你的老师。|你同时属于不同群组的成员|"
                                "你同時是屬於不同的群組的成員";
-static const char NO_TIME[] = "-|n/a|#n/a";
+static const char NO_TIME[] = "n/a|#n/a";
 
 struct reading {
     struct table table;
@@ -66,13 +71,22 @@ static char *full_name(const struct table *table, const struct sheet_row *row)
     return one_line(name);
 }
 
+/* Such as -, --, / or ?. */
+static bool is_filler(const char *cell)
+{
+    SCOPED_FREE char *folded = text_fold(cell);
+    return !folded[strspn(folded, "-_/\\?. ")];
+}
+
 /* A platform's own groups may have any name, such as "None". */
 static char *team_name(const struct table *table, const struct sheet_row *row)
 {
     const char *cell = table_cell(table, row, ROLE_TEAM);
     bool is_group =
         table->form->title && heading_rank(table_cell(table, table->header, ROLE_TEAM), "team") < 0;
-    return name_printable(is_one_of(cell, is_group ? NO_GROUP : NO_TEAM) ? "" : cell);
+    bool is_none =
+        is_group ? is_one_of(cell, NO_GROUP) : is_one_of(cell, NO_TEAM) || is_filler(cell);
+    return name_printable(is_none ? "" : cell);
 }
 
 static int read_time(const struct reading *reading, const struct sheet_row *row,
@@ -80,7 +94,7 @@ static int read_time(const struct reading *reading, const struct sheet_row *row,
 {
     const struct table *table = &reading->table;
     const char *text = table_cell(table, row, ROLE_TIME);
-    entry->has_time = *text && !is_one_of(text, NO_TIME);
+    entry->has_time = !is_filler(text) && !is_one_of(text, NO_TIME);
     if (!entry->has_time ||
         moment_parse_in_order(text, reading->zone, reading->order, &entry->time, err) == 0)
         return 0;
@@ -147,6 +161,43 @@ static int add_entry(const struct reading *reading, const struct sheet_row *row,
     return read_time(reading, row, entry, err);
 }
 
+/* A word for "no team" that is not in the list above makes one team of strangers, who then share a
+ * grade. It shows as the largest team. A spreadsheet's look-up writes 0 for an empty cell. */
+static int describe_teams(struct roster *roster, const char *path, struct buffer *text,
+                          struct error *err)
+{
+    struct map sizes = {.arena = &roster->arena};
+    const struct roster_entry *largest = NULL;
+    size_t most = 0, most_but_zero = 0, alone = 0;
+    for (size_t i = 0; i < roster->count; i++) {
+        const struct roster_entry *entry = &roster->entries[i];
+        if (!*entry->team) {
+            alone++;
+            continue;
+        }
+        const char *key = arena_take(&roster->arena, id_team_key(entry->team));
+        size_t *size = map_get(&sizes, key);
+        if (!size)
+            map_set(&sizes, key, size = arena_alloc(&roster->arena, sizeof *size));
+        if (++*size > most) {
+            most = *size;
+            largest = entry;
+        }
+        if (!text_equal(key, "0"))
+            most_but_zero = MAX(most_but_zero, *size);
+    }
+    if (most > MAX(most_but_zero, 1))
+        return error_set(err,
+                         "%s:%d: is '%s' the largest team, or no team? Give it another name, or "
+                         "empty those %zu cells",
+                         path, largest->line, largest->team, most);
+    if (largest)
+        buffer_printf(
+            text, "  Teams: %zu, of which the largest is '%s' with %zu. Students in none: %zu.\n",
+            sizes.count, largest->team, most, alone);
+    return 0;
+}
+
 static int read_order(const char *word, enum date_order *order, struct error *err)
 {
     if (!word)
@@ -183,10 +234,16 @@ int roster_read(struct roster *roster, const char *path, const struct roster_opt
         if (add_entry(&reading, table->people[i], err))
             return -1;
     if (!roster->count)
-        return error_set(err, "cannot use '%s' as a roster: it lists nobody", path);
-    SCOPED_FREE char *description = table_describe(table);
+        return error_set(err, "cannot use '%s' as a roster: it lists nobody%s", path,
+                         table->passed_over.count
+                             ? ", since rows that start with # are comments and totals are nobody's"
+                             : "");
+    SCOPED_FREE char *columns = table_describe(table);
+    SCOPED_BUFFER struct buffer teams = {0};
+    if (describe_teams(roster, path, &teams, err))
+        return -1;
     if (options->log)
-        fputs(description, options->log);
+        fprintf(options->log, "%s%s", columns, buffer_text(&teams));
     return 0;
 }
 
