@@ -45,15 +45,16 @@ int change_begin_with_reason(struct change *change)
     return change_begin_for_student(change);
 }
 
+/* The reports come first: a reader such as `head` that stops reading ends this process. */
 static int publish(struct change *change)
 {
     struct error *err = &change->cli->err;
+    int failed = scoreboard_write(&change->results, err);
     fputs(buffer_text(&change->report), stdout);
-    if (gradebook_print_warnings(change->results.store, err) ||
-        scoreboard_write(&change->results, err))
+    if (failed)
         return error_set(err, "the change is made, but the reports are not up to date: %s",
                          err->text);
-    return 0;
+    return gradebook_print_warnings(change->results.store, err);
 }
 
 int change_finish(struct change *change)
