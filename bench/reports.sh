@@ -11,6 +11,10 @@ trap 'rm -rf "$work"' EXIT
     exit 1
 }
 
+largest_page() {
+    find "$1" -name '*.html' -printf '%s\n' | sort -n | tail -n 1
+}
+
 # measure SIZE: the median of three runs, each of which replaces every file, as
 # "SIZE wall_s cpu_s peak_kib output_kib cases largest_page_bytes".
 measure() {
@@ -25,7 +29,7 @@ measure() {
     sort -n "$work/times-$1" | awk -v size="$1" 'NR == 2 { printf "%s %s %s %s ", size, $1, $2 + $3, $4 }'
     echo "$(du -sk --exclude=grades.db "$results" | cut -f1)" \
         "$(sqlite3 "$results/grades.db" 'SELECT count(*) FROM cases')" \
-        "$(find "$results" -name '*.html' -printf '%s\n' | sort -n | tail -n 1)"
+        "$(largest_page "$results")"
 }
 
 {
@@ -38,3 +42,8 @@ measure() {
     NR == 1 { small = $2 }
     NR == 2 { printf "%.1f times as long for 10 times the students; the target of 4 s is %s, of 200 MB %s, and of 2 MB a page %s\n",
                      $2 / small, verdict($2 < 4), verdict($4 * 1024 <= 200e6), verdict($7 <= 2e6) }'
+
+sqlite3 -bail "$work/3000/grades.db" <"$root/bench/reports-at-worst.sql"
+"$build/cugrade" score --cache "$build/cache" --results "$work/3000" >/dev/null
+largest_page "$work/3000" | awk '{ printf "with findings and failures for everybody, the largest page has %.2f MB; the target of 2 MB is %s\n",
+                                          $1 / 1e6, $1 <= 2e6 ? "met" : "MISSED" }'

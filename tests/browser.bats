@@ -82,8 +82,8 @@ sees() {
 
 @test "lateness, a team, an adjustment and earlier attempts show, and a name turns no text around" {
     sees 10 'points late' 'What cost the most Late work −20.47' 'Attempt 1 counts late 103 of 103 cases passed'
-    sees 12 's0012 · team Sample Owls'
-    sees 14 'From the staff: missed the demo −3.00'
+    sees 12 's0012 · team Sample Owls' "Your team's rank" 'with the highest of its members'
+    sees 14 'The staff have added marks or comments' 'From the staff: missed the demo −3.00'
     sees 21 'Attempt 3 counts 93 of 103 cases passed s0021-sample.tar.gz · 2026-03-01 12:50:00 EST Attempt 2 not graded' \
         'Attempt number 3 of 3 counts, by the rule "last".'
     sees 03 WWWW

@@ -63,7 +63,7 @@ setup() {
     ta scoreboard
     ta export gradescope --insist
     ta export autolab --insist
-    contains "$(report feedback/ann.html)" '1 case crashed'
+    contains "$(report feedback/ann.html)" '1 hidden case crashed'
     contains "$(report feedback/ann.html)" 'Hidden cases: 1 big'
     contains "$(report feedback/ann.html)" '1.500 ms'
     for part in shape detail warning output; do
@@ -201,7 +201,7 @@ setup() {
     printf '%s\n' '[kth/new]' 'type = int' 'n = 8' 'k = 2' >>"$CASES/hidden.ini"
     ta score
     contains "$(report feedback/ann.html)" 'kth 4 of 4 checked cases passed'
-    contains "$(report feedback/ann.html)" '1 case is newer than this result −8.33 points until checked'
+    contains "$(report feedback/ann.html)" '1 hidden case is newer than this result −8.33 points until checked'
 }
 
 @test "only public/ is open to others" {

@@ -70,7 +70,7 @@ s0001|No case that ran failed.|report.pdf 181234 bytes|<b>page.html|cycles|kth b
 s0002|Provisional: it was checked in the emulator|12 cases have not been checked yet.|No ranked case was timed.
 s0004|A regrade waits|If you accept it: +|If you discard it: the total stays
 s0005|Work not done on the GPU in kth|If you dismiss it: +|thrust::sort|a violation withholds it
-s0007|not built|No case could run: src/kernels.cu does not compile|no instance of function|!No case that ran failed
+s0007|not built|No case could run: src/kernels.cu does not compile|no instance of function|!No case that ran failed|!Cases passed
 s0009|missing|Nothing that could be seen.|!Cases passed
 s0010|Late work|If you dismiss it: +|Attempt 1 counts late
 s0011|excused in hospital|Points –
@@ -137,6 +137,7 @@ END
     finds 'NOT built' s0007
     finds finding 's0005 s0008 s0015 s0018 s0019 s0022'
     finds violation 's0005 s0015'
+    finds 11 s0011
     finds 'owls, s0001' 's0001 s0012 s0013'
     finds "$(listed "SELECT pseudonym FROM students WHERE id = 's0020'")" s0020
     same "$(in_page 'search("nobody") + search("")')" '0 found'

@@ -160,9 +160,22 @@ move_results() {
     contains "$(page cases/3.html)" 'not built or rejected (1)'
     contains "$(page cases/3.html)" 'CAT cat cuda error detail of &lt;3&gt; BOB bob timed out detail of &lt;2&gt;'
     lacks "$(page cases/3.html)" ANN
-    contains "$(page cases/4.html)" 'ANN ann 1 1.000 ms 1.020 ms 1.000 ms – BOB bob 2 2.000 ms'
+    contains "$(page cases/4.html)" 'ANN ann 1 1.000 ms 1.020 ms 1.000 ms – 3 BOB bob 2 2.000 ms'
     contains "$(page times.html)" 'BOB bob 2.000 ms rank 2 CAT cat 3500 ms rank 3'
     same "$(raw grid.html | grep -o '<td>[^<]*' | paste -sd '|')" '<td>|<td>W T|<td>  E|<td>------'
+    contains "$(page index.html)" 'p-dan 4 0.00 0.00 0.00 0.00 not built'
+}
+
+@test "the overview has a tag for each severity, and a histogram with round edges" {
+    graded ann 1
+    evidence '' report deduction
+    evidence '' missing_file deduction
+    evidence kth gpu_share review
+    printf '%s\n' '[assignment]' 'title = Quiz' '[problem kth]' 'bonus = 2' '[problem attention]' 'bonus = 4' \
+        >"$CASES/assignment.ini"
+    ta score
+    contains "$(page index.html)" 'review: GPU mostly idle deduction: 2 rules'
+    contains "$(page index.html)" 'its students. 0 10 20 30 40 50 60 70 80 90 1 100 Graded by'
 }
 
 @test "the drift is acceptable until a time that counts has no steady round" {

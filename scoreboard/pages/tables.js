@@ -63,13 +63,14 @@ function sortBy(written, head) {
   sortTable(written);
 }
 
-// An item is known by its heading, its tags, its classes and its data-who and data-find.
+// An item is known by its heading, its tags, the classes that are words, and its data-who and data-find.
 const findable = all("tr[data-who], [data-find], .people tbody tr:has(th)");
 let descriptions;
 
 function describe(item) {
   const parts = [...item.querySelectorAll("th, h3, .tag, .wordy td")].map((part) => part.textContent);
-  const text = [item.dataset.who, item.dataset.find, item.matches("tr") && item.className, ...parts];
+  const states = item.matches("tr") ? [...item.classList].filter((name) => !/\d/.test(name)) : [];
+  const text = [item.dataset.who, item.dataset.find, ...states, ...parts];
   return text.filter(Boolean).join(" ").toLowerCase();
 }
 

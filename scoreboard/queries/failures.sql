@@ -4,7 +4,7 @@
 -- name: failures_cases
 CREATE TEMP TABLE IF NOT EXISTS page_failures (
     number INTEGER PRIMARY KEY, problem TEXT, verdict, is_failure, lost, public_count, hidden_count,
-    example, slots, hidden_names, traits);
+    example, slots, hidden_names, traits, heading);
 CREATE TEMP TABLE IF NOT EXISTS page_passed (problem TEXT PRIMARY KEY, names) WITHOUT ROWID;
 SELECT case_name, hidden, gpu_only, weight, iif(hidden, '', shape) AS shape
 FROM seen_cases ORDER BY slot;
@@ -30,8 +30,11 @@ ORDER BY t.slot;
 
 -- name: failures_add
 INSERT INTO page_failures
-VALUES (NULL, :problem, :verdict, :is_failure, :lost, :public_count, :hidden_count, :example, :slots,
-        :hidden_names, :traits);
+SELECT NULL, :problem, verdict, :is_failure, :lost, :public_count, :hidden_count, :example, :slots,
+       :hidden_names, :traits,
+       printf('%d %s%s', :public_count + :hidden_count, iif(:public_count, '', 'hidden '),
+              iif(:public_count + :hidden_count = 1, one, many))
+FROM verdict_words WHERE verdict = :verdict;
 
 -- name: failures_add_passed
 INSERT OR REPLACE INTO page_passed VALUES (:problem, :names);

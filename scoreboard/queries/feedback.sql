@@ -7,36 +7,41 @@
 SELECT student, student_id, name, team, pseudonym, status, detail, total, rank, excused, provisional,
        provisional_reason, run_id, backend, gpu, seen_class.*,
        (SELECT judged_for FROM runs WHERE id = run_id) AS judged_for,
-       total IS NOT NULL AS has_total, rank IS NOT NULL AS has_rank, late_days > 0 AS is_late,
+       total IS NOT NULL AS has_total, rank IS NOT NULL AS has_rank,
+       late_days > 0 AND NOT EXISTS (SELECT 1 FROM seen_findings WHERE student = :student
+                                     AND rule = 'late' AND ruling = 'dismissed') AS is_late,
        status = 'graded' AS is_graded, status = 'pending' AS is_pending,
        status = 'missing' AS is_missing, status = 'rejected' AS is_rejected,
        status IN ('rejected', 'build_failed') AS is_refused,
-       EXISTS (SELECT 1 FROM seen_attempts WHERE student = :student) AS has_attempts
+       EXISTS (SELECT 1 FROM seen_attempts WHERE student = :student) AS has_attempts,
+       EXISTS (SELECT 1 FROM seen_findings WHERE student = :student AND NOT staff_only) AS has_findings,
+       EXISTS (SELECT 1 FROM seen_results WHERE student = :student AND tells_speed) AS has_times,
+       EXISTS (SELECT 1 FROM seen_explanations WHERE student = :student AND kind = 'mark') AS has_marks
 FROM seen_students, seen_class WHERE student = :student;
 
--- The three largest losses. `place` is the id of the part of the page that explains one.
+-- The three largest losses. `place` is the id of the part of the page that explains one. A
+-- provisional result has lost no bonus yet.
 -- name: feedback_losses
 SELECT * FROM (
-    SELECT lost, 'cases-' || number AS place,
-           printf('%s: %d %s', problem, public_count + hidden_count,
-                  iif(public_count + hidden_count = 1, one, many)) AS words
-    FROM page_failures CROSS JOIN verdict_words USING (verdict)
+    SELECT lost, number, 'cases-' || number AS place, problem || ': ' || heading AS words
+    FROM page_failures
     UNION ALL
-    SELECT max_base + max_bonus, 'findings', problem || ': a violation of the rules withholds its points'
+    SELECT max_base + iif(:provisional, 0, max_bonus), NULL, 'findings',
+           problem || ': a violation of the rules withholds its points'
     FROM seen_problem_results WHERE student = :student AND withheld
     UNION ALL
-    SELECT round(max_bonus - bonus, 2), iif(bonus, 'speed', 'points'),
+    SELECT round(max_bonus - bonus, 2), NULL, iif(:has_times, 'speed', 'points'),
            problem || ': speed bonus not earned'
     FROM seen_problem_results CROSS JOIN seen_explanations USING (student)
     WHERE student = :student AND kind = 'bonus' AND subject = problem AND NOT withheld
       AND NOT :provisional
     UNION ALL
-    SELECT -points, iif(kind = 'mark', 'points', 'findings'),
+    SELECT -points, NULL, iif(kind = 'mark', 'points', 'findings'),
            iif(kind = 'mark', 'From the staff: ' || coalesce(nullif(text, ''), subject),
                coalesce(rule_title, replace(subject, '_', ' ')))
     FROM seen_explanations LEFT JOIN rule_words ON rule = subject
     WHERE student = :student AND points < 0)
-WHERE lost > 0 ORDER BY lost DESC, words LIMIT 3;
+WHERE lost > 0 ORDER BY lost DESC, number NULLS LAST, words LIMIT 3;
 
 -- What to do first, if anything is to be mended: a violation, or else the costliest failure.
 -- name: feedback_first_violation
@@ -44,10 +49,17 @@ SELECT rule FROM seen_findings
 WHERE student = :student AND severity = 'violation' AND ruling <> 'dismissed' AND NOT staff_only
 ORDER BY problem, rule LIMIT 1;
 
+-- Hidden cases are a group of their own where their verdict has several causes among the public
+-- ones. The costliest of those then stands in for them.
 -- name: feedback_first_failure
-SELECT number, f.problem, f.problem || '/' || case_name AS full_name, gpu_only, is_failure, advice
-FROM page_failures f CROSS JOIN verdict_words USING (verdict) LEFT JOIN seen_cases ON slot = example
-WHERE is_failure OR lost > 0 AND verdict = 'needs_gpu' ORDER BY is_failure DESC, lost DESC, number LIMIT 1;
+SELECT f.number, f.problem || '/' || case_name AS full_name, gpu_only, f.is_failure, advice,
+       f.number <> worst.number AS stands_in
+FROM (SELECT number, problem, verdict FROM page_failures
+      WHERE is_failure OR lost > 0 AND verdict = 'needs_gpu'
+      ORDER BY is_failure DESC, lost DESC, number LIMIT 1) worst
+CROSS JOIN page_failures f USING (problem, verdict) CROSS JOIN verdict_words USING (verdict)
+LEFT JOIN seen_cases ON slot = example
+ORDER BY example = 0, lost DESC, f.number LIMIT 1;
 
 -- name: feedback_first_deduction
 SELECT rule FROM seen_findings WHERE student = :student AND points > 0 AND NOT staff_only
@@ -56,9 +68,9 @@ ORDER BY points DESC, rule LIMIT 1;
 -- `at_stake` is what a violation takes.
 -- name: feedback_findings
 SELECT problem, rule, detail, ruling, nullif(reason, detail) AS reason, points AS taken,
-       iif(ruling = 'dismissed', 'plain', severity) AS standing,
-       iif(ruling = 'dismissed', ruling, iif(severity = 'review', 'up for review', severity))
-           AS standing_words,
+       iif(ruling = 'dismissed' OR severity = 'deduction' AND NOT points, 'plain', severity) AS standing,
+       CASE WHEN ruling = 'dismissed' THEN ruling WHEN severity = 'review' THEN 'up for review'
+            WHEN severity = 'deduction' AND NOT points THEN 'note' ELSE severity END AS standing_words,
        ruling = 'dismissed' AS is_dismissed,
        ruling <> 'dismissed' AND severity = 'violation' AS is_violation,
        ruling <> 'dismissed' AND severity = 'review' AS is_review,
@@ -66,9 +78,6 @@ SELECT problem, rule, detail, ruling, nullif(reason, detail) AS reason, points A
         WHERE f.problem IN ('', p.problem)) AS at_stake
 FROM seen_findings f WHERE student = :student AND NOT staff_only
 ORDER BY ruling = 'dismissed', severity <> 'violation', severity, problem, rule;
-
--- name: feedback_any_findings
-SELECT 1 FROM seen_findings WHERE student = :student AND NOT staff_only LIMIT 1;
 
 -- name: feedback_problems
 SELECT problem, withheld, cases_passed, cases_unchecked, names AS passed_names,
@@ -78,10 +87,9 @@ CROSS JOIN page_passed USING (problem)
 WHERE student = :student ORDER BY p.position;
 
 -- name: feedback_failures
-SELECT f.*, public_count + hidden_count AS cases, max(public_count - 1, 0) AS more_count,
+SELECT f.*, max(public_count - 1, 0) AS more_count, public_count = 2 AS is_pair,
        public_count + hidden_count > 1 AS has_others, advice,
-       is_failure OR lost > 0 OR verdict <> 'needs_gpu' AS needs_advice,
-       iif(public_count + hidden_count = 1, one, many) AS words
+       is_failure OR lost > 0 OR verdict <> 'needs_gpu' AS needs_advice
 FROM page_failures f CROSS JOIN verdict_words USING (verdict) WHERE problem = :problem;
 
 -- name: feedback_example
@@ -103,11 +111,6 @@ WHERE slot <> :example AND NOT hidden;
 SELECT case_name, text FROM remarks r CROSS JOIN seen_cases USING (problem, case_name)
 WHERE run_id = :run_id AND r.problem = :problem AND NOT hidden ORDER BY slot;
 
--- One row, or none if the student has no time and no reason for its absence.
--- name: feedback_any_times
-SELECT 1 FROM seen_results
-WHERE student = :student AND (median_ms IS NOT NULL OR unranked <> '') LIMIT 1;
-
 -- name: feedback_time_kinds
 SELECT 1 AS ranked UNION ALL SELECT 0;
 
@@ -118,7 +121,7 @@ SELECT 1 AS ranked UNION ALL SELECT 0;
 SELECT c.problem, c.case_name, c.slot, ranked, measure, r.median_ms * r.scale AS median,
        ranked_ms * r.scale AS ranked_figure, reach_ms * r.scale AS reach, rounds = 0 AS unsteady,
        rank AS case_rank, field, tied, rank - 1 AS faster, rank = 2 AS one_faster, unranked,
-       faster <> rank - 1 AS is_held,
+       faster <> rank - 1 AS is_held, verdict <> 'passed' AS has_failed, most_bonus,
        next_ms * r.scale AS next_figure, full_ms * r.scale AS full_figure,
        next_ms <> coalesce(full_ms, 0) AS has_step, coalesce(next_ms, full_ms) AS has_goal,
        rank AND full_bonus IS NOT 0.0 OR rounded_bonus AS has_bonus, rounded_bonus,
@@ -131,7 +134,7 @@ SELECT c.problem, c.case_name, c.slot, ranked, measure, r.median_ms * r.scale AS
 FROM seen_results r CROSS JOIN seen_cases c USING (slot)
 LEFT JOIN seen_staff_runs s ON s.slot = c.slot AND s.gpu = :gpu
 LEFT JOIN profiles p ON p.run_id = :run_id AND p.problem = c.problem AND p.case_name = c.case_name
-WHERE student = :student AND (r.median_ms IS NOT NULL OR unranked <> '') AND ranked = :ranked + 0
+WHERE student = :student AND tells_speed AND ranked = :ranked + 0
 ORDER BY r.slot;
 
 -- The student's time against the CPU's, which was measured with the staff's run.
@@ -146,7 +149,7 @@ WHERE student = :student AND slot = :slot AND run_id = :staff_run_id AND median_
 -- name: feedback_lines
 SELECT points, points IS NOT NULL AS counts, text,
        CASE kind WHEN 'base' THEN subject || ', cases' WHEN 'bonus' THEN subject || ', speed bonus'
-                 WHEN 'mark' THEN iif(subject IN ('', 'adjustment'), 'From the staff', subject)
+                 WHEN 'mark' THEN iif(subject IN ('', 'adjustment', 'staff'), 'From the staff', subject)
                  ELSE coalesce(rule_title, replace(subject, '_', ' ')) END AS label
 FROM seen_explanations LEFT JOIN rule_words ON rule = subject
 WHERE student = :student AND (kind <> 'note' OR

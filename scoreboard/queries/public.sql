@@ -10,9 +10,10 @@ SELECT count(*) AS entries, max(total) AS best,
        avg(total) FILTER (WHERE place IN ((entries + 1) / 2, entries / 2 + 1)) AS middle
 FROM ranked;
 
+-- After the release, unequal totals may hold one rank. That is no tie.
 -- name: public_standings
 SELECT pseudonym, rank, total, provisional,
-       rank IN (SELECT rank FROM ranked_entrants GROUP BY rank HAVING count(*) > 1) AS tied,
+       (rank, total) IN (SELECT rank, total FROM ranked_entrants GROUP BY 1, 2 HAVING count(*) > 1) AS tied,
        CAST(min(100, 100 * total / (full_base + full_bonus)) AS INTEGER) AS width
 FROM ranked_entrants, seen_class ORDER BY rank, total DESC, pseudonym;
 

@@ -23,10 +23,11 @@ SAVEPOINT snapshot;
 
 CREATE TEMP TABLE seen_cases (
     slot INTEGER PRIMARY KEY, problem TEXT, case_name TEXT, hidden, timed, ranked, shape,
-    max_points, weight, gpu_only, UNIQUE (problem, case_name));
+    max_points, most_bonus, weight, gpu_only, UNIQUE (problem, case_name));
 INSERT INTO seen_cases
 SELECT row_number() OVER (ORDER BY p.position, c.position), c.problem, c.name, hidden, timed,
-       ranked, shape, p.points * weight / sum(weight) OVER (PARTITION BY c.problem), weight, gpu_only
+       ranked, shape, p.points * weight / sum(weight) OVER (PARTITION BY c.problem),
+       p.bonus * weight * ranked / sum(weight * ranked) OVER (PARTITION BY c.problem), weight, gpu_only
 FROM case_versions c JOIN problems p ON p.name = c.problem
 WHERE cases_version = (SELECT value FROM settings WHERE key = 'cases_version');
 
@@ -61,11 +62,12 @@ SELECT student, problem, passed, failed, unchecked, r.base, r.bonus, p.points, p
 FROM seen_students CROSS JOIN score_problems r USING (student_id)
 CROSS JOIN problems p ON p.name = problem;
 
--- `scale` turns milliseconds into the case's own figure: cycles if it has a measure.
+-- `scale` turns milliseconds into the case's own figure: cycles if it has a measure. A result
+-- `tells_speed` if it has a time or a reason for having none, or is a ranked case that a GPU saw fail.
 CREATE TEMP TABLE seen_results (
     student INTEGER, slot INTEGER, verdict, points, bonus, median_ms, low_ms, high_ms, rank, field,
     unranked, measure, cycles, kernel_ms, scale, rounds, ranked_ms, reach_ms, faster, tied, next_ms, full_ms,
-    full_bonus, rounded_bonus, PRIMARY KEY (student, slot)) WITHOUT ROWID;
+    full_bonus, rounded_bonus, tells_speed, PRIMARY KEY (student, slot)) WITHOUT ROWID;
 
 -- Every verdict but a pass without a warning: few, among a class's hundreds of thousands. A case
 -- that is newer than the run is not_run.
@@ -123,7 +125,9 @@ SELECT count(*) FROM seen_students;
 INSERT INTO seen_results
 SELECT s.student, c.slot, r.verdict, r.points, r.bonus, r.median_ms, r.low_ms, r.high_ms, r.rank,
        r.field, r.unranked, r.measure, r.cycles, r.kernel_ms, coalesce(r.cycles / r.median_ms, 1),
-       r.rounds, ranked_ms, reach_ms, faster, tied, next_ms, full_ms, full_bonus, rounded_bonus
+       r.rounds, ranked_ms, reach_ms, faster, tied, next_ms, full_ms, full_bonus, rounded_bonus,
+       r.median_ms IS NOT NULL OR r.unranked <> ''
+           OR c.ranked AND s.backend = 'gpu' AND r.verdict NOT IN ('passed', 'needs_gpu')
 FROM seen_students s CROSS JOIN seen_cases c
 CROSS JOIN case_results r USING (student_id, problem, case_name)
 LEFT JOIN case_ranks USING (student_id, problem, case_name)

@@ -12,6 +12,8 @@ DROP TABLE IF EXISTS temp.staff_mates;
 DROP TABLE IF EXISTS temp.staff_pairs;
 DROP TABLE IF EXISTS temp.staff_unsteady;
 DROP TABLE IF EXISTS temp.staff_warnings;
+DROP TABLE IF EXISTS temp.staff_scale;
+DROP TABLE IF EXISTS temp.staff_bins;
 
 -- For the commands to paste. Results that were migrated and not yet scored have none stored.
 CREATE TEMP TABLE staff_paths AS
@@ -81,6 +83,21 @@ INSERT INTO staff_unsteady
 SELECT student FROM seen_students WHERE run_id IN (SELECT run_id FROM timings WHERE rounds = 0);
 
 CREATE TEMP TABLE staff_warnings AS SELECT detail FROM class_notes WHERE kind = 'warning';
+
+-- The histogram has at most 15 bars of a round width up to full marks. The last also takes whatever
+-- lies beyond.
+CREATE TEMP TABLE staff_scale AS
+WITH marks (most) AS (SELECT max(1, full_base + full_bonus) FROM seen_class),
+factors (factor) AS (VALUES (1), (2), (5), (10))
+SELECT min(width) AS width, CAST(ceil(most / width - 1e-9) AS INTEGER) AS bins
+FROM (SELECT most, factor * pow(10, floor(log10(most / 15.0))) AS width FROM marks, factors)
+WHERE 15 * width >= most;
+
+CREATE TEMP TABLE staff_bins AS
+WITH RECURSIVE counted (bin) AS (
+    SELECT 1 UNION ALL SELECT bin + 1 FROM counted, staff_scale WHERE bin < bins)
+SELECT bin, (bin - 1) * width AS start, iif(bin < bins, bin * width, NULL) AS stop
+FROM counted, staff_scale;
 
 -- A change here rewrites every page.
 -- name: staff_facts_of_class

@@ -59,7 +59,7 @@ FROM staff_troubles t CROSS JOIN staff_entrants USING (student)
 WHERE slot = :slot ORDER BY comes_last, verdict, t.student;
 
 -- name: staff_case_times
-SELECT student_id, name, team, rank, measure, rounds = 0 AS unsteady, kernel_ms,
+SELECT student_id, name, team, rank, measure, rounds, rounds = 0 AS unsteady, kernel_ms,
        ranked_ms * scale AS deciding, coalesce(cycles, median_ms) AS figure,
        reach_ms * scale AS high
 FROM staff_entrants e CROSS JOIN seen_results r ON r.student = e.student AND r.slot = :slot

@@ -46,9 +46,11 @@ WHERE student = :student AND action = 'withdraw' AND is_counting;
 SELECT * FROM staff_previews WHERE student = :student AND action = 'missing';
 
 -- name: staff_lines
-SELECT iif(kind IN ('base', 'bonus'), subject || ' ' || kind, replace(subject, '_', ' ')) AS heading,
+SELECT iif(kind IN ('base', 'bonus'), subject || ' ' || kind,
+           coalesce(rule_title, replace(subject, '_', ' '))) AS heading,
        points, points IS NOT NULL AS counts, text
-FROM seen_explanations WHERE student = :student ORDER BY position;
+FROM seen_explanations LEFT JOIN rule_words ON rule = subject AND kind <> 'mark'
+WHERE student = :student ORDER BY position;
 
 -- name: staff_student_times
 SELECT r.slot, problem, case_name, measure, rank AS case_rank, field, unranked,

@@ -45,8 +45,7 @@ SELECT detail FROM staff_warnings ORDER BY detail;
 SELECT n.*, student_id FROM seen_notes n LEFT JOIN seen_students ON student_id = subject
 ORDER BY kind, subject, n.detail;
 
--- `bin` is the student's bar of the histogram: twelve up to full marks, and the last also takes
--- whatever lies beyond.
+-- `bin` is the student's bar of the histogram.
 -- name: staff_students
 SELECT student, student_id, name, team, pseudonym, status, provisional, rank, total, excused, unknown,
        outdated, late_days, iif(run_id, bonus, NULL) AS bonus, nullif(-deductions, 0) AS adjusted,
@@ -54,26 +53,20 @@ SELECT student, student_id, name, team, pseudonym, status, provisional, rank, to
        replace(status, 'build_failed', 'not built') AS status_words,
        (SELECT group_concat(severity || ' ' || rule, ' ') FROM seen_findings
         WHERE student = s.student AND ruling <> 'dismissed' AND rule <> 'late') AS findings,
-       iif(rank, 1 + max(0, min(11, CAST(12 * total / (full_base + full_bonus) + 1e-9 AS INTEGER))), 0)
-           AS bin
-FROM seen_students s, seen_class ORDER BY rank IS NULL, rank, student;
+       iif(rank, min(bins, 1 + CAST(total / width + 1e-9 AS INTEGER)), 0) AS bin
+FROM seen_students s, staff_scale ORDER BY rank IS NULL, rank, student;
 
 -- name: staff_histogram
-WITH RECURSIVE bins (bin) AS (SELECT 1 UNION ALL SELECT bin + 1 FROM bins WHERE bin < 12),
-counts AS (
-    SELECT 1 + max(0, min(11, CAST(12 * total / (full_base + full_bonus) + 1e-9 AS INTEGER))) AS bin,
-           count(*) AS students
-    FROM seen_students, seen_class WHERE rank IS NOT NULL GROUP BY bin)
-SELECT bin, round((bin - 1) * (full_base + full_bonus) / 12, 1) AS start,
-       iif(bin < 12, round(bin * (full_base + full_bonus) / 12, 1), NULL) AS stop,
-       coalesce(students, 0) AS students, bin % 3 = 1 AS is_marked,
+WITH counts AS (
+    SELECT min(bins, 1 + CAST(total / width + 1e-9 AS INTEGER)) AS bin, count(*) AS students
+    FROM seen_students, staff_scale WHERE rank IS NOT NULL GROUP BY bin)
+SELECT bin, start, stop, coalesce(students, 0) AS students, bin % 2 AS is_marked,
        coalesce(round(85.0 * students / max(students) OVER (), 1), 0) AS height
-FROM bins JOIN seen_class LEFT JOIN counts USING (bin) ORDER BY bin;
+FROM staff_bins LEFT JOIN counts USING (bin) ORDER BY bin;
 
 -- What a link to #only-NAME leaves of the table of students: the rows of those classes.
 -- name: staff_groups
-WITH RECURSIVE bins (bin) AS (SELECT 1 UNION ALL SELECT bin + 1 FROM bins WHERE bin < 12),
-groups (name, words) AS (
+WITH groups (name, words) AS (
     VALUES ('graded', 'those who are graded'), ('missing', 'those who handed in nothing'),
            ('unbuilt', 'those whose work did not build or was rejected'),
            ('pending', 'those whose work is pending'), ('late', 'those who were late'),
@@ -83,9 +76,8 @@ groups (name, words) AS (
            ('unknown', 'those who are not on the roster'),
            ('outdated', 'those who were judged on older cases')
     UNION ALL
-    SELECT 'b' || bin, printf('totals from %g', round((bin - 1) * (full_base + full_bonus) / 12, 1))
-           || iif(bin < 12, printf(' to under %g', round(bin * (full_base + full_bonus) / 12, 1)), ' up')
-    FROM bins, seen_class)
+    SELECT 'b' || bin, printf('totals from %g', start) || iif(stop, printf(' to under %g', stop), ' up')
+    FROM staff_bins)
 SELECT *, iif(name = 'unbuilt', '.build_failed,.rejected', '.' || name) AS classes FROM groups;
 
 -- name: staff_problem_points
@@ -93,11 +85,13 @@ SELECT r.base AS earned, r.cases_failed AS failed, r.withheld FROM seen_problems
 LEFT JOIN seen_problem_results r ON r.student = :student AND r.problem = p.problem
 ORDER BY p.position;
 
--- Lateness has a tag of its own.
+-- A tag for each severity, so that a row stays short. Lateness has a tag of its own.
 -- name: staff_finding_tags
-SELECT DISTINCT coalesce(rule_title, replace(rule, '_', ' ')) AS rule_title, severity
+SELECT severity, iif(count(DISTINCT rule) > 1, count(DISTINCT rule) || ' rules',
+                     coalesce(rule_title, replace(rule, '_', ' '))) AS rule_title
 FROM seen_findings LEFT JOIN rule_words USING (rule)
-WHERE student = :student AND ruling <> 'dismissed' AND rule <> 'late' ORDER BY severity DESC, 1;
+WHERE student = :student AND ruling <> 'dismissed' AND rule <> 'late'
+GROUP BY severity ORDER BY severity DESC;
 
 -- A finding that a team's members share is listed once, under the first of them. The rest of a long
 -- list is reached through the rules' pages.
@@ -112,7 +106,7 @@ GROUP BY f.entrant, problem, rule ORDER BY severity DESC, student, problem, rule
 SELECT DISTINCT rule AS key FROM seen_findings ORDER BY rule;
 
 -- name: staff_rules
-SELECT rule, count(*) AS students,
+SELECT rule, count(DISTINCT student) AS students,
        count(*) FILTER (WHERE (student, problem, rule) IN staff_open_findings) AS open_count,
        count(*) FILTER (WHERE ruling = 'confirmed') AS confirmed,
        count(*) FILTER (WHERE ruling = 'dismissed') AS dismissed
