@@ -8,12 +8,24 @@
 #include "scoreboard/sendmail.h"
 
 /* Why a student whose grade is ready gets no message. From LACK_DOUBT on they may need one. */
-enum lack { LACK_SENT, LACK_CHANGED, LACK_DOUBT, LACK_ADDRESS, LACK_SHARED, LACK_REFUSED, LACKS };
+enum lack {
+    LACK_SENT,
+    LACK_CHANGED,
+    LACK_DOUBT,
+    LACK_MOVED,
+    LACK_UNLISTED,
+    LACK_ADDRESS,
+    LACK_SHARED,
+    LACK_REFUSED,
+    LACKS
+};
 
 static const char *const HEADINGS[LACKS] = {
     [LACK_SENT] = "Mailed already",
     [LACK_CHANGED] = "Mailed already, but the grade has changed since; --changed mails them again",
     [LACK_DOUBT] = "NOT MAILED, since a message that was cut off may have gone; see --again",
+    [LACK_MOVED] = "Mailed at another address than the roster now has; --changed mails them again",
+    [LACK_UNLISTED] = "NOT MAILED, not being on the roster",
     [LACK_ADDRESS] = "NOT MAILED, having no usable address; load a roster with a column `email`",
     [LACK_SHARED] = "NOT MAILED, having the same address as a classmate",
     [LACK_REFUSED] = "NOT MAILED, being refused by sendmail; run this again to retry",
@@ -36,7 +48,7 @@ struct letter {
     struct mailbox to;
     double total;
     bool provisional;
-    int64_t last_mail;
+    int64_t newest_mail; /* in the whole record, when it was read */
     struct buffer message;
 };
 
@@ -72,16 +84,20 @@ static void read_addresses(struct store *store)
 /* LACKS if they are to get one. */
 static enum lack lack_of(const struct mailing *mailing, struct query *student)
 {
+    if (query_int(student, "unknown"))
+        return LACK_UNLISTED;
     if (query_is_null(student, "address"))
         return LACK_ADDRESS;
     if (query_int(student, "is_shared"))
         return LACK_SHARED;
-    bool has_changed = query_int(student, "has_changed");
-    if (!query_int(student, "last_mail") || mailing->again || (mailing->changed && has_changed))
+    bool has_changed = query_int(student, "has_changed"),
+         has_moved = query_int(student, "has_moved");
+    if (query_is_null(student, "state") || mailing->again ||
+        (mailing->changed && (has_changed || has_moved)))
         return LACKS;
     if (text_equal(query_text(student, "state"), "sending"))
         return LACK_DOUBT;
-    return has_changed ? LACK_CHANGED : LACK_SENT;
+    return has_moved ? LACK_MOVED : has_changed ? LACK_CHANGED : LACK_SENT;
 }
 
 static void compose(struct mail_run *run, struct query *student, struct letter *letter)
@@ -91,7 +107,7 @@ static void compose(struct mail_run *run, struct query *student, struct letter *
         .to = {xstrdup(query_text(student, "name")), xstrdup(query_text(student, "address"))},
         .total = query_real(student, "points"),
         .provisional = query_int(student, "provisional"),
-        .last_mail = query_int(student, "last_mail"),
+        .newest_mail = query_int(student, "newest_mail"),
     };
     const char *title = query_text(student, "title"), *note = run->mailing->note;
     SCOPED_FREE char *subject =
@@ -141,7 +157,7 @@ static int send_letter(struct mail_run *run, const struct letter *letter, struct
         store_exec(store, "mail_claim", BIND("student_id", letter->student_id),
                    BIND("address", letter->to.address), BIND("total", letter->total),
                    BIND("provisional", letter->provisional), BIND("sent_by", run->mailing->sent_by),
-                   BIND("last_mail", letter->last_mail));
+                   BIND("newest_mail", letter->newest_mail));
     if (store_commit(store, err))
         return -1;
     if (!id) {

@@ -14,8 +14,8 @@ struct mailing {
     const struct list *only; /* ids; empty for everybody */
     bool send;               /* otherwise the messages go to RESULTS/exports/mail/ */
     bool insist;             /* provisional grades go too */
-    bool changed;            /* so does a second message, where the total has changed */
-    bool again;              /* or in any case */
+    bool changed; /* so does a second message, where the total or the address has changed */
+    bool again;   /* or in any case */
 };
 
 /* Tells the TA on stderr who is left out. Returns 1 if some still lack their message, else 0. */

@@ -225,18 +225,35 @@ header() {
          UPDATE roster_rows SET student_id = '0042', login = 'ann', email = 'ANN@example.org' WHERE student_id = 'ann'"
     ta score
     gives 'SELECT student_id FROM grades ORDER BY 1' 0042 bob
-    send
+    run -1 send
+    contains "$output" $'roster now has; --changed mails them again (1):\n  bob'
     mailed ann bob ann bob
+    send --changed
+    mailed ann bob ann bob robert
+}
+
+@test "a message that went to a classmate's address counts as neither one's" {
+    mail_class ann bob
+    ask "UPDATE roster_rows SET email = iif(student_id = 'ann', 'bob@example.org', '')"
+    run -1 send
+    ask "UPDATE roster_rows SET email = student_id || '@example.org'"
+    run -1 send
+    contains "$output" $'again (1):\n  ann'
+    send --changed
+    gives 'SELECT student_id, address FROM mails ORDER BY id' \
+        'ann|bob@example.org' 'bob|bob@example.org' 'ann|ann@example.org'
 }
 
 @test "mail holds back grades that are not final, and addresses that are absent, odd or shared" {
     gpu='' graded prov 1
     hand_in pend
-    mail_class ann none flag pipe two twin1 twin2
+    mail_class ann none flag pipe two twin1 twin2 gone
     ask "UPDATE roster_rows SET email = CASE student_id WHEN 'none' THEN '' WHEN 'flag' THEN '-X@example.org'
              WHEN 'pipe' THEN '|cat@example.org' WHEN 'two' THEN 'a@example.org, b@example.org'
-             WHEN 'twin1' THEN 'TWIN2@example.org' WHEN 'ann' THEN 'Ann <ann@example.org>' ELSE email END"
+             WHEN 'twin1' THEN 'TWIN2@example.org' WHEN 'ann' THEN 'Ann <ann@example.org>' ELSE email END;
+         UPDATE students SET on_roster = 0 WHERE id = 'gone'"
     run -1 send
+    contains "$output" $'not being on the roster (1):\n  gone'
     [[ $output == *provisional*prov*pending*pend*'no usable address'*'flag none pipe two'*classmate*'twin1 twin2'* ]]
     mailed ann
     run -1 send --insist
