@@ -76,6 +76,8 @@ pair_page() {
         wrote "s$((++count))" "${files[@]}"
     done
     ((count > 30))
+    wrote ann "$ROOT/tests/fixtures/textbook/a.cu"
+    wrote bob "$ROOT/tests/fixtures/textbook/b.cu"
     scored
     contains "$(cat "$RESULTS/staff/pairs/index.html")" 'No two sources are alike'
 }

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "similarity/padding.h"
 #include "similarity/similarity.h"
 
 enum { MOST_STARTER_FILE_BYTES = 1 << 20 };
@@ -151,6 +152,8 @@ static void read_works(struct comparison *comparison)
             const char *text = query_text(file, "content");
             code_add_file(code, query_text(file, "path"), text, query_bytes(file, "content"));
         }
+        if (!origin.is_allowed)
+            padding_drop(code);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "similarity/lexer.h"
 
 /* Signs are their own ASCII codes. */
-enum { NUMBER = 128, STRING, FIRST_KEPT };
+enum { NUMBER = 128, STRING, ROUTINE, FIRST_KEPT };
 enum { HEAD_COUNT = 4 };
 
 /* Words that cannot be renamed. The first HEAD_COUNT start a head. */
@@ -22,10 +22,41 @@ static const char *const DROPPED[] = {
     "class", "__restrict__", "__forceinline__", "std",    "else",     "do",
 };
 
+/* Every CUDA program allocates, copies, waits, frees and prints, and in much the same words. */
+static const char *const ROUTINES[] = {
+    "cudaMalloc",
+    "cudaMallocAsync",
+    "cudaMallocHost",
+    "cudaMallocManaged",
+    "cudaMemcpy",
+    "cudaMemcpyAsync",
+    "cudaMemset",
+    "cudaMemsetAsync",
+    "cudaFree",
+    "cudaFreeAsync",
+    "cudaFreeHost",
+    "cudaDeviceSynchronize",
+    "cudaStreamSynchronize",
+    "cudaGetLastError",
+    "cudaPeekAtLastError",
+    "printf",
+    "fprintf",
+    "cout",
+    "cerr",
+    "assert",
+};
+
+/* These are names like any other, since an alias can stand for them, but never a variable's. */
+static const char *const BUILT_IN[CODE_FIRST_OWN_NAME - CODE_FIRST_NAME] = {
+    "void",   "bool",   "char",    "short",    "int",      "long",    "unsigned", "float",
+    "double", "size_t", "uint8_t", "uint32_t", "uint64_t", "int64_t", "true",     "false",
+};
+
 struct reader {
     struct code *code;
-    bool is_open; /* the last statement takes further tokens */
-    int depth;    /* of its round brackets */
+    bool is_open;    /* the last statement takes further tokens */
+    bool is_routine; /* it has one of ROUTINES */
+    int depth;       /* of its round brackets */
     enum { IN_CODE, IN_DEFINE, IN_OTHER_DIRECTIVE } place;
 };
 
@@ -55,8 +86,30 @@ static uint16_t value_of(const struct lexeme *token)
         return FIRST_KEPT + kept;
     if (find_word(token, DROPPED, COUNT(DROPPED)) >= 0)
         return 0;
+    if (find_word(token, ROUTINES, COUNT(ROUTINES)) >= 0)
+        return ROUTINE;
+    int built_in = find_word(token, BUILT_IN, COUNT(BUILT_IN));
+    if (built_in >= 0)
+        return CODE_FIRST_NAME + built_in;
     uint64_t hash = fingerprint_bytes(FINGERPRINT_START, token->start, token->length);
-    return CODE_FIRST_NAME + hash % (UINT16_MAX + 1 - CODE_FIRST_NAME);
+    return CODE_FIRST_OWN_NAME + hash % (UINT16_MAX + 1 - CODE_FIRST_OWN_NAME);
+}
+
+bool code_is_head(const struct code *code, const struct statement *statement)
+{
+    uint16_t first = code->tokens[statement->start];
+    return first >= FIRST_KEPT && first < FIRST_KEPT + HEAD_COUNT;
+}
+
+bool code_is_keyword(uint16_t token)
+{
+    return token >= FIRST_KEPT && token < CODE_FIRST_NAME;
+}
+
+static void drop_if_routine(struct reader *reader)
+{
+    reader->code->count -= reader->is_routine;
+    reader->is_routine = false;
 }
 
 static void add_token(struct reader *reader, uint16_t value, const struct lexeme *token)
@@ -65,6 +118,7 @@ static void add_token(struct reader *reader, uint16_t value, const struct lexeme
     if (!reader->is_open) {
         if (value == ';')
             return;
+        drop_if_routine(reader);
         *ARRAY_ADD(code->statements, code->count) = (struct statement){
             .start = code->token_count, .file = code->paths.count - 1, .line = token->line};
         reader->depth = 0;
@@ -74,9 +128,9 @@ static void add_token(struct reader *reader, uint16_t value, const struct lexeme
     statement->length++;
     statement->last_line = token->last_line;
     reader->depth += (value == '(') - (value == ')');
-    uint16_t first = code->tokens[statement->start];
-    bool is_head = first >= FIRST_KEPT && first < FIRST_KEPT + HEAD_COUNT;
-    reader->is_open = reader->depth > 0 || !(value == ';' || (value == ')' && is_head));
+    reader->is_routine |= value == ROUTINE;
+    reader->is_open =
+        reader->depth > 0 || !(value == ';' || (value == ')' && code_is_head(code, statement)));
 }
 
 static void take(struct reader *reader, const struct lexeme *token)
@@ -105,6 +159,7 @@ void code_add_file(struct code *code, const char *path, const char *text, size_t
     struct source_lexer lexer = {.at = text, .end = text + length};
     for (struct lexeme token; source_lexer_next(&lexer, &token);)
         take(&reader, &token);
+    drop_if_routine(&reader);
 }
 
 void code_free(struct code *code)

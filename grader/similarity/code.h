@@ -1,6 +1,6 @@
 /* A solution as a list of statements, less all that is easily changed: comments, layout, braces,
  * qualifiers, the values of numbers and strings, and every directive but #define. The head of an
- * `if` or a loop is a statement of its own. */
+ * `if` or a loop is a statement of its own. Routine calls, such as of cudaMemcpy, are left out. */
 #ifndef CUGRADE_SIMILARITY_CODE_H
 #define CUGRADE_SIMILARITY_CODE_H
 
@@ -8,8 +8,9 @@
 
 #include "base/list.h"
 
-/* A token from here on is the hash of a name. Those below stand for themselves. */
-enum { CODE_FIRST_NAME = 256 };
+/* Tokens below the first name stand for themselves. Then come the names that are built in, such as
+ * `int`, and then the hashes of all others. */
+enum { CODE_FIRST_NAME = 256, CODE_FIRST_OWN_NAME = CODE_FIRST_NAME + 16 };
 
 struct statement {
     uint32_t start, length; /* in the tokens */
@@ -22,7 +23,7 @@ struct code {
     struct list paths;
     struct statement *statements;
     size_t count;
-    uint16_t *tokens;
+    uint16_t *tokens; /* also of the statements that were left out */
     size_t token_count;
 };
 
@@ -31,5 +32,10 @@ bool code_is_source(const char *path);
 
 void code_add_file(struct code *code, const char *path, const char *text, size_t length);
 void code_free(struct code *code);
+
+bool code_is_head(const struct code *code, const struct statement *statement);
+
+/* Such as `return` or `threadIdx`. */
+bool code_is_keyword(uint16_t token);
 
 #endif

@@ -38,13 +38,20 @@ static bool goes_on(const struct marker *marker, size_t next)
            statements[next].file == statements[marker->last].file;
 }
 
+/* Whether no statement lies between the two, not even one that was left out. */
+static bool follows(const struct statement *first, const struct statement *second)
+{
+    return first->start + first->length == second->start;
+}
+
 static void mark(struct arena *arena, struct marker *marker, int passage, size_t next)
 {
     struct pair_side *side = marker->side;
     const struct statement *statement = &marker->code->statements[next];
     struct matched_lines *lines = side->count ? &side->lines[side->count - 1] : NULL;
     if (!lines || lines->passage != passage ||
-        (next != marker->last + 1 && statement->line > lines->last)) {
+        (!follows(&marker->code->statements[marker->last], statement) &&
+         statement->line > lines->last)) {
         lines = ARENA_ADD(arena, side->lines, side->count);
         *lines = (struct matched_lines){passage, marker->code->paths.items[statement->file],
                                         .first = statement->line};

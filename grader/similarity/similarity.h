@@ -2,6 +2,7 @@
  * docs/copies.md gives the rules.
  *
  *     lexer.h, code.h   from text to statements
+ *     padding.h         less those that do nothing
  *     phrases.h         their fingerprints
  *     corpus.h          which statements are a work's own, and how many of them another has
  *     passages.h        where those lie */

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "kit/random.h"
+#include "similarity/padding.h"
 #include "similarity/similarity.h"
 
 #define SCOPED_CODE SCOPED(code_free)
@@ -23,8 +24,11 @@ static void assert_same_code(const char *one, const char *other, size_t statemen
     SCOPED_CODE struct code a = code_of(one), b = code_of(other);
     assert_int_equal(a.count, statements);
     assert_int_equal(b.count, statements);
-    assert_int_equal(a.token_count, b.token_count);
-    assert_memory_equal(a.tokens, b.tokens, a.token_count * sizeof *a.tokens);
+    for (size_t i = 0; i < statements; i++) {
+        assert_int_equal(a.statements[i].length, b.statements[i].length);
+        assert_memory_equal(a.tokens + a.statements[i].start, b.tokens + b.statements[i].start,
+                            a.statements[i].length * sizeof *a.tokens);
+    }
 }
 
 static void braces_qualifiers_and_values_make_no_difference(void **state)
@@ -55,6 +59,39 @@ static void only_a_define_is_kept_of_the_directives(void **state)
     assert_same_code("#define N (a + 1)\nb;",
                      "\xEF\xBB\xBF#include <x>\r\n#error don't\r\n # define N \\\r\n (a + 2)\r\nb;",
                      2);
+}
+
+static void routine_calls_are_left_out(void **state)
+{
+    (void)state;
+    assert_same_code("a; b;", "CHECK(cudaMalloc(&p, n)); a; std::cout << a; b; cudaFree(p);", 2);
+}
+
+static size_t count_kept(const char *text)
+{
+    SCOPED_CODE struct code code = code_of(text);
+    padding_drop(&code);
+    return code.count;
+}
+
+static void what_nothing_reads_is_padding(void **state)
+{
+    (void)state;
+    assert_int_equal(count_kept(""), 0);
+    assert_int_equal(count_kept("if (0) { int u = n; u++; (void)u; }"), 0);
+    assert_int_equal(count_kept("int u = 1; int v = u; if (v > 3) v = 0;"), 0);
+    assert_int_equal(count_kept("float u[4]; for (int i = 0; i < 4; i++) u[i] = 0;"), 0);
+}
+
+static void what_reaches_a_result_is_no_padding(void **state)
+{
+    (void)state;
+    assert_int_equal(count_kept("int u = 1; u++; return u;"), 3);
+    assert_int_equal(count_kept("void f(int *out) { int u = 1; out[0] = u; }"), 3);
+    assert_int_equal(count_kept("float *row = out + 1; int u = 1; row[0] = u;"), 3);
+    assert_int_equal(count_kept("auto row = out + 1; int u = 1; row[0] = u;"), 3);
+    assert_int_equal(count_kept("int u = 1; if (u < n) break; __syncthreads();"), 4);
+    assert_int_equal(count_kept("int u = 1; kernel<<<u, 1>>>();"), 2);
 }
 
 static void a_statement_knows_its_lines(void **state)
@@ -93,6 +130,9 @@ int main(void)
         cmocka_unit_test(comments_and_strings_hold_no_code),
         cmocka_unit_test(any_kind_of_line_end_ends_a_comment),
         cmocka_unit_test(only_a_define_is_kept_of_the_directives),
+        cmocka_unit_test(routine_calls_are_left_out),
+        cmocka_unit_test(what_nothing_reads_is_padding),
+        cmocka_unit_test(what_reaches_a_result_is_no_padding),
         cmocka_unit_test(a_statement_knows_its_lines),
         cmocka_unit_test(any_bytes_are_read_and_match_themselves),
     };
