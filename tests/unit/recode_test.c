@@ -43,6 +43,7 @@ static void only_bytes_that_the_compiler_could_misread_raise_a_doubt(void **stat
         {"a.cu", "f(R\"(\n// " ZHONG "\n)\");\n", "", NULL, key},
         {"a.cu", "// " GONG "\nf();\n", "Big5", "// 功\nf();\n", NULL},
         {"a.cu", "f(\"" ZHONG "\\n\");\n", "GB18030", "f(\"中\\n\");\n", NULL},
+        {"a.cu", "f(\"\xE9\");\n", "Windows-1252", "f(\"é\");\n", NULL},
         {"a.cu", "// " GONG "\nf();\n", "Windows-1252", "// ¥\\\nf();\n", "nor Windows-1252"},
         {"a.cu", "f(\"\xE9\");\n", "GB18030", NULL, "nor GB18030"},
         {"a.cu", "// " ZHONG "\n", "UTF-16", NULL, NULL},
