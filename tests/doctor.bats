@@ -43,10 +43,10 @@ load stand-ins
     contains "$output" "ok      sandbox"
 }
 
-@test "a host compiler that nvcc refuses is quoted" {
+@test "a host compiler that nvcc refuses is quoted, even under a parent that ignores SIGCHLD" {
     fake nvcc "case \$1 in --*) exec '$(command -v nvcc)' \"\$@\" ;; esac
                echo 'unsupported GNU version'; exit 1"
-    run cugrade doctor
+    run env --ignore-signal=CHLD "$BUILD/cugrade" doctor --cache "$BUILD/cache"
     same "$status" 1
     contains "$output" "BROKEN  host compiler"
     contains "$output" "unsupported GNU version"

@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 
 #include "cli/cli.h"
@@ -6,5 +7,7 @@ int main(int argc, char **argv)
 {
     /* Progress must reach a log or a pipe as it happens. */
     setvbuf(stdout, NULL, _IOLBF, 0);
+    /* If our parent ignores it, so do we, and every child would seem to have succeeded. */
+    signal(SIGCHLD, SIG_DFL);
     return cli_main(argc, argv);
 }
