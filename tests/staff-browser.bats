@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The staff's pages and the term's in Chromium, over file://, with somebody in every state.
+# shellcheck disable=SC2016 # the dollar signs are JavaScript's
 
 load helpers
 load chromium
@@ -190,6 +191,7 @@ END
     arrive '*/cases/*'
     contains "$(in_page 'words("h1, #times")')" 'attention/timed-decode Student'
     contains "$(in_page 'words("#times tbody tr:first-child")')" cycles
+    contains "$(in_page 'words(".figures")')" 'Worth 0.61 points + 3.33 bonus'
     follow '#times a' 'Student 5' '*/students/s0005.html'
 
     in_page 'shown(".tools input")[1].focus()'
@@ -224,7 +226,6 @@ END
     in_page '$(".sheet").scrollIntoView(), $(".sheet").focus()'
     press ArrowRight
     await_text '$(".sheet").scrollLeft > 0' true
-    # shellcheck disable=SC2016 # it is JavaScript
     same "$(in_page '(() => {
         $(".sheet").scrollTo(200, 100);
         const { left, top } = $(".sheet").getBoundingClientRect();

@@ -32,7 +32,7 @@ SELECT * FROM staff_pairs WHERE student = :student AND :rule IN ('similar', 'ide
 ORDER BY share DESC, page LIMIT 10;
 
 -- name: staff_rulings
-SELECT *, action = 'confirm' AS confirms FROM staff_previews
+SELECT * FROM staff_previews
 WHERE student = :student AND problem = :problem AND rule = :rule ORDER BY action;
 
 -- name: staff_proposal
