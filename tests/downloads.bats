@@ -72,6 +72,26 @@ as_windows() {
     attempts 16337001=1 16337003=1 16337009=1
     take_in drop
     attempts 16337001=1 16337003=1 16337009=1
+
+    start_over
+    put dated/{2026-03-01/16337001-Ann.cu,01-Monday/1633700{2-Bo,3-Cy}.cu}
+    take_in dated --roster roster.csv
+    attempts 16337001=1 16337002=1 16337003=1
+}
+
+@test "a group's name may end in a number at Canvas, and stand for the user at Blackboard" {
+    canvas_roster
+    put drop/team_2_3003_901_kernels.cu
+    take_in drop
+    take_in drop --roster roster.csv
+    gives "SELECT student_id, file_name FROM attempts" '16337001|kernels.cu'
+
+    start_over
+    printf '%s\n' id,name,team '1,Ann,Red Team' '2,Bo,Red Team' 3,Cy, >roster.csv
+    put 'blackboard/HW_3_Red Team_attempt_2026-03-01-23-58-10_kernels.cu'
+    take_in blackboard --roster roster.csv
+    attempts 1=1 2=1
+    held
 }
 
 @test "an upload that was stored under another reading of its name is not doubled" {
@@ -175,6 +195,21 @@ as_windows() {
     take_in drop
     ta move 3004 --to 16337002 --reason 'the same student'
     totals 1003=105 16337002=110 71=110
+}
+
+@test "a zipped report, a header or slides do not displace the program" {
+    put code/kernels.cu
+    pdf documents/report.pdf
+    zipped drop/leeann_3003_901_code.zip code
+    zipped drop/leeann_3003_902_report.zip documents
+    put drop/1002-Bo.cu
+    take_in drop
+    put drop/1002-{tile.cuh,Bo.pptx}
+    zipped later.zip documents && mkdir late && mv later.zip late/1002-Bo.zip
+    take_in drop
+    take_in late
+    gives "SELECT file_name FROM attempts ORDER BY student_id" 1002-Bo.cu code.zip
+    gives "SELECT sender FROM submissions WHERE has_report ORDER BY 1" 1002 3003
 }
 
 @test "in Moodle the time of a report that was added later dates no attempt" {

@@ -34,10 +34,15 @@ commit() {
     contains "$output" "'empty' has no commit"
     same "$(ls -A drop/1-Ann_A)" kernels.cu
     intake drop --roster roster.csv
+    same "$(rows "SELECT status FROM grades WHERE submission_id IS NULL ORDER BY student_id")" \
+        'missing pending pending'
     commit ann two
+    commit gone back
     run cugrade fetch --local --submissions drop roster.csv
     intake drop
-    same "$(rows "SELECT commit_id FROM attempts JOIN submissions ON id = submission_id ORDER BY number DESC")" \
+    same "$(echo drop/*)" 'drop/1-Ann_A drop/3-Cy drop/4-Di.url'
+    same "$(rows "SELECT commit_id FROM attempts JOIN submissions ON id = submission_id
+                  WHERE student_id = '1' ORDER BY number DESC")" \
         "$(git -C ann log --format=%H | paste -sd ' ')"
 }
 
@@ -50,7 +55,7 @@ commit() {
     contains "$output" "transport 'ext' not allowed"
     contains "$output" "--local allows that"
     [[ ! -e ran ]]
-    same "$(ls -A drop)" ""
+    same "$(ls -A drop)" "$(printf '%s.url\n' 1-A 2-B 3-C)"
 }
 
 @test "fetch gives up on a repository that takes too long, and keeps the earlier files" {

@@ -44,7 +44,7 @@ cys_cell() {
 
 @test "a file that is nobody's holds back all who have none, also past a look elsewhere" {
     graded_class
-    put drop/notes.txt
+    put drop/notes.txt drop/regrade.sh
     take_in drop
     cys_cell 0.00
     put drop/kernels.cu late/leeann_LATE_3003_999_kernels.cu
@@ -54,12 +54,25 @@ cys_cell() {
     run take_in late
     contains "$output" 'kernels.cu: its name does not say whose it is'
     held 16337003
+    ta withdraw 16337002 --reason "it is not Bo's"
+    held 16337002 16337003
     ta missing --all --reason 'it is the staff solution'
     held
 
-    touch drop/submissions.zip.crdownload
+    # Staff's word covers the files that they saw, and no later one.
+    take_in drop
+    held
+    put drop/homework.cu
+    run take_in drop
+    contains "$output" 'Pending with no upload (16337002, 16337003): a file was skipped'
+    ta missing --all --reason 'it is the starter'
+    rm drop/homework.cu
+    take_in drop
+    held
+
+    touch drop/16337003-Cy.zip.crdownload
     cannot_take_in 'the browser has not finished' drop
-    held 16337003
+    held 16337002 16337003
     rm drop/kernels.cu drop/*.crdownload
     ta missing 16337003 --undo --reason 'to see what is left'
     take_in drop
@@ -70,20 +83,44 @@ cys_cell() {
     local file
     plain_roster
     for file in 'hw3-final.cu=1 2 3' 'Team A_12_assignsubmission_file/kernels.cu=1 2 3' \
-        '16337030-Cy Roe.cu=3' '16337030-Zed.cu=' 'studenttest_9_9_kernels.cu='; do
+        '16337030-Cy Roe.cu=3' '16337099-CY.cu=3' '1633702-hw.cu=2' '16337010-hw.cu=1' \
+        '16337009.cu=1 2 3' '16337009-Zed.cu=' '16337001_16337002-Red.cu=2' \
+        'leeann_9_9_with 16337003.cu=3' 'studenttest_9_9_kernels.cu='; do
         start_over && rm -rf drop
         put "drop/${file%=*}"
         take_in drop --roster roster.csv
         gives "SELECT coalesce(group_concat(substr(student_id, 8), ' '), '') FROM grades
-               WHERE status = 'pending' AND on_roster" "${file#*=}"
+               WHERE status = 'pending' AND on_roster AND submission_id IS NULL" "${file#*=}"
     done
 }
 
-@test "one Canvas group among students who work alone holds the others back" {
+@test "a stranger in a download holds back nobody whose number is known, but one Canvas group does" {
     canvas drop
+    put drop/gonegus_3100_940_kernels.cu
+    take_in drop --roster roster.csv
+    held
     put drop/redteam_3003_950_kernels.cu
     take_in drop --roster roster.csv
     held 16337003
+}
+
+@test "an upload that a worksheet or Gradescope's metadata tell of is waited for" {
+    moodle drop
+    sed -i '1s/$/,Last modified (submission)/; 2,3s/$/,-/; 4s/$/,2026-03-01 12:00/' roster.csv
+    run take_in drop --roster roster.csv
+    contains "$output" 'the roster says when this student handed in'
+    held 16337003
+    ta missing 16337003 --reason 'an empty form'
+    sed -i '2s/-$/2026-03-01 13:00/' roster.csv
+    take_in drop --roster roster.csv
+    held
+
+    start_over
+    gradescope export
+    rm -r export/submission_52
+    run take_in export --roster roster.csv
+    contains "$output" 'submission_52/: submission_metadata.yml lists it'
+    held 16337002 16337003
 }
 
 @test "a download that is cut short anywhere is an error, and gives nobody 0 or half an upload" {
@@ -117,6 +154,14 @@ cys_cell() {
     echo '<html>Please log in' >drop/submissions.zip
     cannot_take_in "'submissions.zip': it is not an archive" drop
     held 16337001 16337002 16337003
+
+    start_over
+    cannot_take_in 'it is not an archive' roster.csv
+    cannot_take_in 'it is not an archive' drop/submissions.zip --roster roster.csv
+    held 16337001 16337002 16337003
+    zipped drop/submissions.zip download
+    take_in drop/submissions.zip
+    held
 }
 
 @test "grading writes its reports, and then fails for what it could not read" {

@@ -288,7 +288,8 @@ END
         "1|pending|0 2|pending|1 3|pending|0"
     echo '<html>Please log in' >login.zip
     run intake login.zip
-    same "$status: $output" "2: cugrade: cannot read 'login.zip': it is not an archive"
+    same "$status" 2
+    contains "$output" "cugrade: cannot read 'login.zip': it is not an archive"
 }
 
 @test "a roster shows who is missing, unknown or doubled, and is remembered" {

@@ -122,7 +122,7 @@ move_results() {
     enrol bob
     mkdir -p "$RESULTS/uploads"
     echo '%PDF-1.4 a sample' >"$RESULTS/uploads/abc"
-    ask "INSERT INTO unseen_work VALUES ('', 'a damaged zip', 1);
+    ask "INSERT INTO unseen_work (place, subject, is_unread) VALUES ('', 'a damaged zip', 1);
          INSERT INTO submissions (sender, file_name, sha256, arrival, is_document, has_report)
          VALUES ('ann', 'ann-report.pdf', 'abc', 9, 1, 1)"
     ta score

@@ -36,7 +36,7 @@ static void fetch_roster(struct fetching *fetching, const struct roster *roster)
         const struct roster_entry *student = &roster->entries[i];
         SCOPED_FREE char *name = fetch_folder_name(student);
         fetch_and_tell(fetching, student->id,
-                       &(struct repository){student->url, student->branch, name});
+                       &(struct repository){student->url, student->branch, name, false});
     }
 }
 
@@ -61,8 +61,12 @@ static int fetch_links(struct cli *cli, struct fetching *fetching, const char *s
         if (!upload->link)
             continue;
         SCOPED_FREE char *name = xasprintf("%.*s", (int)(strlen(page) - strlen(".html")), page);
-        fetch_and_tell(fetching, name, &(struct repository){upload->link, "", name});
+        fetch_and_tell(fetching, name, &(struct repository){upload->link, "", name, true});
     }
+    for (size_t i = 0; i < found.note_count; i++)
+        if (text_equal(found.notes[i].kind, NOTE_UNREAD))
+            return error_set(err, "cannot read '%s': %s", found.notes[i].subject,
+                             found.notes[i].detail);
     return 0;
 }
 

@@ -85,9 +85,12 @@ int adjustments_missing(struct store *store, const struct actor *actor, const ch
             list_add(&ids, query_text(row, "student_id"));
             list_add(&doubts, query_text(row, "detail"));
         }
+    int64_t arrival = store_exec(store, "next_arrival");
     for (size_t i = 0; i < ids.count; i++)
         decision_record(store, actor, ids.items[i],
-                        &(struct decision){.action = DECISION_MISSING, .detail = doubts.items[i]});
+                        &(struct decision){.action = DECISION_MISSING,
+                                           .detail = doubts.items[i],
+                                           .moment = arrival});
     if (store_check(store, err) || ids.count)
         return store_check(store, err);
     return who ? error_set(err,

@@ -136,7 +136,9 @@ static void note_document(struct people *people, const struct upload *upload, bo
     const char *origin = upload->name.origin;
     if (upload->is_typed && !was_fetched)
         people_note(people, "skipped", origin,
-                    "the student typed a text or a link, and uploaded no file");
+                    *upload->name.platform
+                        ? "the student typed a text or a link, and uploaded no file"
+                        : "it is a link, and nothing has been fetched from it");
     else if (!upload->is_typed && !upload->has_report)
         people_note(people, "skipped", origin, "%s%s", UPLOAD_IS_NO_CODE,
                     name_is_pdf(upload->name.file_name) ? "; nor is it a whole PDF" : "");
@@ -149,17 +151,17 @@ static void note_document(struct people *people, const struct upload *upload, bo
 static void set_documents_aside(struct people *people, struct entrant *entrant)
 {
     size_t kept = 0;
-    bool has_code = false, was_fetched = false;
+    bool has_code = false, has_typed = false, was_fetched = false;
     for (size_t i = 0; i < entrant->upload_count; i++) {
         const struct upload_record *record = entrant->uploads[i];
         has_code |= !record->upload.is_document;
         was_fetched |= *record->upload.commit != '\0';
-        entrant->has_typed |= record->upload.is_typed;
+        has_typed |= record->upload.is_typed;
         entrant->facts->has_report |= record->upload.has_report && !record->withdrawal;
     }
     for (size_t i = 0; i < entrant->upload_count; i++) {
         const struct upload *upload = &entrant->uploads[i]->upload;
-        if (!upload->is_document || !(has_code || entrant->has_typed)) {
+        if (!upload->is_document || !(has_code || has_typed)) {
             entrant->uploads[kept++] = entrant->uploads[i];
             continue;
         }

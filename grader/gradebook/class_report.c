@@ -39,6 +39,18 @@ static void print_unknown(struct store *store)
     }
 }
 
+static void print_doubts(struct store *store)
+{
+    bool has_any = false;
+    SCOPED_QUERY struct query *row = store_query(store, "list_doubts");
+    for (; query_next(row); has_any = true)
+        printf("Pending with no upload (%s): %s.\n", query_text(row, "who"),
+               query_text(row, "detail"));
+    if (has_any)
+        puts("If they handed in nothing, say so with `cugrade missing ID --reason TEXT`, or with "
+             "--all.");
+}
+
 void arrivals_report(struct store *store)
 {
     print_counts(store);
@@ -51,6 +63,7 @@ void arrivals_report(struct store *store)
     while (query_next(notes))
         printf("  %-9s %s: %s\n", query_text(notes, "kind"), query_text(notes, "subject"),
                query_text(notes, "detail"));
+    print_doubts(store);
 }
 
 int arrivals_check_read(struct store *store, struct error *err)

@@ -17,7 +17,7 @@ enum decision_action {
     DECISION_MARK,
     DECISION_EXCUSE,
     DECISION_UNEXCUSE,
-    DECISION_MISSING, /* its detail is the doubt that held them back */
+    DECISION_MISSING, /* its detail is the doubt, and its moment its number among the arrivals */
     DECISION_UNMISSING,
     DECISION_ROSTER, /* let a roster or a scan lower their released grade */
 

@@ -4,8 +4,8 @@
 
 #include "gradebook/entrants.h"
 
-/* Sets the doubt of each such entrant, whose attempts are listed. Students read it, so it names no
- * file and nobody else. */
+/* Sets the doubts of each such entrant, whose attempts are listed. Students read them, so they name
+ * no file and nobody else. */
 void doubts_raise(struct people *people, struct entrant *entrants, size_t count);
 
 #endif

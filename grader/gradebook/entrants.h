@@ -17,7 +17,6 @@ struct entrant {
     size_t time_count;
     const struct decision_record **handovers; /* of uploads that have brought a time along */
     size_t handover_count;
-    bool has_typed;         /* a text or a link, into a platform's form */
     bool has_unseen_upload; /* Moodle's worksheet tells of a later one than any that has come */
     const struct decision_record **decisions; /* about its work */
     size_t decision_count;

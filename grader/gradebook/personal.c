@@ -28,7 +28,7 @@ static void apply_decisions(struct arena *arena, struct student *student)
         else if (action == DECISION_EXCUSE || action == DECISION_UNEXCUSE)
             student->facts.excuse = action == DECISION_EXCUSE ? record->decision.comment : NULL;
         else if (action == DECISION_MISSING || action == DECISION_UNMISSING)
-            student->facts.dispelled = action == DECISION_MISSING ? record->decision.detail : NULL;
+            student->facts.dispelled = action == DECISION_MISSING ? record->decision.moment : 0;
     }
 }
 

@@ -135,6 +135,21 @@ static bool own_as_moodle_team(struct people *people, const struct upload_name *
     return owners->count;
 }
 
+/* Blackboard has a group's name in the place of the user's. Without a receipt that tells, the title
+ * is still before it. */
+static bool own_as_blackboard_team(struct people *people, const struct upload_name *name,
+                                   struct students *owners)
+{
+    if (directory_by_id(&people->roster, platform_id_of(people, name)))
+        return false;
+    const struct students *team = people_team(people, name->sender);
+    for (const char *cut = name->sender; !team && (cut = strchr(cut, '_'));)
+        team = people_team(people, ++cut);
+    for (size_t i = 0; team && i < team->count; i++)
+        people_add_owner(people, owners, team->items[i]);
+    return team;
+}
+
 /* Classroom's roster may have a name for an id, and a later roster the true id. */
 static struct student *student_of_classroom(struct people *people, const struct roster_entry *row)
 {
@@ -257,7 +272,8 @@ void people_find_users(struct people *people)
             own_by_repository(people, &everyone, name->sender, owners);
         else if (is_from(record, "gradescope"))
             own_by_submitters(people, name, owners);
-        else if (is_from(record, "canvas") || is_from(record, "blackboard") ||
+        else if (is_from(record, "canvas") ||
+                 (is_from(record, "blackboard") && !own_as_blackboard_team(people, name, owners)) ||
                  (is_from(record, "moodle") && !own_as_moodle_team(people, name, owners)))
             people_add_owner(people, owners, meet_user(people, record));
     }

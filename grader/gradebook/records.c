@@ -213,6 +213,6 @@ void records_read(struct store *store, struct arena *arena, struct records *reco
         *ARENA_ADD(arena, records->pseudonyms, records->pseudonym_count) =
             (struct pseudonym_record){records_text(arena, row, "pseudonym"),
                                       read_mention(arena, row)};
-    records->has_unread = store_exec(store, "has_unseen_work", BIND("is_unread", 1));
-    records->has_skipped = store_exec(store, "has_unseen_work", BIND("is_unread", 0));
+    records->unread_arrival = store_exec(store, "unseen_work_arrival", BIND("is_unread", 1));
+    records->skipped_arrival = store_exec(store, "unseen_work_arrival", BIND("is_unread", 0));
 }

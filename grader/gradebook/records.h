@@ -59,8 +59,8 @@ struct records {
     size_t decision_count;
     struct pseudonym_record *pseudonyms;
     size_t pseudonym_count;
-    bool has_unread,
-        has_skipped; /* work may lie in what a scan could not read, or tie to anybody */
+    /* Of the last file that a scan could not read, or tie to anybody; 0 if none is left. */
+    int64_t unread_arrival, skipped_arrival;
 };
 
 void records_read_rosters(struct store *store, struct arena *arena, struct records *records);

@@ -206,7 +206,7 @@ static void look_at_entrants(const struct sightings *sightings, const struct sco
     }
 }
 
-static void record_notes(struct store *store, const struct scan_result *scan)
+static void record_notes(struct store *store, const struct scan_result *scan, int64_t arrival)
 {
     store_exec(store, "keep_unseen_notes");
     for (size_t i = 0; i < scan->note_count; i++) {
@@ -215,8 +215,9 @@ static void record_notes(struct store *store, const struct scan_result *scan)
                    BIND("detail", note->detail));
         if (note->may_hide_work)
             store_exec(store, "add_unseen_work", BIND("place", scan->place),
-                       BIND("subject", note->subject),
-                       BIND("is_unread", text_equal(note->kind, NOTE_UNREAD)));
+                       BIND("subject", note->subject), BIND("detail", note->detail),
+                       BIND("arrival", arrival),
+                       BIND("is_unread", !text_equal(note->kind, "skipped")));
     }
 }
 
@@ -228,7 +229,7 @@ int sightings_record(const struct gradebook *gradebook, const struct actor *acto
     const struct sightings sightings = {store, actor, scan, arrival, ids};
     store_exec(store, "begin_sightings", BIND("place", scan->place));
     record_files(&sightings);
-    record_notes(store, scan);
+    record_notes(store, scan, arrival);
     SCOPED_SCORED_CLASS struct scored_class class = {0};
     if (gradebook_score(gradebook, &class, err))
         return -1;

@@ -12,7 +12,7 @@ struct download {
     struct scan *scan;
     struct find *finds, *end;
     struct naming naming;
-    struct map metadata; /* Gradescope's */
+    struct gradescope_metadata metadata;
 };
 
 /* Only the roster can tell an id in "Li Lei-16337001.zip". */
@@ -53,7 +53,9 @@ static enum file_kind kind_of(const char *name)
 {
     if (text_ends(name, "/") || name_is_archive(name))
         return FILE_WHOLE;
-    return name_is_source(name) ? FILE_SOURCE : name_is_document(name) ? FILE_DOCUMENT : FILE_OTHER;
+    if (name_is_document(name) || name_is_accessory(name))
+        return FILE_DOCUMENT;
+    return name_is_source(name) ? FILE_SOURCE : FILE_OTHER;
 }
 
 /* Whether a file is taken for that student's. For one that is no code, a guess at an id is too
@@ -62,7 +64,8 @@ static bool is_taken(const struct scan *scan, const struct label *label)
 {
     const char *name = label->file_name, *rest;
     return *label->platform || kind_of(name) <= FILE_SOURCE || name_is_c(name) ||
-           name_starts_with_ids(name) || directory_in_name(scan->roster, name, &rest);
+           name_is_link(name) || name_starts_with_ids(name) ||
+           directory_in_name(scan->roster, name, &rest);
 }
 
 static void add_file(struct scan *scan, const struct find *find, const char *origin,
@@ -75,7 +78,8 @@ static void add_file(struct scan *scan, const struct find *find, const char *ori
         .group = *label->platform ? arena_printf(arena, "%s//%s/%s/%s%s", find->download,
                                                  label->platform, label->sender, label->time, name)
                                   : arena_text(arena, origin),
-        .kind = label->aside ? FILE_ASIDE : kind_of(label->file_name),
+        .kind =
+            label->aside || name_is_link(label->file_name) ? FILE_ASIDE : kind_of(label->file_name),
         .time = scan_text(scan, label->time),
         .upload.name = {scan_text(scan, label->file_name), scan_text(scan, origin), label->platform,
                         scan_text(scan, label->sender), scan_text(scan, label->name)},
@@ -143,12 +147,25 @@ static void read_metadata(struct download *download, const struct find *find)
         scan_note(scan, NOTE_UNREAD, origin, find->trouble ? find->trouble : why.text);
 }
 
+/* An export that was unzipped only in part has its metadata whole. */
+static void note_absent(const struct download *download, const struct list *entries)
+{
+    for (size_t i = 0; i < download->metadata.folders.count; i++) {
+        SCOPED_FREE char *entry = xasprintf("%s/", download->metadata.folders.items[i]);
+        SCOPED_FREE char *origin = path_join(download->finds->download, entry);
+        if (!list_has(entries, entry))
+            scan_note(download->scan, "absent", origin,
+                      GRADESCOPE_METADATA " lists it, but it is not there")
+                ->may_hide_work = true;
+    }
+}
+
 static int take_download(struct download *download)
 {
     struct scan *scan = download->scan;
     SCOPED_ARENA struct arena arena = {0};
     SCOPED_LIST struct list entries = {0};
-    download->metadata.arena = &arena;
+    download->metadata.submissions.arena = &arena;
     for (const struct find *find = download->finds; find < download->end; find++) {
         SCOPED_FREE char *entry = entry_of(find->member);
         if (!entries.count || !text_equal(entry, entries.items[entries.count - 1]))
@@ -156,6 +173,8 @@ static int take_download(struct download *download)
         if (is_metadata(find))
             read_metadata(download, find);
     }
+    note_absent(download, &entries);
+    list_free(&download->metadata.folders);
     const char *title = *download->finds->download ? download->finds->download : scan->out->place;
     download->naming = naming_recognise(&arena, scan->roster, path_name(title), &entries);
     for (struct find *find = download->finds; find < download->end; find++)

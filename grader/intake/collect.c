@@ -91,6 +91,14 @@ static bool may_be_somebodys(const char *name)
     return label_read_plain(name, &label) && !is_named_as_download(name);
 }
 
+/* 2026-03-01 starts with a number, but with none that a student of this class could have. */
+static bool has_odd_number(const struct scan *scan, const char *name)
+{
+    const char *rest;
+    return !directory_could_list(scan->roster, name) &&
+           !directory_in_name(scan->roster, name, &rest);
+}
+
 /* A folder whose own name may be a student's needs the more to show that it is not. */
 static bool holds_uploads(const struct scan *scan, const char *folder, const char *name, int depth)
 {
@@ -104,24 +112,27 @@ static bool holds_uploads(const struct scan *scan, const char *folder, const cha
     if (is_in_doubt && naming.slug_is_guessed)
         naming.slug = NULL;
     size_t labelled = 0, plain = 0, others = 0;
+    bool has_listed = false;
     for (size_t i = 0; i < entries.count; i++) {
         const char *entry = entries.items[i];
         SCOPED_LABEL struct label label = {0};
         SCOPED_FREE char *inner = bare_name(entry), *path = path_join(folder, inner);
-        if (naming_read(&naming, entry, &label))
-            labelled++;
-        else if (name_is_document(entry))
+        size_t length;
+        has_listed |= !name_is_document(entry) && directory_at(scan->roster, inner, &length);
+        bool is_labelled = naming_read(&naming, entry, &label);
+        if (!is_labelled && name_is_document(entry))
             continue;
-        else if (is_one_students(scan, &naming, entry))
+        if (!is_labelled && is_one_students(scan, &naming, entry))
             plain++;
-        else if (text_ends(entry, "/")
-                     ? holds_uploads(scan, path, inner, depth + 1)
-                     : !is_in_doubt && name_is_archive(entry) && is_named_as_download(entry))
+        else if (is_labelled || (text_ends(entry, "/") ? holds_uploads(scan, path, inner, depth + 1)
+                                                       : !is_in_doubt && name_is_archive(entry) &&
+                                                             is_named_as_download(entry)))
             labelled++;
         else
             others++;
     }
-    return (labelled || plain > is_in_doubt) && labelled + plain >= others;
+    bool is_borne_out = has_listed && has_odd_number(scan, name);
+    return (labelled || plain > is_in_doubt || is_borne_out) && labelled + plain >= others;
 }
 
 bool scan_holds_uploads(const struct scan *scan, const char *folder, const char *name)
@@ -221,11 +232,16 @@ static int collect_entry(struct scan *scan, const struct naming *naming, const c
 {
     struct arena *arena = &scan->out->arena;
     SCOPED_FREE char *name = bare_name(entry), *commit = fetch_commit_of(folder, name);
-    if (!commit && !is_one_students(scan, naming, entry)) {
+    /* In a platform's download, an unfinished file is what the student handed in. */
+    SCOPED_LABEL struct label label = {0};
+    bool is_labelled = naming_read(naming, entry, &label);
+    bool is_on_its_way = !is_labelled && is_unfinished(name);
+    if (!commit && !is_labelled &&
+        (is_on_its_way || has_odd_number(scan, name) || !is_one_students(scan, naming, entry))) {
         SCOPED_FREE char *path = path_join(folder, name);
         const char *inner = arena_take(arena, path_join(download, name));
         int status = collect_download(scan, path, inner, finds);
-        if (status == ZIP_UNREADABLE && (!may_be_somebodys(name) || is_unfinished(name))) {
+        if (status == ZIP_UNREADABLE && (!may_be_somebodys(name) || is_on_its_way)) {
             scan_note(scan, NOTE_UNREAD, inner, scan->err->text);
             return 0;
         }
@@ -262,13 +278,24 @@ static int collect_file(struct scan *scan, const char *path, struct finds *finds
         add_finds(scan, folder, name, (struct find){.download = ""}, finds);
         return 0;
     }
-    if (status == ZIP_UNREADABLE)
+    /* A wrong path is a slip that changes nothing, but a download that went wrong may hold work. */
+    if (status == ZIP_UNREADABLE &&
+        !(file_exists(path) && (name_is_archive(name) || is_unfinished(name))))
         return error_set(scan->err, "cannot read '%s': %s", path, scan->err->text);
+    if (status == ZIP_UNREADABLE) {
+        scan_note(scan, NOTE_UNREAD, name, scan->err->text);
+        return 0;
+    }
     return status == 0 && folder_exists(fetched) ? scan_folder(scan, fetched, "", finds) : status;
 }
 
 int scan_collect(struct scan *scan, const char *submissions, struct finds *finds)
 {
-    return folder_exists(submissions) ? scan_folder(scan, submissions, "", finds)
-                                      : collect_file(scan, submissions, finds);
+    SCOPED_LIST struct list names = {0};
+    if (!folder_exists(submissions))
+        return collect_file(scan, submissions, finds);
+    if (folder_list(submissions, &names, scan->err) == 0)
+        return scan_folder(scan, submissions, "", finds);
+    scan_note(scan, NOTE_UNREAD, submissions, scan->err->text);
+    return 0;
 }

@@ -16,7 +16,7 @@ static const struct roster_entry SEVERAL;
 struct directory directory_in(struct arena *arena)
 {
     struct map empty = {.arena = arena};
-    return (struct directory){empty, empty, empty, empty, empty, 0};
+    return (struct directory){empty, empty, empty, empty, empty, 0, 0};
 }
 
 char *directory_id_key(const char *id)
@@ -82,6 +82,17 @@ static void add_repository(struct directory *directory, const char *name, bool i
     directory->fingerprint += fingerprint_text(FINGERPRINT_START, key);
 }
 
+static uint64_t length_bit(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits < 64 ? UINT64_C(1) << digits : 0;
+}
+
+bool directory_could_list(const struct directory *directory, const char *name)
+{
+    return !directory->id_lengths || !length_bit(name) || directory->id_lengths & length_bit(name);
+}
+
 bool directory_add(struct directory *directory, const struct roster_entry *entry)
 {
     /* Also of a student who is there already, since only Classroom's own roster has these. */
@@ -93,6 +104,7 @@ bool directory_add(struct directory *directory, const struct roster_entry *entry
         return false;
     map_set(&directory->ids, entry->id, entry);
     directory->fingerprint += fingerprint_text(FINGERPRINT_START, entry->id);
+    directory->id_lengths |= length_bit(entry->id);
     SCOPED_FREE char *mailbox = xasprintf("%.*s", (int)strcspn(entry->login, "@"), entry->login);
     add_key(&directory->aliases, id_key(entry->id), entry);
     add_key(&directory->aliases, id_key(entry->login), entry);

@@ -9,12 +9,16 @@
 struct directory {
     struct map ids, aliases, names, numbers, repositories;
     uint64_t fingerprint; /* changes when a student, or what they are known by, is added */
+    uint64_t id_lengths;  /* bit N is set if an id starts with N digits */
 };
 
 struct directory directory_in(struct arena *arena);
 
 /* The entry must outlive the directory. Returns false, and adds nothing, if its id is taken. */
 bool directory_add(struct directory *directory, const struct roster_entry *entry);
+
+/* False if the name starts with a number that has more or fewer digits than any student's. */
+bool directory_could_list(const struct directory *directory, const char *name);
 
 /* By id or login, whatever its letter case and leading zeros. */
 const struct roster_entry *directory_by_id(const struct directory *directory, const char *id);

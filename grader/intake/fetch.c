@@ -151,6 +151,20 @@ static int put_in_place(const struct fetch *fetch, const char *files, const char
     return rename(files, target) ? error_errno(err, "cannot make '%s'", target) : 0;
 }
 
+/* Without a sign of the repository, its student would seem to have handed in nothing. */
+static int leave_link(const struct fetch *fetch, const struct repository *repository,
+                      struct error *err)
+{
+    SCOPED_FREE char *target = path_join(fetch->folder, repository->name);
+    SCOPED_FREE char *link = xasprintf("%s" LINK_EXTENSION, target),
+                     *url = name_printable(repository->url);
+    SCOPED_FREE char *text = xasprintf("[InternetShortcut]\nURL=%s\n", url);
+    if (!repository->has_page && !folder_exists(target))
+        return file_write(link, text, strlen(text), err);
+    remove(link);
+    return 0;
+}
+
 int fetch_repository(const struct fetch *fetch, const struct repository *repository, char **commit,
                      struct error *err)
 {
@@ -162,5 +176,5 @@ int fetch_repository(const struct fetch *fetch, const struct repository *reposit
     bool failed = clone_into(fetch, repository, work, &files, commit, err) ||
                   put_in_place(fetch, files, repository->name, *commit, err);
     folder_remove(work);
-    return failed ? -1 : 0;
+    return leave_link(fetch, repository, err) || failed ? -1 : 0;
 }

@@ -16,10 +16,12 @@ struct repository {
     const char *url;    /* as a browser shows it, or as git takes it */
     const char *branch; /* "" for the one that the url names, or else the default */
     const char *name;   /* of its folder in the drop folder */
+    bool has_page;      /* Canvas's download already tells of the link */
 };
 
 /* Replaces that folder with the repository's files, and sets *commit, to free. After a failure,
- * whatever an earlier fetch brought is still there. */
+ * whatever an earlier fetch brought is still there; if that is nothing, the link is left as
+ * NAME.url. */
 int fetch_repository(const struct fetch *fetch, const struct repository *repository, char **commit,
                      struct error *err);
 

@@ -25,6 +25,7 @@ struct submission {
 
 struct reading {
     struct map *submissions;
+    struct list *folders;
     int depth;
     struct {
         bool is_mapping;
@@ -112,6 +113,7 @@ static void leave(struct reading *reading)
         struct submission *kept = ARENA_NEW(reading->submissions->arena, struct submission, 1);
         *kept = reading->submission;
         map_set(reading->submissions, folder, kept);
+        list_add(reading->folders, folder);
     }
     reading->levels[--reading->depth].key = NULL;
 }
@@ -150,12 +152,12 @@ static int give_line(void *file, unsigned char *bytes, size_t room, size_t *coun
     return !ferror(file);
 }
 
-int gradescope_read(const char *path, struct map *submissions, struct error *err)
+int gradescope_read(const char *path, struct gradescope_metadata *metadata, struct error *err)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return error_errno(err, "cannot open it");
-    struct reading reading = {.submissions = submissions};
+    struct reading reading = {.submissions = &metadata->submissions, .folders = &metadata->folders};
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input(&parser, give_line, file);
@@ -174,11 +176,11 @@ int gradescope_read(const char *path, struct map *submissions, struct error *err
     return has_ended ? 0 : -1;
 }
 
-bool gradescope_complete(const struct map *submissions, struct label *label)
+bool gradescope_complete(const struct gradescope_metadata *metadata, struct label *label)
 {
     SCOPED_FREE char *folder =
         xasprintf("%.*s", (int)strcspn(label->file_name, "/"), label->file_name);
-    const struct submission *submission = map_get(submissions, folder);
+    const struct submission *submission = map_get(&metadata->submissions, folder);
     if (!submission)
         return false;
     free(label->sender);

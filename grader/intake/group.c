@@ -4,8 +4,10 @@
 #include "base/files.h"
 #include "base/moment.h"
 #include "base/pdf.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "intake/scan.h"
+#include "intake/unpack.h"
 
 enum { MAX_RECEIPT_BYTES = 1 << 20 };
 
@@ -84,13 +86,17 @@ static bool is_bundled(const struct group *group, const struct found_file *file)
             strcasestr(group->scan->intake->assignment->requirements.files, name));
 }
 
+static bool is_whole_pdf(const char *name, const char *path)
+{
+    const char *instead;
+    struct error ignored;
+    return name_is_pdf(name) && pdf_examine(path, &instead, &ignored) == 0 && !instead;
+}
+
 static bool is_report(const struct scan *scan, const struct upload *file)
 {
     SCOPED_FREE char *path = intake_upload_path(scan->intake->results, file->sha256);
-    const char *instead;
-    struct error ignored;
-    return *file->sha256 && name_is_pdf(file->name.file_name) &&
-           pdf_examine(path, &instead, &ignored) == 0 && !instead;
+    return *file->sha256 && is_whole_pdf(file->name.file_name, path);
 }
 
 /* Apart from the code, a report can come later or be replaced without making a new attempt. But
@@ -233,6 +239,61 @@ static int add_group(struct group *group)
     return 0;
 }
 
+/* Archives that cannot be unpacked are left for judging to refuse. */
+static int look_for_report(struct scan *scan, struct upload *upload)
+{
+    const struct intake *intake = scan->intake;
+    SCOPED_FREE char *path = intake_upload_path(intake->results, upload->sha256);
+    SCOPED_SCRATCH struct scratch scratch = {0};
+    SCOPED_UNPACKED struct unpacked unpacked = {0};
+    SCOPED_LIST struct list files = {0};
+    if (scratch_make(&scratch, scan->err) ||
+        unpack_upload(intake->course, intake->jail, &intake->assignment->limits, path,
+                      upload->name.file_name, scratch.path, &unpacked, scan->err) ||
+        folder_walk(scratch.path, &files, scan->err))
+        return -1;
+    bool has_code = unpacked.rejection || !files.count, has_report = false;
+    for (size_t i = 0; i < files.count && !has_code; i++) {
+        SCOPED_FREE char *file = path_join(scratch.path, files.items[i]);
+        has_code = !name_is_document(file) && !name_is_accessory(file);
+        has_report |= is_whole_pdf(file, file);
+    }
+    upload->is_document = !has_code;
+    upload->has_report = !has_code && has_report;
+    return 0;
+}
+
+/* A report that was packed by itself must not displace the program. So the archives of a sender who
+ * has other work are looked into, once; but not a .tar.gz, which is how programs are asked for. */
+static int find_packed_reports(struct scan *scan)
+{
+    SCOPED_ARENA struct arena arena = {0};
+    struct map last_of = {.arena = &arena}, has_several = {.arena = &arena};
+    struct upload *uploads = scan->out->uploads;
+    size_t count = scan->out->upload_count;
+    for (size_t i = 0; i < count; i++)
+        if (!uploads[i].is_document)
+            map_set(map_get(&last_of, uploads[i].name.sender) ? &has_several : &last_of,
+                    uploads[i].name.sender, &uploads[i]);
+    for (size_t i = 0; i < count; i++) {
+        const struct upload_name *name = &uploads[i].name;
+        if (!*uploads[i].sha256 || !name_is_archive(name->file_name) ||
+            text_equal(name_format(name->file_name), "tar.gz"))
+            continue;
+        SCOPED_QUERY struct query *known =
+            store_query(scan->store, "known_archive", BIND("file_name", name->file_name),
+                        BIND("sha256", uploads[i].sha256));
+        if (query_next(known)) {
+            uploads[i].is_document = query_int(known, "is_document");
+            uploads[i].has_report = query_int(known, "has_report");
+        } else if ((map_get(&has_several, name->sender) ||
+                    store_exec(scan->store, "has_sent_code", BIND("sender", name->sender))) &&
+                   look_for_report(scan, &uploads[i]))
+            return -1;
+    }
+    return 0;
+}
+
 static int compare_files(const void *first, const void *second)
 {
     const struct found_file *a = first, *b = second;
@@ -256,5 +317,5 @@ int scan_group(struct scan *scan)
         if (add_group(&group))
             return -1;
     }
-    return 0;
+    return find_packed_reports(scan);
 }

@@ -11,7 +11,9 @@ enum { MAX_ID_BYTES = 100, FEWEST_BARE_ID_DIGITS = 4 };
 
 static const char ARCHIVE_EXTENSIONS[] = ".tar .gz .tgz .zip .xz .txz .bz2 .tbz2 .zst .7z .rar";
 static const char DOCUMENT_EXTENSIONS[] =
-    ".pdf .doc .docx .odt .txt .md .html .png .jpg .csv .xlsx";
+    ".pdf .doc .docx .odt .txt .md .html .png .jpg .csv .xlsx .rtf .wps .tex .ppt .pptx .xls "
+    ".jpeg " LINK_EXTENSION;
+static const char ACCESSORY_EXTENSIONS[] = ".h .hpp .cuh .sh .py .log";
 static const char DIGITS[] = "0123456789";
 
 static char *slice(const char *start, const char *end)
@@ -55,6 +57,16 @@ bool name_is_c(const char *name)
 bool name_is_document(const char *name)
 {
     return has_extension(name, DOCUMENT_EXTENSIONS);
+}
+
+bool name_is_accessory(const char *name)
+{
+    return has_extension(name, ACCESSORY_EXTENSIONS);
+}
+
+bool name_is_link(const char *name)
+{
+    return has_extension(name, LINK_EXTENSION);
 }
 
 bool name_is_pdf(const char *name)

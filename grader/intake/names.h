@@ -22,6 +22,9 @@ struct label {
 /* With this starts what Canvas has in place of a user's number while it hides who they are. */
 #define CANVAS_ANONYMOUS "anon_"
 
+/* ID-NAME.url stands for work that lies elsewhere, such as a repository that was not fetched. */
+#define LINK_EXTENSION ".url"
+
 #define SCOPED_LABEL SCOPED(label_free)
 
 /* How a platform names each file of a download. Of two that fit, the first is the surer. */
@@ -35,6 +38,10 @@ enum name_form {
 
 /* platform_names.c: reads the name in that form, or returns false. */
 bool label_read_form(enum name_form form, const char *name, struct label *label);
+
+/* Reads Canvas's name again, with the number that `first` takes for the user's as the end of their
+ * name: team_2_3143_207797_hw3.tar.gz is Team_2's. */
+bool label_read_canvas_later(const char *name, const struct label *first, struct label *label);
 
 /* Whether a name that is in Canvas's form might as well be ID-NAME, as 16337001_2026_03_hw.zip. */
 bool label_is_doubtful(const char *name, const struct label *label);
@@ -56,6 +63,8 @@ bool name_is_archive(const char *name);
 bool name_is_source(const char *name);
 bool name_is_c(const char *name);
 bool name_is_document(const char *name);
+bool name_is_accessory(const char *name); /* a header, a script or a log: no program by itself */
+bool name_is_link(const char *name);
 bool name_is_pdf(const char *name);
 
 /* All that judging takes from a name: the same bytes under two names of one format fare alike. */

@@ -197,6 +197,19 @@ static bool read_receipted(const struct naming *naming, const char *name, struct
     return false;
 }
 
+static void prefer_listed_number(const struct directory *roster, const char *name,
+                                 struct label *label)
+{
+    SCOPED_LABEL struct label other = {0};
+    if (directory_by_number(roster, "canvas", label->sender) ||
+        !label_read_canvas_later(name, label, &other) ||
+        !directory_by_number(roster, "canvas", other.sender))
+        return;
+    struct label first = *label;
+    *label = other;
+    other = first;
+}
+
 bool naming_read(const struct naming *naming, const char *entry, struct label *label)
 {
     SCOPED_FREE char *name = without_slash(entry);
@@ -209,6 +222,8 @@ bool naming_read(const struct naming *naming, const char *entry, struct label *l
         !(naming->form != FORM_COUNT && label_read_form(naming->form, name, label)) &&
         !label_read_platform(name, label))
         return read_classroom(naming, entry, label);
+    if (text_equal(label->platform, "canvas"))
+        prefer_listed_number(naming->roster, name, label);
     if (!naming->ids_are_in_names || !text_equal(label->platform, "canvas") ||
         !id_for_attachment(naming, label))
         return true;

@@ -102,6 +102,13 @@ static bool read_canvas(const char *name, struct label *label)
     return false;
 }
 
+bool label_read_canvas_later(const char *name, const struct label *first, struct label *label)
+{
+    SCOPED_FREE char *longer = xasprintf("%s_%s_", first->name, first->sender);
+    return text_starts(name, longer) &&
+           read_canvas_at(name, name + strlen(longer), after_number, label);
+}
+
 static bool read_nameless(const char *name, struct label *label)
 {
     return read_canvas_at(name, name, after_number, label);

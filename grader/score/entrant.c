@@ -218,15 +218,17 @@ static const char *why_provisional(const struct assignment_facts *assignment,
     return "";
 }
 
-/* Staff's word covers only the doubt that they saw. */
+/* Staff's word covers only what they could see. */
 static const char *open_doubt(const struct entrant_facts *entrant)
 {
-    for (size_t i = 0; entrant->doubt && i < entrant->student_count; i++) {
-        const char *dispelled = entrant->students[i]->dispelled;
-        if (dispelled && text_equal(dispelled, entrant->doubt))
-            return NULL;
-    }
-    return entrant->doubt;
+    int64_t dispelled = 0;
+    for (size_t i = 0; i < entrant->student_count; i++)
+        if (entrant->students[i]->dispelled > dispelled)
+            dispelled = entrant->students[i]->dispelled;
+    for (size_t i = 0; i < entrant->doubt_count; i++)
+        if (entrant->doubts[i].arrival > dispelled)
+            return entrant->doubts[i].reason;
+    return NULL;
 }
 
 static void set_status(const struct assignment_facts *assignment, struct grade *grade)

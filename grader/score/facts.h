@@ -136,14 +136,20 @@ struct mark_facts {
 
 struct student_facts {
     const char *id, *name;
-    bool is_enrolled;      /* on the roster, or there is none */
-    const char *excuse;    /* NULL unless they are excused */
-    const char *dispelled; /* the doubt that staff have looked into and found nothing; or NULL */
+    bool is_enrolled;   /* on the roster, or there is none */
+    const char *excuse; /* NULL unless they are excused */
+    int64_t dispelled; /* staff have looked into the doubts up to this arrival, and found nothing */
     bool has_extension;
     int64_t due_at;
     int free_late_days;       /* what the term's earlier assignments have left of their budget */
     struct mark_facts *marks; /* those that stand, oldest first */
     size_t mark_count;
+};
+
+/* Why somebody may have handed in work that cannot be seen. */
+struct doubt {
+    const char *reason;
+    int64_t arrival; /* the number of the last one that gave cause for it */
 };
 
 /* Who hands in and is ranked: one student, or a team. */
@@ -155,8 +161,9 @@ struct entrant_facts {
     size_t attempt_count;
     struct ruling_facts *rulings; /* oldest first */
     size_t ruling_count;
-    const char *doubt; /* why they may have handed in work that cannot be seen; or NULL */
-    bool has_report;   /* a whole PDF came beside their work */
+    struct doubt *doubts; /* the most telling first */
+    size_t doubt_count;
+    bool has_report; /* a whole PDF came beside their work */
 };
 
 struct release_facts {

@@ -156,7 +156,7 @@ static void try_withdrawal(struct previewer *previewer, const struct grade *grad
 static void try_missing(struct previewer *previewer, const struct grade *grade)
 {
     struct entrant_facts facts = *grade->facts;
-    facts.doubt = NULL;
+    facts.doubt_count = 0;
     if (!grade->counting && text_equal(grade->status, "pending"))
         add(previewer, "missing", grade, rescore(&previewer->rescorer, grade, &facts));
 }

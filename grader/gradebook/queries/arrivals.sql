@@ -1,6 +1,8 @@
 -- name: next_arrival
+-- Staff's word that somebody is missing takes a number too, since it covers only what came before.
 SELECT 1 + max((SELECT coalesce(max(arrival), 0) FROM submissions),
-               (SELECT coalesce(max(arrival), 0) FROM rosters));
+               (SELECT coalesce(max(arrival), 0) FROM rosters),
+               (SELECT coalesce(max(moment), 0) FROM decisions WHERE action = 'missing'));
 
 -- name: last_decision
 SELECT coalesce(max(id), 0) FROM decisions;
@@ -36,9 +38,9 @@ WHERE coalesce(n.total, 0) < t.total AND student_id NOT IN senders
 ORDER BY student_id;
 
 -- name: begin_sightings
-CREATE TEMP TABLE IF NOT EXISTS earlier_notes (subject, detail);
-DELETE FROM earlier_notes;
-INSERT INTO earlier_notes SELECT subject, detail FROM scan_notes WHERE kind IN ('skipped', 'unread');
+CREATE TEMP TABLE IF NOT EXISTS unseen_before (subject, detail, arrival);
+DELETE FROM unseen_before;
+INSERT INTO unseen_before SELECT subject, detail, arrival FROM unseen_work;
 DELETE FROM scan_notes;
 DELETE FROM unseen_work WHERE place IN (:place, '');
 CREATE TEMP TABLE IF NOT EXISTS present (id INTEGER PRIMARY KEY);
@@ -61,10 +63,12 @@ INSERT OR IGNORE INTO scan_notes VALUES (:kind, :subject, :detail);
 
 -- name: keep_unseen_notes
 INSERT OR IGNORE INTO scan_notes
-SELECT 'skipped', subject, detail FROM earlier_notes WHERE subject IN (SELECT subject FROM unseen_work);
+SELECT 'skipped', subject, printf('%s (when %s was last read)', detail, place) FROM unseen_work;
 
 -- name: add_unseen_work
-INSERT OR IGNORE INTO unseen_work VALUES (:place, :subject, :is_unread);
+INSERT OR IGNORE INTO unseen_work (place, subject, is_unread, detail, arrival)
+SELECT :place, :subject, :is_unread, :detail, coalesce(min(arrival), :arrival)
+FROM unseen_before WHERE (subject, detail) = (:subject, :detail);
 
 -- name: list_unread
 SELECT subject, detail, count(*) OVER () AS count FROM scan_notes WHERE kind = 'unread';
@@ -148,6 +152,10 @@ SELECT kind, subject, detail FROM intake_notes ORDER BY kind, subject;
 
 -- name: list_missing
 SELECT student_id AS id, name, status FROM grades WHERE on_roster AND submission_id IS NULL;
+
+-- name: list_doubts
+SELECT detail, iif(count(*) > 5, count(*) || ' students', group_concat(student_id, ', ')) AS who
+FROM scores WHERE status = 'pending' AND submission_id IS NULL GROUP BY detail ORDER BY count(*), 1;
 
 -- name: list_unknown
 SELECT id, name FROM students

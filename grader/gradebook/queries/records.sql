@@ -17,8 +17,8 @@ FROM decisions ORDER BY id;
 -- name: read_pseudonyms
 SELECT * FROM pseudonyms ORDER BY id;
 
--- name: has_unseen_work
-SELECT count(*) FROM unseen_work WHERE is_unread = :is_unread;
+-- name: unseen_work_arrival
+SELECT coalesce(max(arrival), 0) FROM unseen_work WHERE is_unread = :is_unread;
 
 -- name: read_problems
 SELECT * FROM problems ORDER BY position;

@@ -25,3 +25,9 @@ SELECT DISTINCT member, sha256 FROM all_files WHERE signature = :signature AND m
 
 -- name: has_bundle
 SELECT EXISTS (SELECT 1 FROM submissions WHERE (platform, sender, file_name) = (:platform, :sender, :file_name));
+
+-- name: known_archive
+SELECT is_document, has_report FROM submissions WHERE (sha256, file_name) = (:sha256, :file_name);
+
+-- name: has_sent_code
+SELECT EXISTS (SELECT 1 FROM submissions WHERE sender = :sender AND NOT is_document);

@@ -37,6 +37,8 @@ CREATE TABLE unseen_work (
     place TEXT NOT NULL,
     subject TEXT NOT NULL,
     is_unread INTEGER NOT NULL, -- or else its name is nobody's
+    detail TEXT NOT NULL DEFAULT '',
+    arrival INTEGER NOT NULL DEFAULT 1, -- of the scan that first met it
     PRIMARY KEY (place, subject)
 ) WITHOUT ROWID;
-INSERT INTO unseen_work SELECT DISTINCT '', subject, 1 FROM scan_notes WHERE kind = 'unread';
+INSERT OR IGNORE INTO unseen_work SELECT '', subject, 1, detail, 1 FROM scan_notes WHERE kind = 'unread';
