@@ -18,7 +18,7 @@ struct starter {
 static void add_file(struct buffer *code, const void *bytes, size_t count)
 {
     SCOPED_FREE char *text = text_from_bytes(bytes, count);
-    buffer_printf(code, "%s%s", text + (text_starts(text, "\xEF\xBB\xBF") ? 3 : 0),
+    buffer_printf(code, "%s%s", text + text_bom_length(text, strlen(text)),
                   text_ends(text, "\n") ? "" : "\n");
 }
 

@@ -60,7 +60,9 @@ bool encoding_decode(const void *bytes, size_t count, const char *encoding, stru
     /* Nearly any bytes pass for UTF-16, but a real line of it has a zero byte. */
     if (!*encoding || (is_utf16(encoding) && !memchr(bytes, 0, count)))
         return false;
-    return convert(bytes, count, encoding, text);
+    /* An editor that knows no byte order mark leaves it before what it saves. */
+    size_t bom = text_bom_length(bytes, count);
+    return convert((const char *)bytes + bom, count - bom, encoding, text);
 }
 
 char *encoding_complaint(const void *bytes, size_t count, const char *encoding)

@@ -9,7 +9,7 @@
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
-static const char BOM[] = "\xEF\xBB\xBF", ZIP[] = "PK\3\4", OLD_EXCEL[] = "\xD0\xCF\x11\xE0";
+static const char ZIP[] = "PK\3\4", OLD_EXCEL[] = "\xD0\xCF\x11\xE0";
 
 struct reader {
     struct sheet *sheet;
@@ -122,9 +122,9 @@ int sheet_read(const char *path, const char *encoding, struct sheet *sheet, stru
     if (read_text(sheet, encoding, err))
         return -1;
     const char *text = sheet->text;
-    sheet->bom = text_starts(text, BOM);
+    sheet->bom = text_bom_length(text, strlen(text));
     sheet->crlf = strstr(text, "\r\n") != NULL;
-    text += sheet->bom ? strlen(BOM) : 0;
+    text += text_bom_length(text, strlen(text));
     sheet->delimiter = choose_delimiter(text);
     int open_line = parse(text, sheet);
     if (open_line)

@@ -40,6 +40,12 @@ static char *copy_valid(char *to, const void *bytes, size_t count)
     return to;
 }
 
+size_t text_bom_length(const void *bytes, size_t count)
+{
+    static const char BOM[] = "\xEF\xBB\xBF";
+    return count >= strlen(BOM) && !memcmp(bytes, BOM, strlen(BOM)) ? strlen(BOM) : 0;
+}
+
 bool text_is_utf8(const void *bytes, size_t count)
 {
     SCOPED_FREE char *text = xcalloc(count + 1, 1);

@@ -9,6 +9,9 @@ bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 
+/* The length of the UTF-8 byte order mark that the bytes start with, or 0. */
+size_t text_bom_length(const void *bytes, size_t count);
+
 /* Whether the bytes are UTF-8 with no NUL among them. */
 bool text_is_utf8(const void *bytes, size_t count);
 

@@ -51,8 +51,9 @@ static bool is_ascii_but_for_comments(const char *text)
 
 static bool compiles_as_meant(const char *name, const struct buffer *bytes)
 {
-    return strlen(bytes->data) == bytes->length && !may_join_lines(bytes->data) &&
-           (is_named(name, MAKEFILES) || is_ascii_but_for_comments(bytes->data));
+    const char *text = bytes->data + text_bom_length(bytes->data, bytes->length);
+    return strlen(bytes->data) == bytes->length && !may_join_lines(text) &&
+           (is_named(name, MAKEFILES) || is_ascii_but_for_comments(text));
 }
 
 int recode_file(const char *folder, const char *name, const char *encoding, char **doubt,

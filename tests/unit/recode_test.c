@@ -36,6 +36,8 @@ static void only_bytes_that_the_compiler_could_misread_raise_a_doubt(void **stat
         {"a.cu", "// 中\\\nf(\"中\");\n", "Big5", NULL, NULL},
         {"a.cu", "f('\"', \"\\\"\"); // " ZHONG "\r\n/* " GONG "*/", "", NULL, NULL},
         {"a.cu", "#define A /* " ZHONG " */ \\\n1\n", "", NULL, NULL},
+        {"a.cu", "\xEF\xBB\xBFint a; // " ZHONG, "", NULL, NULL},
+        {"a.cu", "\xEF\xBB\xBFint a; // " ZHONG, "GB18030", "int a; // 中", NULL},
         {"Makefile", "# " ZHONG "\n", "", NULL, NULL},
         {"Makefile", "# " GONG "\nall:\n", "", NULL, key},
         {"a.cu", "// " GONG " \r\nf();\n", "", NULL, key},
