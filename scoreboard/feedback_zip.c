@@ -170,11 +170,11 @@ int feedback_zip_write(struct results *results, const char *platform, bool insis
         return -1;
 
     tally_print(&packing.feedback.tally);
-    tally_print_students("NOT PACKED, having no number from that platform's download; mail them",
-                         &packing.unplaced);
-    tally_print_students("NOT PACKED, since their team would see a grade that is not the same for "
-                         "all of it; mail them",
-                         &packing.differing);
+    tally_print_all("NOT PACKED, having no number from that platform's download; mail them",
+                    &packing.unplaced);
+    tally_print_all("NOT PACKED, since their team would see a grade that is not the same for "
+                    "all of it; mail them",
+                    &packing.differing);
     size_t count = packing.feedback.tally.students[FATE_EXPORTED].count;
     if (!count)
         return error_set(err, "there is no feedback to pack, so nothing was written");

@@ -210,7 +210,7 @@ static bool report(const struct mail_run *run)
     fflush(stdout);
     tally_print(&run->feedback.tally);
     for (int i = 0; i < LACKS; i++) {
-        tally_print_students(HEADINGS[i], &run->lacking[i]);
+        (i == LACK_SENT ? tally_print_students : tally_print_all)(HEADINGS[i], &run->lacking[i]);
         is_unfinished |= i >= LACK_DOUBT && run->lacking[i].count;
     }
     if (run->mailing->send)

@@ -72,14 +72,24 @@ bool tally_has_left_out(const struct tally *tally)
     return false;
 }
 
-void tally_print_students(const char *heading, const struct list *students)
+static void print_first(size_t most, const char *heading, const struct list *students)
 {
     if (!students->count)
         return;
     fprintf(stderr, "%s (%zu):\n ", heading, students->count);
-    for (size_t i = 0; i < students->count && i < MAX_NAMED; i++)
+    for (size_t i = 0; i < students->count && i < most; i++)
         fprintf(stderr, " %s", students->items[i]);
-    fputs(students->count > MAX_NAMED ? " ...\n" : "\n", stderr);
+    fputs(students->count > most ? " ...\n" : "\n", stderr);
+}
+
+void tally_print_students(const char *heading, const struct list *students)
+{
+    print_first(MAX_NAMED, heading, students);
+}
+
+void tally_print_all(const char *heading, const struct list *students)
+{
+    print_first(students->count, heading, students);
 }
 
 static void print_pending(const struct list *students, const struct list *reasons)

@@ -41,8 +41,9 @@ bool tally_has_left_out(const struct tally *tally);
 /* Prints a line on stderr for each fate but plain export that somebody met. */
 void tally_print(const struct tally *tally);
 
-/* One such line, unless there are no students. */
+/* One such line, unless there are no students. The first names only a few of them. */
 void tally_print_students(const char *heading, const struct list *students);
+void tally_print_all(const char *heading, const struct list *students);
 
 void tally_free(struct tally *tally);
 

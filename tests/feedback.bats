@@ -247,13 +247,15 @@ header() {
 @test "mail holds back grades that are not final, and addresses that are absent, odd or shared" {
     gpu='' graded prov 1
     hand_in pend
-    mail_class ann none flag pipe two twin1 twin2 gone
+    mail_class ann none flag pipe two twin1 twin2 gone z{10..19}
     ask "UPDATE roster_rows SET email = CASE student_id WHEN 'none' THEN '' WHEN 'flag' THEN '-X@example.org'
              WHEN 'pipe' THEN '|cat@example.org' WHEN 'two' THEN 'a@example.org, b@example.org'
              WHEN 'twin1' THEN 'TWIN2@example.org' WHEN 'ann' THEN 'Ann <ann@example.org>' ELSE email END;
+         UPDATE roster_rows SET email = '' WHERE student_id GLOB 'z*';
          UPDATE students SET on_roster = 0 WHERE id = 'gone'"
     run -1 send
     contains "$output" $'not being on the roster (1):\n  gone'
+    contains "$output" 'z18 z19'
     [[ $output == *provisional*prov*pending*pend*'no usable address'*'flag none pipe two'*classmate*'twin1 twin2'* ]]
     mailed ann
     run -1 send --insist
