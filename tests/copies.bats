@@ -171,6 +171,9 @@ pair_page() {
     scored
     gives 'SELECT rule FROM findings' identical identical
     contains "$(cat "$(pair_page ann)")" 'byte for byte'
+    copied cy "$ORDINARY"
+    scored ann bob cy
+    same "$(grep -c 'Side by side with .*CY' "$RESULTS/staff/students/ann.html")" 1
 }
 
 @test "nothing reaches a student until staff confirm it, and then not who the other is" {
@@ -199,6 +202,26 @@ pair_page() {
     totals s101=110 s202=0
     ta dismiss s202 similar --reason appeal
     totals s101=110 s202=110
+}
+
+@test "a dismissal covers the matches that staff saw, and no later one" {
+    wrote ann "$ORDINARY"
+    copied bob "$ORDINARY"
+    scored ann bob
+    ta confirm ann similar --reason 'at first sight'
+    ta dismiss ann similar --reason 'wrote the original'
+    flagged bob
+    ta known "$ORDINARY"
+    flagged ann bob
+    totals ann=110 bob=110
+    lacks "$(cat "$RESULTS/feedback/ann.html")" 'matches other'
+    ta known --undo "$ORDINARY"
+    flagged bob
+    ta known "$ORDINARY"
+    ta dismiss ann similar --reason 'published it herself'
+    cp "$ORDINARY" renamed.cu
+    ta known renamed.cu
+    flagged bob
 }
 
 @test "after the release, a late copy raises a finding and lowers nobody" {
@@ -291,7 +314,7 @@ pair_page() {
 @test "a long list of pairs is split into pages that lead to each other" {
     graded ann 1
     ta score
-    ask "INSERT INTO pair_sides SELECT 'p' || pair.value, side.value, 'ann', 1, 0, 50, 200, pair.value, 0, 0
+    ask "INSERT INTO pair_sides SELECT 'p' || pair.value, side.value, 'ann', 1, 0, 50, 200, pair.value, 0, 0, ''
          FROM generate_series(1, 601) pair, generate_series(0, 1) side"
     ta scoreboard >/dev/null
     cd "$RESULTS/staff/pairs"

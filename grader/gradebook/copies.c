@@ -14,7 +14,8 @@ struct origin_of_work {
     const char *entrant, *name;
     int author, attempt;
     int64_t run_id, known_id;
-    const char *digest;
+    const char *digest; /* of a run's sources */
+    const char *work;   /* as in the table pair_sides */
     bool is_allowed;
 };
 
@@ -65,6 +66,7 @@ void copies_read(struct store *store, struct scored_class *class)
                 .share = (int)query_int(row, "share"),
                 .other_share = (int)query_int(row, "other_share"),
                 .is_identical = query_int(row, "is_identical"),
+                .was_dismissed = query_int(row, "was_dismissed"),
             };
     }
 }
@@ -79,8 +81,9 @@ static uint64_t fingerprint_origin(uint64_t so_far, const struct origin_of_work 
 static void add_origin(struct comparison *comparison, struct origin_of_work origin)
 {
     *ARENA_ADD(&comparison->arena, comparison->origins, comparison->origin_count) = origin;
+    uint64_t so_far = fingerprint_origin(comparison->fingerprint, &origin);
     comparison->fingerprint =
-        fingerprint_text(fingerprint_origin(comparison->fingerprint, &origin), origin.digest);
+        fingerprint_text(fingerprint_text(so_far, origin.digest), origin.work);
 }
 
 static void list_attempts(struct comparison *comparison, const struct scored_class *class)
@@ -95,7 +98,8 @@ static void list_attempts(struct comparison *comparison, const struct scored_cla
                 add_origin(comparison,
                            (struct origin_of_work){
                                grade->facts->students[0]->id, "", author, attempt->facts->number,
-                               .run_id = attempt->run->id, .digest = attempt->run->source_digest});
+                               .run_id = attempt->run->id, .digest = attempt->run->source_digest,
+                               .work = attempt->facts->upload_sha256});
         }
         author += comparison->origin_count > before;
     }
@@ -107,7 +111,7 @@ static void list_known(struct comparison *comparison)
     while (query_next(row))
         add_origin(comparison, (struct origin_of_work){
                                    "", records_text(&comparison->arena, row, "name"), NO_AUTHOR,
-                                   .known_id = query_int(row, "id"), .digest = "",
+                                   .known_id = query_int(row, "id"), .digest = "", .work = "",
                                    .is_allowed = query_int(row, "is_allowed")});
 }
 
@@ -134,26 +138,38 @@ static int read_starter(struct comparison *comparison, const struct gradebook *g
     return 0;
 }
 
+/* Returns a fingerprint of the files. */
+static uint64_t read_code(struct store *store, const struct origin_of_work *origin,
+                          struct code *code)
+{
+    uint64_t files = FINGERPRINT_START;
+    SCOPED_QUERY struct query *file =
+        store_query(store, "copies_sources", BIND("run_id", origin->run_id),
+                    BIND("known_id", origin->known_id));
+    while (query_next(file)) {
+        const char *text = query_text(file, "content");
+        code_add_file(code, query_text(file, "path"), text, query_bytes(file, "content"));
+        files = fingerprint_bytes(files, text, query_bytes(file, "content"));
+    }
+    return files;
+}
+
 static void read_works(struct comparison *comparison)
 {
     comparison->works = ARENA_NEW(&comparison->arena, struct work, comparison->origin_count);
     for (size_t i = 0; i < comparison->origin_count; i++) {
-        const struct origin_of_work origin = comparison->origins[i];
-        struct code *code = &comparison->given;
-        if (!origin.is_allowed) {
-            comparison->origins[comparison->work_count] = origin;
-            comparison->works[comparison->work_count].author = origin.author;
-            code = &comparison->works[comparison->work_count++].code;
+        struct origin_of_work origin = comparison->origins[i];
+        if (origin.is_allowed) {
+            read_code(comparison->store, &origin, &comparison->given);
+            continue;
         }
-        SCOPED_QUERY struct query *file =
-            store_query(comparison->store, "copies_sources", BIND("run_id", origin.run_id),
-                        BIND("known_id", origin.known_id));
-        while (query_next(file)) {
-            const char *text = query_text(file, "content");
-            code_add_file(code, query_text(file, "path"), text, query_bytes(file, "content"));
-        }
-        if (!origin.is_allowed)
-            padding_drop(code);
+        struct work *work = &comparison->works[comparison->work_count];
+        work->author = origin.author;
+        uint64_t files = read_code(comparison->store, &origin, &work->code);
+        padding_drop(&work->code);
+        if (origin.known_id)
+            origin.work = arena_printf(&comparison->arena, "%016" PRIx64, files);
+        comparison->origins[comparison->work_count++] = origin;
     }
 }
 
@@ -186,7 +202,8 @@ static void save_pair(const struct comparison *comparison, const struct similar_
                    BIND("known_id", origins[i]->known_id), BIND("share", pair->sides[i].share),
                    BIND("tokens", pair->tokens), BIND("ring", pair->group),
                    BIND("is_identical", text_equal(origins[0]->digest, origins[1]->digest)),
-                   BIND("revision", (int64_t)fingerprint_text(lines, origins[i]->digest)));
+                   BIND("revision", (int64_t)fingerprint_text(lines, origins[i]->digest)),
+                   BIND("work", origins[i]->work));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "score/copying.h"
 #include "score/lateness.h"
 #include "score/previews.h"
 
@@ -65,6 +66,9 @@ int rulings_decide(struct store *store, const struct actor *actor, const char *s
              query_int(finding, "namesakes") == 1)) {
             struct decision ruling = ruling_on(finding, action);
             decision_record(store, actor, student_id, &ruling);
+            if (action == DECISION_DISMISS && text_equal(ruling.subject, RULE_SIMILAR))
+                store_exec(store, "copies_dismiss", BIND("student_id", student_id),
+                           BIND("attempt", query_int(finding, "attempt")));
             return store_check(store, err);
         }
         list_add(&others, query_text(finding, "name"));

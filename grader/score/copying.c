@@ -5,7 +5,7 @@
 
 enum { MOST_NAMED = 8, MOST_LIKENESSES = 3 };
 
-static const char RULE_IDENTICAL[] = "identical", RULE_SIMILAR[] = "similar";
+static const char RULE_IDENTICAL[] = "identical";
 
 /* The entrants who have handed in one source. */
 struct authors {
@@ -73,38 +73,32 @@ static void add_identical(struct arena *arena, struct grade *grades, size_t coun
         }
 }
 
-/* NULL if the finding `identical` says it all. */
-static const char *describe_likenesses(struct arena *arena, const struct attempt_grade *attempt,
-                                       size_t problem_count)
+static void add_similar(struct arena *arena, const struct entrant_facts *entrant,
+                        struct attempt_grade *attempt, size_t problem_count)
 {
+    static const struct evidence_facts SIMILAR = {
+        "", RULE_SIMILAR, "much of the source matches other work", SEVERITY_REVIEW};
     SCOPED_BUFFER struct buffer text = {0};
     size_t count = 0;
-    for (size_t i = 0; i < attempt->facts->likeness_count; i++) {
+    bool has_news = false;
+    for (size_t i = 0; attempt->problems && i < attempt->facts->likeness_count; i++) {
         const struct likeness_facts *likeness = &attempt->facts->likenesses[i];
+        /* The finding `identical` says that. */
         if (likeness->is_identical && comparable_source(attempt, problem_count))
             continue;
+        has_news |= !likeness->was_dismissed;
         if (count++ < MOST_LIKENESSES)
             buffer_printf(&text, "%s%d%% of it matches %d%% of %s", text.length ? "; " : "",
                           likeness->share, likeness->other_share, likeness->other);
     }
+    if (!count)
+        return;
     if (count > MOST_LIKENESSES)
         buffer_printf(&text, "; and %zu more", count - MOST_LIKENESSES);
-    return count ? arena_text(arena, buffer_text(&text)) : NULL;
-}
-
-static void add_similar(struct arena *arena, struct grade *grade, size_t problem_count)
-{
-    static const struct evidence_facts SIMILAR = {
-        "", RULE_SIMILAR, "much of the source matches other work", SEVERITY_REVIEW};
-    for (size_t i = 0; i < grade->facts->attempt_count; i++) {
-        struct attempt_grade *attempt = &grade->attempts[i];
-        const char *others =
-            attempt->problems ? describe_likenesses(arena, attempt, problem_count) : NULL;
-        if (!others)
-            continue;
-        findings_add(arena, &attempt->findings, SIMILAR)->staff_detail = others;
-        findings_apply_rulings(arena, &attempt->findings, grade->facts, attempt->facts);
-    }
+    struct finding_grade *finding = findings_add(arena, &attempt->findings, SIMILAR);
+    finding->staff_detail = arena_text(arena, buffer_text(&text));
+    finding->has_news = has_news;
+    findings_apply_rulings(arena, &attempt->findings, entrant, attempt->facts);
 }
 
 void copying_add_findings(struct arena *arena, struct grade *grades, size_t count,
@@ -112,7 +106,8 @@ void copying_add_findings(struct arena *arena, struct grade *grades, size_t coun
 {
     add_identical(arena, grades, count, problem_count);
     for (size_t i = 0; i < count; i++)
-        add_similar(arena, &grades[i], problem_count);
+        for (size_t j = 0; j < grades[i].facts->attempt_count; j++)
+            add_similar(arena, grades[i].facts, &grades[i].attempts[j], problem_count);
 }
 
 bool copying_is_unconfirmed(const struct finding_grade *finding)

@@ -4,6 +4,8 @@
 
 #include "score/grade.h"
 
+#define RULE_SIMILAR "similar"
+
 /* Adds `identical` wherever two entrants' sources are the same, byte for byte, and `similar` for
  * any other likeness. Both are for review. */
 void copying_add_findings(struct arena *arena, struct grade *grades, size_t count,

@@ -93,6 +93,7 @@ struct likeness_facts {
     const char *other;      /* a classmate's id, a team, or a known solution */
     int share, other_share; /* the percentage of each one's own code that matches */
     bool is_identical;
+    bool was_dismissed; /* staff had this match before them when they dismissed the finding */
 };
 
 struct attempt_facts {
@@ -112,7 +113,7 @@ struct attempt_facts {
     const char *trouble; /* the fault that last kept it from being judged */
     const char *run_key; /* the same for attempts that have the same runs, now and in future */
     struct run_list runs, upload_runs;
-    struct likeness_facts *likenesses; /* the closest first */
+    struct likeness_facts *likenesses; /* the closest first, of those not dismissed */
     size_t likeness_count;
 };
 

@@ -39,10 +39,12 @@ static bool stands_alone(const struct ruling_facts *ruling)
 static void apply(struct finding_grade *finding, const struct ruling_facts *ruling)
 {
     enum severity seen = ruling->finding.severity, found = finding->found.severity;
+    bool is_outdated = ruling->action == RULING_DISMISS && finding->has_news;
     if (stands_alone(ruling) && seen >= found) {
         finding->standing = ruling->finding;
         finding->ruling = ruling;
-    } else if (!found || seen == found || (seen > found && seen == finding->standing.severity)) {
+    } else if (!is_outdated &&
+               (!found || seen == found || (seen > found && seen == finding->standing.severity))) {
         finding->ruling = ruling;
     } else if (ruling->action == RULING_DISMISS && !finding_is_dismissed(finding)) {
         /* Staff took back what they had upheld, and have not seen what was found since. */

@@ -12,6 +12,7 @@ struct finding_grade {
     struct evidence_facts standing;    /* the same after the rulings */
     const struct ruling_facts *ruling; /* the one that holds, or NULL */
     const char *staff_detail;
+    bool has_news; /* it rests on a match that no dismissal had before it */
     double points; /* what it took from a student's total */
 };
 

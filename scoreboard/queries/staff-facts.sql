@@ -73,9 +73,10 @@ SELECT own.student, mate.student_id, mate.name FROM members own JOIN members mat
 WHERE mate.student <> own.student;
 
 CREATE TEMP TABLE staff_pairs (
-    student INTEGER, page, other_id, other_name, share, PRIMARY KEY (student, page)) WITHOUT ROWID;
+    student INTEGER, page, other_id, other_name, share, is_identical,
+    PRIMARY KEY (student, page)) WITHOUT ROWID;
 INSERT OR IGNORE INTO staff_pairs
-SELECT student, page, other_id, other_name, share
+SELECT student, page, other_id, other_name, share, is_identical
 FROM similar_pairs p CROSS JOIN seen_students s USING (student_id, attempt) ORDER BY other_id;
 
 CREATE TEMP TABLE staff_unsteady (student INTEGER PRIMARY KEY);

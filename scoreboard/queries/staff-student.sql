@@ -28,7 +28,8 @@ FROM seen_findings f, seen_class WHERE student = :student
 ORDER BY NOT is_open, severity DESC, problem, rule;
 
 -- name: staff_pairs
-SELECT * FROM staff_pairs WHERE student = :student AND :rule IN ('similar', 'identical')
+SELECT * FROM staff_pairs
+WHERE student = :student AND (:rule = 'similar' OR :rule = 'identical' AND is_identical)
 ORDER BY share DESC, page LIMIT 10;
 
 -- name: staff_rulings

@@ -1,10 +1,17 @@
 -- name: copies_read
--- The closest first.
 SELECT own.entrant, own.attempt, own.share, own.is_identical, other.share AS other_share,
-       coalesce(k.name, other.entrant) AS other, other.known_id
+       coalesce(k.name, other.entrant) AS other, other.known_id,
+       (own.work, other.work) IN (SELECT * FROM dismissed_matches) AS was_dismissed
 FROM pair_sides own JOIN pair_sides other ON other.page = own.page AND other.side = 1 - own.side
 LEFT JOIN known_solutions k ON k.id = other.known_id
-WHERE own.entrant <> '' ORDER BY own.tokens DESC, other;
+WHERE own.entrant <> '' ORDER BY was_dismissed, own.tokens DESC, other;
+
+-- name: copies_dismiss
+INSERT OR IGNORE INTO dismissed_matches
+SELECT own.work, other.work FROM students st
+JOIN pair_sides own ON own.entrant = st.entrant
+JOIN pair_sides other ON other.page = own.page AND other.side = 1 - own.side
+WHERE st.id = :student_id AND own.attempt = :attempt;
 
 -- name: copies_known
 SELECT * FROM known_solutions ORDER BY name, id;
@@ -23,7 +30,7 @@ INSERT OR REPLACE INTO settings (key, value) VALUES ('compared', :compared);
 -- name: copies_add_side
 INSERT INTO pair_sides
 VALUES (:page, :side, :entrant, :attempt, :known_id, :share, :tokens, :ring, :is_identical,
-        :revision);
+        :revision, :work);
 
 -- name: copies_add_lines
 INSERT INTO pair_lines VALUES (:page, :side, :passage, :position, :path, :first_line, :last_line);

@@ -18,7 +18,7 @@ ORDER BY preference;
 SELECT iif(f.problem = '', rule, f.problem || '/' || rule) AS name, f.problem, rule, f.severity,
        found_severity, f.detail, count(*) OVER (PARTITION BY rule) AS namesakes,
        iif(d.id IS NULL OR d.submission_id AND action <> 'raise', a.original_id, NULL) AS upload_id,
-       iif(action = 'raise', d.id, raise_id) AS raise_id
+       iif(action = 'raise', d.id, raise_id) AS raise_id, f.attempt
 FROM score_findings f
 LEFT JOIN score_attempts a ON (a.student_id, a.number) = (f.student_id, f.attempt)
 LEFT JOIN decisions d ON d.id = f.ruling_id

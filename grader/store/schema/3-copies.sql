@@ -29,6 +29,7 @@ CREATE TABLE pair_sides (
     ring INTEGER NOT NULL, -- the same for pairs that others link
     is_identical INTEGER NOT NULL,
     revision INTEGER NOT NULL, -- changes with this side's source and its matched lines
+    work TEXT NOT NULL, -- the upload's SHA-256, or a fingerprint of the known solution's files
     PRIMARY KEY (page, side)
 ) WITHOUT ROWID;
 CREATE INDEX pair_sides_by_entrant ON pair_sides (entrant);
@@ -44,10 +45,17 @@ CREATE TABLE pair_lines (
     PRIMARY KEY (page, passage, side, position)
 ) WITHOUT ROWID;
 
+-- The matches that staff had before them when they dismissed `similar`. It only grows.
+CREATE TABLE dismissed_matches (
+    work TEXT NOT NULL, -- as in pair_sides
+    other_work TEXT NOT NULL,
+    PRIMARY KEY (work, other_work)
+) WITHOUT ROWID;
+
 CREATE VIEW similar_pairs AS
 SELECT st.id AS student_id, own.attempt, own.page, other.entrant AS other_id,
        coalesce(k.name, nullif(mate.team, ''), nullif(mate.name, ''), mate.id) AS other_name,
-       own.share, other.share AS other_share, own.tokens
+       own.share, other.share AS other_share, own.tokens, own.is_identical
 FROM students st JOIN pair_sides own ON own.entrant = st.entrant
 JOIN pair_sides other ON other.page = own.page AND other.side = 1 - own.side
 LEFT JOIN students mate ON mate.id = other.entrant
