@@ -9,6 +9,10 @@ enum { MAX_NAMED = 12 };
 static const char UNSEEN[] =
     "NOT EXPORTED, having an upload in the worksheet that is newer than the results; download the "
     "submissions again, and grade with this worksheet as ROSTER";
+static const char MAY_HAVE_NEWER[] =
+    "Exported, but there may be newer work that was not read; see what `cugrade intake` says";
+static const char NEWER_THAN_ZERO[] = "NOT EXPORTED, being 0 while there may be newer work that "
+                                      "was not read; see what `cugrade intake` says, or --insist";
 static const char LOCKED[] =
     "NOT EXPORTED, since Moodle would skip a grade that cannot be changed; "
     "unlock it, or end its override, in Moodle's gradebook";
@@ -17,11 +21,14 @@ static const char *const headings[FATE_COUNT] = {
     [FATE_REPLACED] = "Replaced a different grade in the gradebook",
     [FATE_CAPPED] = "Capped at the maximum",
     [FATE_ZERO] = "Handed in nothing, and got 0",
+    [FATE_REJECTED] = "Their upload was rejected; check that your copy of it is whole",
+    [FATE_MAY_HAVE_NEWER] = MAY_HAVE_NEWER,
     [FATE_INSISTED] = "Provisional, and exported because you insist",
     [FATE_KEPT] = "Kept what the gradebook says, being excused there or having handed in nothing",
     [FATE_EXCUSED] = "Excused, which this format cannot say, so left out",
     [FATE_STRANGER] = "Lines of the gradebook that fit nobody in the results, left as they are",
     [FATE_PROVISIONAL] = "NOT EXPORTED, being provisional; grade on the class's GPU, or --insist",
+    [FATE_NEWER_THAN_ZERO] = NEWER_THAN_ZERO,
     [FATE_UNSEEN] = UNSEEN,
     [FATE_LOCKED] = LOCKED,
     [FATE_NO_ROW] = "NOT EXPORTED, having no row in the gradebook; grade with it as ROSTER",
@@ -42,9 +49,9 @@ bool tally_hold(struct tally *tally, struct query *student)
 {
     const char *hold = query_text(student, "hold"), *detail = query_text(student, "detail");
     bool is_pending = text_equal(hold, "pending");
+    enum fate fate = text_equal(hold, "newer") ? FATE_NEWER_THAN_ZERO : FATE_PROVISIONAL;
     if (*hold)
-        tally_add(tally, is_pending ? FATE_PENDING : FATE_PROVISIONAL,
-                  query_text(student, "student_id"));
+        tally_add(tally, is_pending ? FATE_PENDING : fate, query_text(student, "student_id"));
     if (is_pending && query_int(student, "has_upload"))
         list_addf(&tally->reasons, "%s%s%s", PENDING, *detail ? ". Last time: " : "", detail);
     else if (is_pending)
@@ -62,6 +69,10 @@ void tally_export(struct tally *tally, struct query *student)
         tally_add(tally, FATE_INSISTED, id);
     if (text_equal(query_text(student, "status"), "missing") && query_real(student, "points") == 0)
         tally_add(tally, FATE_ZERO, id);
+    if (text_equal(query_text(student, "status"), "rejected"))
+        tally_add(tally, FATE_REJECTED, id);
+    if (query_int(student, "may_have_newer"))
+        tally_add(tally, FATE_MAY_HAVE_NEWER, id);
 }
 
 bool tally_has_left_out(const struct tally *tally)

@@ -7,15 +7,18 @@
 
 enum fate {
     FATE_EXPORTED,
-    FATE_REPLACED, /* this and the next three are counted as well as another */
+    FATE_REPLACED, /* this and the next five are counted as well as another */
     FATE_CAPPED,
     FATE_ZERO,
+    FATE_REJECTED,
+    FATE_MAY_HAVE_NEWER,
     FATE_INSISTED,
     FATE_KEPT,
     FATE_EXCUSED,
     FATE_STRANGER,
     FATE_PROVISIONAL, /* from here on, a grade has yet to go out */
     FATE_PENDING,
+    FATE_NEWER_THAN_ZERO,
     FATE_UNSEEN,
     FATE_LOCKED,
     FATE_NO_ROW,

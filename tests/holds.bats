@@ -34,6 +34,25 @@ cys_cell() {
     cys_cell ''
 }
 
+@test "an export names whoever may have newer work than was read, and gives none of them 0" {
+    graded_class
+    judge 3004 2 '*=wrong_answer'
+    put drop/{leeann_3003,wubo_3004}_link.html
+    take_in drop
+    run ta export canvas roster.csv --output filled.csv
+    same "$status: $(sed 1d filled.csv | cut -d, -f6 | xargs)" '1: 110.00 0.00'
+    contains "$output" $'newer work that was not read; see what `cugrade intake` says (1):\n  16337001'
+    contains "$output" $'or --insist (1):\n  16337002'
+    ta export canvas roster.csv --insist
+
+    start_over && rm drop/*.html
+    graded_class
+    touch drop/submissions.zip.part
+    run take_in drop
+    cys_cell ''
+    contains "$output" $'says (2):\n  16337001 16337002'
+}
+
 @test "a link with a report beside it is not graded as a report alone" {
     moodle drop
     put 'drop/Cy Roe_73_assignsubmission_onlinetext/onlinetext.html'

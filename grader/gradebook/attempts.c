@@ -172,6 +172,19 @@ static void set_documents_aside(struct people *people, struct entrant *entrant)
     entrant->upload_count = kept;
 }
 
+/* A link that has been fetched is an attempt, and any other may lead to newer work. */
+static void note_later_link(struct people *people, const struct entrant *entrant)
+{
+    const struct upload_record *latest = entrant->uploads[entrant->upload_count - 1];
+    for (size_t i = 0; !*latest->upload.commit && i < entrant->document_count; i++) {
+        const struct upload_record *document = entrant->documents[i];
+        if (document->upload.is_typed && document->arrival > latest->arrival)
+            people_note(people, "newer", entrant->students.items[0]->facts.id,
+                        "%s came after their last file, and is not graded",
+                        document->upload.name.origin);
+    }
+}
+
 void attempts_list(struct people *people, struct entrant *entrant)
 {
     set_documents_aside(people, entrant);
@@ -191,4 +204,5 @@ void attempts_list(struct people *people, struct entrant *entrant)
         entrant->uploads[i] = uploads[i].record;
     for (size_t i = 0; i < count; i++)
         add_attempt(people, entrant, &uploads[i]);
+    note_later_link(people, entrant);
 }

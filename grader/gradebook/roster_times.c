@@ -96,7 +96,7 @@ static void deal_times(struct people *people, struct entrant *entrant, const str
     const struct upload_record *latest = uploads[count - 1].record;
     for (; left && is_ahead(uploads, count, times, left); left--) {
         SCOPED_FREE char *when = moment_text(times[left - 1].time, times[left - 1].roster->zone);
-        people_note(people, "time", id,
+        people_note(people, "newer", id,
                     "the worksheet tells of an upload at %s, which has not come; if it is %s, say "
                     "so with `cugrade received`",
                     when, latest->upload.name.origin);

@@ -5,14 +5,20 @@
 -- name: export_prepare
 DROP TABLE IF EXISTS temp.exported;
 CREATE TEMP TABLE exported AS
+WITH overtaken AS (
+    SELECT entrant FROM seen_students
+    WHERE submission_id IS NOT NULL
+      AND (student_id IN (SELECT subject FROM seen_notes WHERE kind = 'newer')
+           OR EXISTS (SELECT 1 FROM seen_notes JOIN unseen_work USING (subject) WHERE kind = 'unread')))
 SELECT student, student_id, status, excused, platform, platform_id, provisional, detail,
-       submission_id IS NOT NULL AS has_upload,
+       submission_id IS NOT NULL AS has_upload, entrant IN overtaken AS may_have_newer,
        id_key(student_id) AS loose_id,
        round(CASE :part WHEN 'bonus' THEN min(bonus, total) WHEN 'rest' THEN max(total - bonus, 0)
                         ELSE total END * coalesce(:out_of / full_base, 1), 2) AS points,
        CASE WHEN excused THEN ''
             WHEN total IS NULL THEN 'pending'
             WHEN provisional AND NOT :insist THEN 'provisional'
+            WHEN total = 0 AND entrant IN overtaken AND NOT :insist THEN 'newer'
             ELSE '' END AS hold,
        0 AS line
 FROM seen_students, seen_class;
