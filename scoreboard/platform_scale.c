@@ -2,6 +2,7 @@
 #include "scoreboard/platform_layout.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/text.h"
 
@@ -9,7 +10,8 @@
 static const double MOST_ROOM_ABOVE_REACH = 1.25;
 
 /* A bonus may pass the column's maximum, but the base points were meant for another scale if they
- * do, or if no total can come near it. Canvas's columns for extra credit are worth 0. */
+ * do. A column that no total comes near may be meant to hold more. Canvas's columns for extra
+ * credit are worth 0. */
 int layout_check_scale(const struct layout *layout, const struct export *export,
                        struct store *store, struct error *err)
 {
@@ -32,7 +34,12 @@ int layout_check_scale(const struct layout *layout, const struct export *export,
                          "%g. Say what full base points are worth there with --out-of; "
                          "--out-of %g leaves the points as they are",
                          heading, export->gradebook, maximum, highest, full_base);
-    if (maximum >= full_base && maximum <= MOST_ROOM_ABOVE_REACH * query_real(scale, "reach"))
+    if (maximum > MOST_ROOM_ABOVE_REACH * query_real(scale, "reach"))
+        fprintf(stderr,
+                "Warning: '%s' is worth %g, but full base points here are %g. The points are "
+                "written as they are; --out-of %g would scale them.\n",
+                heading, maximum, full_base, maximum);
+    if (maximum >= full_base)
         return 0;
     return error_set(
         err,

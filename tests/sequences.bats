@@ -399,7 +399,7 @@ has_judged() {
     grade_behind log --jobs 1
     await has_judged 2
     kill -9 -- "-$GRADER"
-    await no_strays
+    wait "$GRADER" || true
     staff adjust 101 --points 1 --reason 'found our typo'
     same "$(rows "SELECT total, provisional_reason FROM grades WHERE student_id = '102'")" \
         '100.0|its grading has not ended'

@@ -137,15 +137,16 @@ example() {
     refuses '--out-of 10' export canvas "$CANVAS" --column HW2
     refuses '--out-of 10' export canvas "$CANVAS" --column HW2 --cap
     sed 's/10.00,100.00/0.00,200.00/' "$CANVAS" >book.csv
-    refuses 'it is worth 200, but full base points here are 100' export canvas book.csv --column 4757
     refuses 'no maximum above 0' export canvas book.csv --column HW2 --part bonus --cap
     [[ ! -e $RESULTS/exports ]]
+    contains "$(ta export canvas book.csv --column 4757 2>&1)" 'is worth 200, but full base points here are 100'
+    contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,9.50,110.00,'
     ta export canvas "$CANVAS" --column HW2 --out-of 10
     contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,11.00,,'
     ta export canvas "$CANVAS" --column 4757
     contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,9.50,110.00,'
     sheet marks.csv id,label,points 00101,report,70 && ta marks marks.csv
-    ta export canvas book.csv --column 4757
+    lacks "$(ta export canvas book.csv --column 4757 2>&1)" Warning
     contains "$(<"$RESULTS/exports/canvas.csv")" 'CUDA 1,9.50,180.00,'
 }
 

@@ -9,10 +9,9 @@
 
 int moment_check_zone(const char *zone, struct error *err);
 
-/* Reads what date_read does, on the zone's clocks unless it has an
- * offset. A time that the clocks show twice is read in the student's favour: as the
- * earlier moment by moment_parse, and as the later by moment_parse_due, which also takes a date
- * alone for that day's last second. */
+/* Reads what date_read does, on the zone's clocks unless it has an offset. A time that the clocks
+ * show twice is read in the student's favour: as the earlier moment by moment_parse, and as the
+ * later by moment_parse_due, which also takes a date alone for that day's last second. */
 int moment_parse(const char *text, const char *zone, int64_t *moment, struct error *err);
 int moment_parse_in_order(const char *text, const char *zone, enum date_order order,
                           int64_t *moment, struct error *err);
