@@ -112,7 +112,13 @@ damage_upload() {
     grade
     damage_upload
     TIMING=(--rounds 1 --drift 1000)
-    run grade
+    # Only close times need a second pass, and a busy machine can part those of the two copies.
+    cp -a results untimed
+    for _ in {1..5}; do
+        rm -r results && cp -a untimed results
+        run grade
+        [[ $output != *'Timing 2 submissions'* ]] || break
+    done
     same "$status" 2
     same "$(grep -o '^Timing . submissions' <<<"$output" | head -n 2 | paste -sd ,)" \
         'Timing 3 submissions,Timing 2 submissions'

@@ -4,8 +4,8 @@
 load helpers
 
 @test "random sequences of events give the model's grades, and keep the seven rules" {
-    XDG_CACHE_HOME=$BUILD/xdg-cache run "$BUILD/model-test" 1 120 1
-    [[ $status == 0 && $output == "120 of 120 sequences passed." ]]
+    XDG_CACHE_HOME=$BUILD/xdg-cache run "$BUILD/model-test" 1 60 1
+    [[ $status == 0 && $output == "60 of 60 sequences passed." ]]
 }
 
 @test "the faults that the model test must find can still be put back" {

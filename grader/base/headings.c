@@ -82,8 +82,8 @@ const struct form FORMS[] = {
      NULL,
      {[ROLE_NUMBER] = "identifier|标识符|识别码|識別碼",
       [ROLE_TEAM] = "team|group|小组|群组|群組",
-      [ROLE_TIME] = "time|last modified "
-                    "(submission)|上次修改(作业)|最后修改(学生)|最後修改的(作業)|最後修改(學生)",
+      [ROLE_TIME] = ("time|last modified (submission)|上次修改(作业)|最后修改(学生)|"
+                     "最後修改的(作業)|最後修改(學生)"),
       [ROLE_POINTS] = "grade|成绩|成績|分數",
       [ROLE_MAXIMUM] = "maximum grade|最高分|最高成绩|最高成績",
       [ROLE_COMMENT] = "feedback comments|评语反馈|反馈评语|評語回饋|回饋評語"}},

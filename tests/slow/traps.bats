@@ -2,8 +2,8 @@
 # Weaknesses planted in a correct solution, judged in the emulator. Each pair costs a compile, so
 # only the first 13 are tried unless TRAPS says how many; tests/gpu/traps.bats tries them all.
 
-load helpers
-load verdicts
+load ../helpers
+load ../verdicts
 
 setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # The assignment warmup in the emulator. tests/unit/baseline_test.c covers timing the CPU.
 
-load helpers
-load verdicts
+load ../helpers
+load ../verdicts
 
 setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class/samples
