@@ -11,7 +11,7 @@
  * once a change has been scored. It may go on beside a grading. */
 int scoreboard_write(struct results *results, struct error *err);
 
-/* The same, but replaces every file. */
+/* The same, but replaces every file, and first checks the whole database for damage. */
 int scoreboard_rewrite_all(struct results *results, struct error *err);
 
 /* Prints the class as a table, and where the reports are. Of a large class it shows the leaders and

@@ -7,7 +7,7 @@ static int scoreboard(struct cli *cli)
     const struct cli_option options[] = {RESULTS_OPTION(path), {0}};
     SCOPED_RESULTS struct results results = {0};
     if (cli_parse(cli, options, 0, 0) || cli_open_results(cli, path, RESULTS_READ, &results) ||
-        store_check_whole(results.store, &cli->err) || scoreboard_rewrite_all(&results, &cli->err))
+        scoreboard_rewrite_all(&results, &cli->err))
         return -1;
     scoreboard_print_table(&results, stdout);
     return store_check(results.store, &cli->err);

@@ -150,6 +150,11 @@ int store_check(struct store *store, struct error *err)
     return store->failed ? -1 : 0;
 }
 
+const char *store_path(const struct store *store)
+{
+    return store->path;
+}
+
 int store_check_whole(struct store *store, struct error *err)
 {
     if (!store->failed && migrate_check_whole(store->db, err))

@@ -41,6 +41,8 @@ void store_image_free(struct store_image **image);
 
 int store_check(struct store *store, struct error *err);
 
+const char *store_path(const struct store *store);
+
 /* Reads the whole file, and fails if any of it is damaged. */
 int store_check_whole(struct store *store, struct error *err);
 
