@@ -79,7 +79,7 @@ ann,ANN,90,,90,90"
     cugrade term
     same "$(rows)" "ann,\"'=1+1, <script>\",75,,90"
     contains "$(<results/term/index.html)" "<h1>Spring &lt;b&gt;</h1>"
-    contains "$(<results/term/index.html)" "=1+1, &lt;script&gt; <small>ann</small>"
+    contains "$(<results/term/index.html)" "<bdi>=1+1, &lt;script&gt;</bdi> <small>ann</small>"
 }
 
 @test "a mistake in the plan is named with its line, and writes nothing" {

@@ -21,7 +21,8 @@ static bool is_reformatted_number(const char *id)
     const char *rest = id + digits;
     if (!digits || !*rest || rest[strspn(rest, "0123456789.,Ee+")])
         return false;
-    return strchr(rest, '+') || *rest == ',' || (*rest == '.' && !rest[1 + strspn(rest + 1, "0")]);
+    return strcasestr(rest, "e+") || *rest == ',' ||
+           (*rest == '.' && !rest[1 + strspn(rest + 1, "0")]);
 }
 
 int id_check(const char *id, struct error *err)
@@ -31,6 +32,8 @@ int id_check(const char *id, struct error *err)
     if (is_reformatted_number(id))
         return error_set(
             err, "the id '%s' has been turned into a number; format the column as text", id);
+    if (strchr(id, '+') && !id[strspn(id, "0123456789+")])
+        return error_set(err, "the id '%s' is a team's; give each student a row", id);
     return 0;
 }
 

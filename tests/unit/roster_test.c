@@ -180,6 +180,7 @@ static void names_the_cause(void **state)
         {"id,name\n,Ann\n", "r.csv:2: the row has no id"},
         {"id,name\n1,Ann\nOne student\n", "r.csv:3: the row has only one cell"},
         {"id,name\n1.6337E+07,Ann\n", "r.csv:2: the id '1.6337E+07' has been turned into a number"},
+        {"id,name\n103+104,Red\n", "r.csv:2: the id '103+104' is a team's"},
         {"id,name,time\n1,Ann,1/3/2026 10:00\n", "r.csv:2: '1/3/2026 10:00' is not a date"},
         {"1,Ann\n2,Bo\n", "no row has the headings id and name"},
         {"id,name\n#N/A,Ann\n", "r.csv:2: the id '#N/A' is a spreadsheet's error"},
