@@ -193,12 +193,14 @@ cys_cell() {
 }
 
 @test "what the TA may not read is an error" {
-    ((EUID)) || skip "root may read everything"
+    local plain_user=()
+    ((EUID != 0)) || plain_user=(setpriv --bounding-set '-dac_override,-dac_read_search')
     canvas drop/download
     zipped drop/submissions.zip drop/download
     put drop/16337001-Ann.cu
     chmod 0 drop/*
-    run take_in drop --roster roster.csv
+    run "${plain_user[@]}" "$BUILD/cugrade" intake drop --roster roster.csv --cache "$BUILD/cache" \
+        --course "$COURSE" --results "$RESULTS" --assignment quiz --no-sandbox
     chmod 700 drop/*
     same "$status" 2
     gives "SELECT subject FROM intake_notes WHERE kind = 'unread' AND detail LIKE '%denied'" \
