@@ -11,15 +11,11 @@ setup_file() {
 }
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    class_copy
-    mock_machine machine 1
+    class_enter
 }
 
 teardown() {
-    [[ -z ${GRADER:-} ]] || kill -9 -- "-$GRADER" 2>/dev/null || true
-    cat log* 2>/dev/null || true
-    mock_machine_remove
+    class_leave
 }
 
 @test "a gcc from a module builds problem, harness and submission, and its libraries are loaded" {

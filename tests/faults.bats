@@ -10,15 +10,11 @@ setup_file() {
 }
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    class_copy
-    mock_machine machine 1
+    class_enter
 }
 
 teardown() {
-    [[ -z ${GRADER:-} ]] || kill -9 -- "-$GRADER" 2>/dev/null || true
-    cat log* 2>/dev/null || true
-    mock_machine_remove
+    class_leave
 }
 
 # Starts a grading, and returns when it has one result and is waiting for the GPU with the next.

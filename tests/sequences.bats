@@ -11,9 +11,7 @@ setup_file() {
 }
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    class_copy
-    mock_machine machine 1
+    class_enter
     rm drop/*
 }
 

@@ -18,9 +18,7 @@ setup() {
 }
 
 teardown() {
-    [[ -z ${GRADER:-} ]] || kill -9 -- "-$GRADER" 2>/dev/null || true
-    cat log 2>/dev/null || true
-    mock_machine_remove
+    class_leave
     rm -rf "$COURSE"
 }
 

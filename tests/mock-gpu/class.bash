@@ -34,6 +34,20 @@ class_copy() {
     export TMPDIR=$PWD/tmp
 }
 
+# For a test's setup: that course in the test's own folder, on a machine with one card.
+class_enter() {
+    cd "$BATS_TEST_TMPDIR" || return
+    class_copy
+    mock_machine machine 1
+}
+
+# For its teardown: ends a grading that it left behind, and shows the logs.
+class_leave() {
+    [[ -z ${GRADER:-} ]] || kill -9 -- "-$GRADER" 2>/dev/null || true
+    cat log* 2>/dev/null || true
+    mock_machine_remove
+}
+
 grade() {
     "${GRADE[@]}" "${TIMING[@]}" "$@"
 }
