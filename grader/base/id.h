@@ -7,7 +7,8 @@
 /* The id in a cell: folded by text_fold, and without the ="" or ' that keeps its zeros. Free it. */
 char *id_from_cell(const char *cell);
 
-/* Refuses what a spreadsheet has made of an id: 1.6337E+07, 16337001.0, 16,337,001 or #N/A. */
+/* Refuses what a spreadsheet has made of an id: 1.6337E+07, 16337001.0, 16,337,001 or #N/A. Also
+ * refuses a team's, such as 103+104. */
 int id_check(const char *id, struct error *err);
 
 /* What all spellings of an id have in common, whatever their letter case, leading zeros, width and

@@ -122,9 +122,10 @@ int sheet_read(const char *path, const char *encoding, struct sheet *sheet, stru
     if (read_text(sheet, encoding, err))
         return -1;
     const char *text = sheet->text;
-    sheet->bom = text_bom_length(text, strlen(text));
+    size_t bom = text_bom_length(text, strlen(text));
+    sheet->bom = bom > 0;
     sheet->crlf = strstr(text, "\r\n") != NULL;
-    text += text_bom_length(text, strlen(text));
+    text += bom;
     sheet->delimiter = choose_delimiter(text);
     int open_line = parse(text, sheet);
     if (open_line)

@@ -16,7 +16,7 @@ int adjustments_excuse(struct store *store, const struct actor *actor, const cha
                        bool excused, struct error *err);
 
 /* Ends the hold on a student who is pending with no upload, or with NULL on all such. It comes back
- * if they are held for another reason. */
+ * only for a file or a roster that arrives later. */
 int adjustments_missing(struct store *store, const struct actor *actor, const char *who,
                         bool is_missing, struct error *err);
 
