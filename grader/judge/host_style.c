@@ -125,8 +125,14 @@ static int call_function(struct session *session, const struct call *call,
         memset(output, POISON, request->outputs[i].bytes);
         snapshot_choose_spots(&snapshot, output, request->outputs[i].bytes);
     }
-    if (fixture_write(call->fixture, call->input, inputs, err) ||
-        session_time_call(session, call, snapshot_take, &snapshot, err))
+    if (fixture_write(call->fixture, call->input, inputs, err))
+        return -1;
+    const struct plan *plan = &call->fixture->test->plan;
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        if (plan->starts_as[i])
+            memcpy(runner->memory + request->outputs[i].offset, inputs[plan->starts_as[i] - 1],
+                   plan->output_bytes[i]);
+    if (session_time_call(session, call, snapshot_take, &snapshot, err))
         return -1;
 
     char why[PROBLEM_WHY_BYTES] = "";

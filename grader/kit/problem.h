@@ -13,7 +13,7 @@
 
 #include "kit/field.h"
 
-enum { PROBLEM_MAX_ARGS = 12, PROBLEM_MAX_BUFFERS = 4, PROBLEM_WHY_BYTES = 256 };
+enum { PROBLEM_MAX_ARGS = 32, PROBLEM_MAX_BUFFERS = 32, PROBLEM_WHY_BYTES = 256 };
 enum { PROBLEM_REMARK_BYTES = 4096, PROBLEM_MAX_STEPS = 8 };
 
 /* What one call takes and gives. Buffers that a problem does not use have 0 bytes. */
@@ -22,6 +22,12 @@ struct plan {
     size_t input_bytes[PROBLEM_MAX_BUFFERS];
     size_t output_bytes[PROBLEM_MAX_BUFFERS]; /* filled with 0xFF, a NaN, before each call */
     size_t answer_bytes;                      /* what solve writes */
+
+    /* For work in place: i + 1 if this output starts as a copy of input i, which has its size. */
+    int starts_as[PROBLEM_MAX_BUFFERS];
+
+    /* The least that any solution must do, for GFLOP/s and GB/s; 0 if that is not worth saying. */
+    double flops, moved_bytes;
 
     size_t items; /* for `baseline`: how many independent pieces the work has */
 
