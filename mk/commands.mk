@@ -6,7 +6,7 @@
 
 # Only these may come from the caller's environment. WSL, for one, sets NAME to the host's name.
 INHERITED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC
-PASSED := $(INHERITED) ID NAME JOBS CASE
+PASSED := $(INHERITED) ID NAME JOBS CASE FLAGS
 given = $(if $(filter $(1),$(INHERITED))$(filter-out environment,$(origin $(1))),$(value $(1)))
 $(foreach name,$(PASSED),$(eval export CUGRADE_$(name) := $$(call given,$(name))))
 unexport $(PASSED)
@@ -21,8 +21,10 @@ cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGN
 #: CASE=PATTERN       selfcheck runs only the cases whose PROBLEM/NAME fits, such as 'kth/*'
 #: VERBOSE=true       selfcheck also shows times, errors and the nvcc command
 #: SANITIZE=1         selfcheck also runs compute-sanitizer
+#: ARGS=WORDS         for the program that run starts
+#: FLAGS=TEXT         more for its nvcc, such as '-DN=64 -lcublas'
 
-.PHONY: selfcheck submit profile doctor help
+.PHONY: selfcheck submit profile run doctor help
 
 selfcheck: all ## check SRC= on the public cases
 	$(call cugrade,selfcheck) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
@@ -35,6 +37,10 @@ submit: all ## pack SRC= as ID-NAME.tar.gz, given ID= and NAME=, and check the a
 
 profile: all ## run SRC= under Nsight Compute on the timed public cases
 	$(call cugrade,profile) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC"
+
+run: all ## build any CUDA program SRC=FILE.cu, and run it under the emulator's checks
+	$(if $(CUGRADE_SRC),,$(error Say which program, as in: make run SRC=hello.cu))
+	$(call cugrade,run) --flags "$$CUGRADE_FLAGS" "$$CUGRADE_SRC" -- $(call given,ARGS)
 
 doctor: all ## say what this machine can do, and how to mend what it cannot
 	$(call cugrade,doctor)

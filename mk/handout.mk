@@ -2,7 +2,7 @@
 # one has a stand-in under lean/ in its own folder. Linking that program here proves that it can be
 # done, and the linker's map then says which sources a handout must hold.
 
-LEAN_COMMANDS := main cli probe srun selfcheck submit profile doctor
+LEAN_COMMANDS := main cli probe srun selfcheck submit profile run doctor
 LEAN_ROOTS := $(patsubst %.c,$(BUILD)/objects/%.o, \
 	$(LEAN_COMMANDS:%=grader/cli/%.c) $(wildcard grader/*/lean/*.c))
 

@@ -103,7 +103,7 @@ checksums() {
 
 @test "the handout's cugrade has the students' commands and no others" {
     same "$(student cugrade/build/cugrade --help | awk '/^  / { print $1 }' | xargs)" \
-        "doctor profile selfcheck srun submit"
+        "doctor make nvcc profile run selfcheck srun submit"
 }
 
 @test "settings arrive with their values, but without comments, policy or students' ids" {

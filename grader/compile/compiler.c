@@ -99,7 +99,8 @@ static void add_harness(struct commands *compiles, struct commands *joins,
                         const struct compiler *compiler)
 {
     SCOPED_LIST struct list all = {0}, sources = {0};
-    list_shared(compiler, "harness", "*.cpp", &all);
+    const char *pattern = compiler->recipe->sources;
+    list_shared(compiler, "harness", pattern ? pattern : "*.cpp", &all);
     for (size_t i = 0; i < all.count; i++)
         if (!is_left_out(compiler, all.items[i]))
             list_add(&sources, all.items[i]);

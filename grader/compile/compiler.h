@@ -9,7 +9,8 @@
 /* What the harness of one call style is made of. */
 struct harness_recipe {
     const char *name;
-    const char *left_out; /* files of harness/, separated by spaces */
+    const char *sources;  /* a pattern for files of harness/; NULL means *.cpp */
+    const char *left_out; /* some of those, separated by spaces */
     bool has_adapters;    /* each problem's adapter.cpp is compiled with it */
     bool has_make_tools;  /* a student's Makefile is to find our nvcc and linker beside it */
 };

@@ -1,8 +1,7 @@
 /* build_make: a whole program, built by its own Makefile.
  *
- * The Makefile finds two stand-ins ahead of the real tools: harness/nvcc.sh picks the architecture,
- * and harness/ld.sh links the harness into whatever program is made. That makes the program a
- * runner like any other, whose one call is of its main. */
+ * The linker of stand_ins.h adds the harness. That makes the program a runner like any other, whose
+ * one call is of its main. */
 #include "compile/build.h"
 
 #include <fnmatch.h>
@@ -17,6 +16,7 @@
 #include "compile/gather.h"
 #include "compile/recode.h"
 #include "compile/source.h"
+#include "compile/stand_ins.h"
 #include "harness/protocol.h"
 
 enum { MOST_PATH_BYTES = 1024 };
@@ -146,23 +146,10 @@ static int supply_makefile(struct making *making, struct error *err)
 
 static void set_up_tools(struct making *making)
 {
-    const struct toolkit *toolkit = making->compiler->toolkit;
-    const char *harness = making->compiler->harness, *path = getenv("PATH");
-    SCOPED_FREE char *libraries = list_join(&toolkit->library_path, ":");
-    struct list *environment = &making->environment;
-    list_add(&making->readable, harness);
-    toolkit_environment(toolkit, environment);
-    /* The make that started selfcheck must not pass its variables on to this one. */
-    list_add(environment, "MAKEFLAGS=", "MAKELEVEL=0");
-    list_addf(environment, "PATH=%s:%s", harness, path ? path : "/usr/bin:/bin");
-    list_addf(environment, "COMPILER_PATH=%s", harness);
-    list_addf(environment, "LIBRARY_PATH=%s", libraries);
-    list_addf(environment, "CUGRADE_HARNESS=%s", harness);
-    list_addf(environment, "CUGRADE_REAL_NVCC=%s", toolkit->nvcc);
-    list_addf(environment, "CUGRADE_TARGET=%s", toolkit->target);
-    list_addf(environment, "CUGRADE_WRAPPED=%s", BUILD_WRAPPED);
-    SCOPED_FREE char *prefixes = build_cuda_prefixes();
-    list_addf(environment, "CUGRADE_CUDA_PREFIXES=%s", prefixes);
+    const struct compiler *compiler = making->compiler;
+    SCOPED_FREE char *wrapped = xasprintf("%s exit", BUILD_WRAPPED);
+    list_add(&making->readable, compiler->harness);
+    stand_ins_add_environment(compiler->toolkit, compiler->harness, wrapped, &making->environment);
 }
 
 /* `target` may be NULL, for the Makefile's first. */

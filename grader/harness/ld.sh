@@ -1,20 +1,20 @@
 #!/bin/sh
 # The linker that the host's compiler finds while a student's Makefile runs, whether nvcc or the
 # Makefile itself calls that compiler. It adds the harness to every program, and the emulator in
-# the place of CUDA's libraries if that is the backend. compile/make.c sets the variables.
+# the place of CUDA's libraries if that is the backend. compile/stand_ins.c sets the variables.
 
 for argument; do
     case $argument in -r | -shared) exec ld "$@" ;; esac
 done
 
 emulator=$CUGRADE_HARNESS/emulator.o
-stubs=${TMPDIR:-.}/stubs-$$
+stubs=${TMPDIR:-/tmp}/stubs-$$
 
 # compile_stubs LINKER_ARGUMENT...
 compile_stubs() {
     for argument; do
         shift
-        case $argument in *.o) set -- "$@" "$argument" ;; esac
+        case $argument in *.o | *.a) set -- "$@" "$argument" ;; esac
     done
     sh "$CUGRADE_HARNESS/stubs.sh" "$stubs.c" "$CUGRADE_CUDA_PREFIXES" "$@" &&
         gcc -c -o "$stubs.o" "$stubs.c"
@@ -40,12 +40,13 @@ for argument; do
         fi
         set -- "$@" -lstdc++ -lm -ldl -lrt -lpthread -lgcc_s
         ;;
-    -lcu*) [ -e "$emulator" ] && continue ;;
+    -lcuda* | -lcublas* | -lcudnn* | -lcufft* | -lculibos | -lcupti* | -lcurand* | -lcusolver* | \
+        -lcusparse* | -lnvrtc*) [ -e "$emulator" ] && continue ;;
     esac
     set -- "$@" "$argument"
 done
 
-for name in $CUGRADE_WRAPPED exit; do
+for name in $CUGRADE_WRAPPED; do
     set -- "$@" "--wrap=$name"
 done
 ld "$@"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The nvcc that a student's Makefile finds: the real one, aimed at the grading card or at the
-# emulator, whatever architecture the Makefile asks for. compile/make.c sets the variables.
+# emulator, whatever architecture the Makefile asks for. compile/stand_ins.c sets the variables.
 
 skip=
 for argument; do
@@ -13,8 +13,8 @@ for argument; do
     esac
 done
 
-# The emulator reads each file's PTX as it is, and names source lines in its reports.
-[ -e "$CUGRADE_HARNESS/emulator.o" ] && set -- "$@" --no-device-link -lineinfo
+# That holds the same flags again, for an nvcc that is called by its full path.
+unset NVCC_APPEND_FLAGS
 
 # shellcheck disable=SC2086 # it holds several flags
-exec "$CUGRADE_REAL_NVCC" $CUGRADE_TARGET "$@"
+exec "$CUGRADE_REAL_NVCC" "$@" $CUGRADE_NVCC_FLAGS
