@@ -23,6 +23,17 @@ enum emulator_event {
 
 enum { EMULATOR_EXIT_NEEDS_GPU = 77 };
 
+/* A mistake that a GPU would probably let pass. The strings hold only during the call. */
+struct emulator_finding {
+    /* race, uninitialised, out_of_bounds, barrier, warp_mask, bad_call, lost_output or leak */
+    const char *rule;
+    const char *cause; /* the same for one mistake in any case: "race sum.cu:12 sum.cu:15" */
+    const char *text;  /* what happened, with its lines and threads */
+    const char *cure;  /* what usually mends it; may be empty */
+    /* A correct program may do this too, so it is worth showing only beside a wrong answer. */
+    int is_hint;
+};
+
 /* Calls never overlap, but may come from any thread or from a signal handler. */
 struct emulator_observer {
     /* text is one sentence that names kernel, source line and thread where there are such. */
@@ -30,9 +41,18 @@ struct emulator_observer {
     void (*kernel_began)(void);
     /* name is mangled. */
     void (*kernel_ended)(const char *name, uint64_t thread_instructions);
+    /* Without this, a finding that is no hint is reported as a warning. */
+    void (*found)(const struct emulator_finding *finding);
 };
 
 void emulator_observe(const struct emulator_observer *observer);
+
+/* Turns on listeners, by names with a space between them; "checks" names all that look for
+ * mistakes. It counts only before the first call of the runtime. So does $CUGRADE_LISTEN. */
+void emulator_listen(const char *names);
+
+/* Says that the program, or one call of the student's function, is over: the time to find leaks. */
+void emulator_finish(void);
 
 /* Allows that many thread-instructions from now on, over all kernels together, and lets warnings
  * that were already given be given again. A warp pays for all of its 32 lanes, busy or idle, so

@@ -1,5 +1,7 @@
 #include "emulator/report.h"
 
+#include "emulator/events.h"
+
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -26,6 +28,11 @@ void emulator_set_budget(uint64_t thread_instructions)
     spent = 0;
     for (int i = 0; i < MAX_WARNINGS; i++)
         warned_places[i] = 0;
+}
+
+void emulator_finish(void)
+{
+    ANNOUNCE(finished);
 }
 
 void emulator_lacks(const char *name)

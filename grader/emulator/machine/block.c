@@ -1,5 +1,5 @@
 /* A block's warps, and the barriers between them. */
-#include "emulator/machine/machine.h"
+#include "emulator/events.h"
 #include "emulator/ops/lanes.h"
 
 /* A GPU leaves in shared memory what earlier blocks wrote. This stands for that: it is not zero as
@@ -12,6 +12,7 @@ static void warp_create(struct warp *warp, struct block *block)
     struct extent size = worker->launch->block;
     const struct function *entry = worker->launch->kernel->entry;
     warp->block = block;
+    warp->is_watched = listeners[0];
     warp->number = warp - block->warps;
     for (unsigned lane = 0; lane < WARP_LANES; lane++) {
         uint32_t thread = warp->number * WARP_LANES + lane;
@@ -51,6 +52,7 @@ void block_start(struct block *block, uint64_t number)
 {
     const struct launch *launch = block->worker->launch;
     struct extent grid = launch->grid;
+    block->number = number;
     block->index =
         (struct extent){number % grid.x, number / grid.x % grid.y, number / grid.x / grid.y};
     memset(block->shared + RESERVED_SHARED_BYTES, SHARED_LEFTOVER, launch->shared_bytes);
@@ -58,10 +60,12 @@ void block_start(struct block *block, uint64_t number)
         barrier_reset(block, open);
     for (struct warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
         warp->live = warp->present;
+        warp->is_traced = false;
         warp->path_count = 1;
         warp->paths[0] =
             (struct path){launch->kernel->entry->blocks.items, &warp->root, warp->live, PATH_READY};
     }
+    ANNOUNCE(block_began, block);
 }
 
 static uint64_t barrier_operand(const struct path *path, int index)
@@ -139,6 +143,7 @@ static bool release_barriers(struct block *block, bool only_counted)
         const struct barrier *barrier = &block->barriers[number];
         if ((only_counted && !barrier->threads) || !barrier_is_complete(block, barrier))
             continue;
+        ANNOUNCE(barrier_opening, block, barrier);
         for (uint32_t i = 0; i < block->warp_count; i++)
             release_warp(&block->warps[i], number);
         barrier_reset(block, number);

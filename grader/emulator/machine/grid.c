@@ -1,5 +1,5 @@
 /* Spreads a grid's blocks over the cores, and keeps it within the budget. */
-#include "emulator/machine/machine.h"
+#include "emulator/events.h"
 
 #include <fenv.h>
 #include <inttypes.h>
@@ -78,7 +78,7 @@ static void recruit(struct worker *worker)
     if (worker->has_recruited || worker->steps < RECRUITING_STEPS)
         return;
     worker->has_recruited = true;
-    if (!has_blocks_left(worker->launch))
+    if (listeners[0] || !has_blocks_left(worker->launch))
         return;
     pthread_mutex_lock(&helpers.lock);
     if (!helpers.started)
@@ -198,10 +198,12 @@ void launch_run(struct launch *launch)
         memcpy(&value, launch->parameters + row->offset, type_bits(row->type) / 8);
         literal_fill(row->row, type_extend(row->type, value));
     }
+    ANNOUNCE(launch_began, launch);
     work(launch);
     pthread_mutex_lock(&helpers.lock);
     while (helpers.busy)
         pthread_cond_wait(&helpers.finished, &helpers.lock);
     helpers.launch = NULL;
     pthread_mutex_unlock(&helpers.lock);
+    ANNOUNCE(launch_ended, launch);
 }

@@ -18,6 +18,7 @@ enum {
     BARRIERS = 16,
     MAX_WARPS = MAX_BLOCK_THREADS / WARP_LANES,
     RECENT_REGIONS = 16,
+    BLOCK_NOTES = 4,
     /* How far beside its shared or local memory a thread may reach with only a warning. */
     SHARED_MARGIN = 1024,
     LOCAL_MARGIN = 512,
@@ -30,6 +31,7 @@ struct launch {
     uint32_t shared_bytes, dynamic_shared_bytes; /* all of it, and the launch's part */
     char *parameters;
     uint64_t grid_workspace; /* of a cooperative launch, or 0 */
+    uintptr_t stream;        /* its timeline */
 
     _Atomic uint64_t next_block, thread_instructions;
     _Atomic enum status status;
@@ -81,6 +83,8 @@ struct warp {
     uint32_t local_bytes, local_capacity;
     uint64_t polled, last_polled; /* digests of what was read in this turn of a loop and the last */
     uint32_t same_polls;
+    bool is_watched; /* somebody listens */
+    bool is_traced;  /* a listener has asked for every instruction, until the block ends */
     struct path paths[WARP_LANES];
 };
 
@@ -93,11 +97,13 @@ struct barrier {
 struct block {
     struct worker *worker;
     struct extent index;
+    uint64_t number;
     struct warp *warps;
     uint32_t warp_count;
     char *shared;
     uint32_t open_barriers; /* one bit each */
     struct barrier barriers[BARRIERS];
+    void *notes[BLOCK_NOTES]; /* listeners' own; they pass to the worker's next block */
 };
 
 enum progress { PROGRESS_WAITING, PROGRESS_SPINNING, PROGRESS_WORKING, PROGRESS_DONE };

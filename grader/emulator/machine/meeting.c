@@ -1,6 +1,6 @@
 /* Shuffles, votes and __syncwarp whose lanes come by different ways. Since Volta they may meet at
  * different instructions, as long as those are of one kind and name the same lanes. */
-#include "emulator/machine/machine.h"
+#include "emulator/events.h"
 #include "emulator/ops/lanes.h"
 
 enum { MEETING_INPUTS = MEMBERS + 1, MEETING_OUTPUTS = 2 };
@@ -73,6 +73,14 @@ static void scatter(struct warp *warp, const struct stage *stage, lanes complete
     }
 }
 
+static void announce(struct warp *warp, lanes complete)
+{
+    for (const struct path *path = warp->paths; path < warp->paths + warp->path_count; path++)
+        if (path->state == PATH_MEETING && path->mask & complete)
+            ANNOUNCE(meeting, &(struct meeting_event){warp, path->at->last, path->frame,
+                                                      path->mask & complete, complete});
+}
+
 bool meetings_complete(struct warp *warp)
 {
     for (const struct path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
@@ -83,6 +91,7 @@ bool meetings_complete(struct warp *warp)
         lanes complete = complete_lanes(warp, &stage);
         if (!complete)
             continue;
+        announce(warp, complete);
         stage.op.run(warp, &stage.op, NULL, complete);
         scatter(warp, &stage, complete);
         return true;

@@ -1,6 +1,6 @@
 #include "emulator/machine/regions.h"
 
-#include "emulator/device.h"
+#include "emulator/events.h"
 #include "emulator/pool.h"
 #include "emulator/report.h"
 
@@ -85,6 +85,7 @@ static const struct region *insert(struct region region)
     *LIST_ADD(&pool, regions) = region;
     memmove(&regions.items[at + 1], &regions.items[at], (regions.count - 1 - at) * sizeof region);
     regions.items[at] = region;
+    ANNOUNCE(allocated, &regions.items[at]);
     return &regions.items[at];
 }
 
@@ -117,6 +118,7 @@ static bool make_writable(struct zone *zone, uint64_t bytes)
 
 const struct region *region_allocate(enum region_kind kind, uint64_t bytes)
 {
+    listeners_settle();
     if (!zones[0].host)
         reserve_zones();
     struct zone *zone = &zones[kind == REGION_DEVICE     ? ZONE_DEVICE
@@ -154,6 +156,7 @@ static struct pages pages_of(const struct region *region)
 
 void region_free(const struct region *region)
 {
+    ANNOUNCE(freeing, region);
     struct region freed = *region;
     size_t at = region - regions.items;
     regions.count--;

@@ -1,5 +1,5 @@
 /* The inner loop, and the choice among a warp's paths. */
-#include "emulator/machine/machine.h"
+#include "emulator/events.h"
 #include "emulator/ops/lanes.h"
 
 enum {
@@ -83,7 +83,7 @@ INLINE void branch(struct warp *warp, struct path *path)
         warp->rival_rank = block->taken->rank;
 }
 
-INLINE void meet(struct warp *warp, struct path *path)
+INLINE void meet(struct warp *warp, struct path *path, bool watched)
 {
     const struct instruction *op = path->at->last;
     if (path->mask != warp->live) {
@@ -96,12 +96,14 @@ INLINE void meet(struct warp *warp, struct path *path)
             return;
         }
     }
+    if (watched)
+        ANNOUNCE(meeting, &(struct meeting_event){warp, op, path->frame, path->mask, path->mask});
     op->run(warp, op, path->frame->registers, path->mask);
     path->at = path->at->next;
 }
 
 /* Returns whether the path may run on without a look at the others. */
-INLINE bool end_block(struct warp *warp, struct path *path)
+INLINE bool end_block(struct warp *warp, struct path *path, bool watched)
 {
     switch (path->at->ending) {
     case END_JUMP:
@@ -111,7 +113,7 @@ INLINE bool end_block(struct warp *warp, struct path *path)
         branch(warp, path);
         return true;
     case END_MEET:
-        meet(warp, path);
+        meet(warp, path, watched);
         return path->state == PATH_READY;
     case END_BARRIER:
         if (barrier_arrive(warp, path))
@@ -134,7 +136,7 @@ INLINE bool end_block(struct warp *warp, struct path *path)
 }
 
 /* Runs the path until another should run, and parks what is left of it. */
-INLINE void run_path(struct warp *warp, struct path path, uint64_t last_step)
+INLINE void run_path(struct warp *warp, struct path path, uint64_t last_step, bool watched)
 {
     struct worker *worker = warp->worker;
     char *registers = path.frame->registers;
@@ -142,11 +144,16 @@ INLINE void run_path(struct warp *warp, struct path path, uint64_t last_step)
     for (;;) {
         const struct basic_block *block = path.at;
         lanes mask = path.mask;
-        for (const struct instruction *op = block->first, *last = block->last; op != last; op++)
+        for (const struct instruction *op = block->first, *last = block->last; op != last; op++) {
+            if (watched && (op->effect || warp->is_traced))
+                announce_instruction(warp, op, registers, mask);
             op->run(warp, op, registers, mask);
+        }
+        if (watched)
+            ANNOUNCE(ran, warp, &path);
         worker->steps += block->weight;
         worker->thread_instructions += (uint64_t)block->weight * __builtin_popcount(mask);
-        if (!end_block(warp, &path))
+        if (!end_block(warp, &path, watched))
             break;
         if (path.at->heads_loop && is_spinning(warp)) {
             path.state = PATH_YIELDED;
@@ -194,13 +201,13 @@ static enum progress end_turn(const struct warp *warp)
     return warp->last_polled ? PROGRESS_SPINNING : PROGRESS_WORKING;
 }
 
-VECTORIZED static enum progress run_paths(struct warp *warp)
+INLINE enum progress run_paths(struct warp *warp, bool watched)
 {
     uint64_t last_step = warp->worker->steps + TURN_STEPS;
     struct path path;
     do {
         while (pick(warp, &path)) {
-            run_path(warp, path, last_step);
+            run_path(warp, path, last_step, watched);
             if (warp->worker->steps >= last_step)
                 return end_turn(warp);
         }
@@ -208,8 +215,19 @@ VECTORIZED static enum progress run_paths(struct warp *warp)
     return wake_yielded(warp) ? PROGRESS_SPINNING : PROGRESS_WAITING;
 }
 
+/* Two copies of the loop, so that this one pays nothing for the listeners. */
+VECTORIZED static enum progress run_unwatched(struct warp *warp)
+{
+    return run_paths(warp, false);
+}
+
+VECTORIZED static enum progress run_watched(struct warp *warp)
+{
+    return run_paths(warp, true);
+}
+
 enum progress warp_run(struct warp *warp)
 {
     warp->polled = warp->last_polled = 0;
-    return run_paths(warp);
+    return warp->is_watched ? run_watched(warp) : run_unwatched(warp);
 }

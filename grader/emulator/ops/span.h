@@ -28,24 +28,29 @@ INLINE const struct region *recent_region(struct worker *worker, const struct in
     return *recent;
 }
 
-/* Sets the span's base and space, and the addresses that belong there. */
-INLINE struct region span_window(struct warp *warp, const struct instruction *op, uint64_t address,
-                                 struct span *span)
+/* An allocation, the block's shared memory or a thread's local memory. */
+struct stretch {
+    uint64_t start, bytes; /* no bytes if there is none */
+    char *host;
+    enum space space;
+    const struct region *region;
+};
+
+INLINE struct stretch stretch_at(struct warp *warp, const struct instruction *op, enum space named,
+                                 uint64_t address)
 {
-    bool is_generic = op->form.space == SPACE_GENERIC;
-    span->space = is_generic ? generic_space(address) : op->form.space;
-    uint64_t window = is_generic ? generic_window(span->space) : 0;
-    if (span->space == SPACE_SHARED)
-        return (struct region){.start = window + RESERVED_SHARED_BYTES,
-                               .bytes = warp->worker->launch->shared_bytes,
-                               .host = warp->block->shared + RESERVED_SHARED_BYTES};
-    if (span->space == SPACE_LOCAL && warp->local)
-        return (struct region){.start = window + LOCAL_MARGIN,
-                               .bytes = warp->local_bytes - LOCAL_MARGIN,
-                               .host = warp->local + LOCAL_MARGIN * WARP_LANES};
+    enum space space = named == SPACE_GENERIC ? generic_space(address) : named;
+    uint64_t window = named == SPACE_GENERIC ? generic_window(space) : 0;
+    if (space == SPACE_SHARED)
+        return (struct stretch){window + RESERVED_SHARED_BYTES, warp->worker->launch->shared_bytes,
+                                warp->block->shared + RESERVED_SHARED_BYTES, space, NULL};
+    if (space == SPACE_LOCAL && warp->local)
+        return (struct stretch){window + LOCAL_MARGIN, warp->local_bytes - LOCAL_MARGIN,
+                                warp->local + LOCAL_MARGIN * WARP_LANES, space, NULL};
     const struct region *region =
-        span->space < SPACE_SHARED ? recent_region(warp->worker, op, address) : NULL;
-    return region ? *region : (struct region){0};
+        space < SPACE_SHARED ? recent_region(warp->worker, op, address) : NULL;
+    return region ? (struct stretch){region->start, region->bytes, region->host, space, region}
+                  : (struct stretch){.space = space};
 }
 
 INLINE bool span_find(struct warp *warp, const struct instruction *op, const char *registers,
@@ -53,7 +58,8 @@ INLINE bool span_find(struct warp *warp, const struct instruction *op, const cha
 {
     uint32_t bytes = op->bytes, wrong = 0;
     uint64_t first = cell_get(registers, op->in[0], __builtin_ctz(mask)) + op->offset;
-    struct region window = span_window(warp, op, first, span);
+    struct stretch window = stretch_at(warp, op, op->form.space, first);
+    span->space = window.space;
     if (window.bytes < bytes || window.bytes > UINT32_MAX)
         return false;
     uint32_t last = window.bytes - bytes, skew = window.start;

@@ -32,6 +32,16 @@ struct location {
     uint32_t file, line;
 };
 
+/* What the machine announces on an instruction's behalf. An access is to in[0] + offset, a load
+ * fills out[], and a store writes in[1] and those after it. */
+enum __attribute__((packed)) effect {
+    EFFECT_NONE,
+    EFFECT_LOAD,
+    EFFECT_STORE,
+    EFFECT_ATOMIC,
+    EFFECT_FENCE,
+};
+
 struct instruction {
     handler *run;
     operand in[MAX_INPUTS], out[MAX_OUTPUTS];
@@ -39,6 +49,8 @@ struct instruction {
     struct form form;
     uint8_t bytes; /* of an access to memory */
     enum type in_type[MAX_INPUTS];
+    enum effect effect;
+    uint32_t site;    /* numbers the instructions of all kernels from 1, for listeners' tables */
     handler *rounded; /* what run calls after it has set a rounding mode */
     scalar *compute;
     struct text mnemonic;

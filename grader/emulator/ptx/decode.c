@@ -1,3 +1,4 @@
+#include "emulator/events.h"
 #include "emulator/ops/ops.h"
 #include "emulator/ptx/decoder.h"
 
@@ -244,6 +245,13 @@ static void link_blocks(struct decoder *d)
     }
 }
 
+static void number_sites(struct decoder *d)
+{
+    static uint32_t sites;
+    for (size_t i = 0; i < d->code.count; i++)
+        d->code.items[i].site = ++sites;
+}
+
 static void decode_function(struct linkage *linkage, struct function *function)
 {
     const struct routine *routine = function->routine;
@@ -256,8 +264,10 @@ static void decode_function(struct linkage *linkage, struct function *function)
                        routine->is_kernel ? &linkage->kernel->parameters : &function->signature);
     read_body(&d, routine->body);
     function->local_bytes = round_up(function->local_bytes, FRAME_ALIGNMENT);
+    number_sites(&d);
     link_blocks(&d);
     rank_blocks(function, &linkage->scratch);
+    ANNOUNCE(decoded, linkage->kernel, function, d.register_count);
     allocate_registers(function, d.register_count, &linkage->scratch);
 }
 

@@ -27,6 +27,10 @@ static struct instruction *emit_access(struct decoder *d, handler *run, struct a
     op->in[0] = address.base;
     op->offset = address.offset;
     op->bytes = access_bytes(&d->form);
+    op->effect = run == op_load     ? EFFECT_LOAD
+                 : run == op_store  ? EFFECT_STORE
+                 : run == op_atomic ? EFFECT_ATOMIC
+                                    : EFFECT_NONE;
     return op;
 }
 
@@ -157,7 +161,9 @@ bool lower_memory(struct decoder *d)
         lower_space_test(d);
     else if (text_is(d->name, "cp"))
         lower_async_copy(d);
-    else if (text_among(d->name, "membar fence nanosleep"))
+    else if (text_among(d->name, "membar fence"))
+        emit(d, op_fence)->effect = EFFECT_FENCE;
+    else if (text_is(d->name, "nanosleep"))
         emit(d, op_fence);
     else
         return text_among(d->name, "prefetch prefetchu");

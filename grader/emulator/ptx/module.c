@@ -119,8 +119,8 @@ static void parse_file(struct module *module, struct lexer *lexer)
     const char *slash = memrchr(quoted.start, '/', quoted.length - 1);
     const char *name = (slash ? slash : quoted.start) + 1;
     bool in_include = memmem(quoted.start, quoted.length, "/include/", strlen("/include/"));
-    *LIST_ADD(&module->pool, module->files) =
-        (struct source_file){number, {name, end - name}, in_include};
+    *LIST_ADD(&module->pool, module->files) = (struct source_file){
+        number, {quoted.start + 1, quoted.length - 2}, {name, end - name}, in_include};
 }
 
 static void parse_variable(struct module *module, struct lexer *lexer, bool is_extern)

@@ -29,7 +29,7 @@ struct routine {
 
 struct source_file {
     uint64_t number;
-    struct text name; /* without its folder */
+    struct text path, name; /* with and without its folder */
     bool is_toolkit_header;
 };
 

@@ -16,11 +16,14 @@ static unsigned device_flags;
 enum status runtime_enter(void)
 {
     pthread_mutex_lock(&lock);
+    listeners_settle();
+    ANNOUNCE(call_began);
     return sticky;
 }
 
 int runtime_leave(enum status status)
 {
+    ANNOUNCE(call_ended);
     pthread_mutex_unlock(&lock);
     if (status)
         last_error = status;
@@ -70,6 +73,7 @@ EXPORT(const char *, cudaGetErrorString, int status)
 EXPORT(int, cudaDeviceReset, void)
 {
     runtime_enter();
+    device_wait();
     heap_reset();
     regions_reset();
     streams_reset();
@@ -103,8 +107,8 @@ static enum status get_priorities(int *least, int *greatest)
 }
 
 /* clang-format off */
-RUNTIME_CALL(cudaDeviceSynchronize, (void), STATUS_SUCCESS)
-RUNTIME_CALL(cudaThreadSynchronize, (void), STATUS_SUCCESS)
+RUNTIME_CALL(cudaDeviceSynchronize, (void), device_wait())
+RUNTIME_CALL(cudaThreadSynchronize, (void), device_wait())
 RUNTIME_CALL(cudaGetDeviceCount, (int *count), DELIVER(count, 1))
 RUNTIME_CALL(cudaGetDevice, (int *device), DELIVER(device, 0))
 RUNTIME_CALL(cudaSetDevice, (int device), device ? STATUS_INVALID_DEVICE : STATUS_SUCCESS)

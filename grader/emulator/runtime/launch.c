@@ -121,6 +121,7 @@ static void run(const struct entry_point *entry, struct launch_shape shape, void
         .dynamic_shared_bytes = shape.dynamic_shared_bytes,
         .parameters = parameters,
         .grid_workspace = shape.is_cooperative ? fresh_grid_workspace() : 0,
+        .stream = stream_enqueue(shape.stream),
     };
     budget_spend(round_up(extent_volume(shape.block), WARP_LANES) * WARP_SETUP_STEPS);
     report_kernel_began();

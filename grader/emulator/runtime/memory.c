@@ -95,9 +95,39 @@ static uint64_t extent_of(struct rows rows, size_t width, size_t height)
     return bytes;
 }
 
-static enum status copy_rows(struct rows to, struct rows from, size_t width, size_t height,
-                             unsigned direction, void *stream)
+/* The stream of a call, and whether the call is one of the Async ones. */
+struct queue {
+    void *stream;
+    bool is_async;
+};
+
+static bool is_on_device(const struct region *region)
 {
+    return region && region->kind <= REGION_VARIABLE;
+}
+
+/* Tells the listeners of the rows, and of whether the call returns only once they are done. */
+static void announce_rows(struct copy_event row, size_t to_pitch, size_t from_pitch, size_t height,
+                          struct queue queue)
+{
+    bool is_pageable = !row.to.region || (row.from.host && !row.from.region);
+    bool stays_on_device =
+        is_on_device(row.to.region) && (!row.from.host || is_on_device(row.from.region));
+    row.stream = stream_enqueue(queue.stream);
+    for (size_t i = 0; listeners[0] && i < height; i++) {
+        ANNOUNCE(copying, &row);
+        row.to.host += to_pitch;
+        row.from.host = row.from.host ? row.from.host + from_pitch : NULL;
+    }
+    /* An upload from pageable memory may still be on its way, but its source has been read. */
+    if (queue.is_async ? is_pageable && !is_on_device(row.to.region) : !stays_on_device)
+        stream_wait(queue.stream);
+}
+
+static enum status copy_rows(struct rows to, struct rows from, size_t width, size_t height,
+                             unsigned direction, struct queue queue)
+{
+    void *stream = queue.stream;
     if (direction > INFERRED)
         return STATUS_INVALID_DIRECTION;
     if (stream_check(stream) || !width || !height)
@@ -110,25 +140,36 @@ static enum status copy_rows(struct rows to, struct rows from, size_t width, siz
                                  direction & DEVICE_TO_HOST, "the source of a cudaMemcpy");
     if (!target || !origin)
         return STATUS_INVALID_VALUE;
+    announce_rows((struct copy_event){.to = {region_at((uint64_t)to.first), target},
+                                      .from = {region_at((uint64_t)from.first), origin},
+                                      .bytes = width},
+                  to.pitch, from.pitch, height, queue);
     for (size_t row = 0; row < height; row++)
         memmove(target + row * to.pitch, origin + row * from.pitch, width);
     return STATUS_SUCCESS;
 }
 
-static enum status copy(void *to, const void *from, size_t bytes, unsigned direction, void *stream)
+static enum status copy(void *to, const void *from, size_t bytes, unsigned direction,
+                        struct queue queue)
 {
     return copy_rows((struct rows){to, bytes}, (struct rows){from, bytes}, bytes, 1, direction,
-                     stream);
+                     queue);
 }
 
-static enum status set_rows(struct rows to, int value, size_t width, size_t height, void *stream)
+static enum status set_rows(struct rows to, int value, size_t width, size_t height,
+                            struct queue queue)
 {
+    void *stream = queue.stream;
     if (stream_check(stream) || !width || !height)
         return stream_check(stream);
     char *target =
         resolve(to.first, extent_of(to, width, height), true, "the target of a cudaMemset");
     if (!target || width > to.pitch)
         return STATUS_INVALID_VALUE;
+    announce_rows((struct copy_event){.to = {region_at((uint64_t)to.first), target},
+                                      .bytes = width,
+                                      .value = value},
+                  to.pitch, 0, height, queue);
     for (size_t row = 0; row < height; row++)
         memset(target + row * to.pitch, value, width);
     return STATUS_SUCCESS;
@@ -136,7 +177,7 @@ static enum status set_rows(struct rows to, int value, size_t width, size_t heig
 
 /* Copies to the symbol if there is no `to`. */
 static enum status copy_symbol(void *to, const void *from, const void *symbol, size_t bytes,
-                               size_t offset, unsigned direction, void *stream)
+                               size_t offset, unsigned direction, struct queue queue)
 {
     const struct region *region = variable_find(symbol);
     if (!region)
@@ -146,7 +187,7 @@ static enum status copy_symbol(void *to, const void *from, const void *symbol, s
     if (direction == HOST_TO_HOST || direction == (to ? HOST_TO_DEVICE : DEVICE_TO_HOST))
         return STATUS_INVALID_DIRECTION;
     void *inside = (void *)(region->start + offset);
-    return copy(to ? to : inside, to ? inside : from, bytes, direction, stream);
+    return copy(to ? to : inside, to ? inside : from, bytes, direction, queue);
 }
 
 static enum status describe_symbol(const void *symbol, void **address, size_t *bytes)
@@ -172,13 +213,27 @@ static enum status take_hint(const void *pointer)
                : STATUS_INVALID_VALUE;
 }
 
-/* Defines a call and its twin, whose parameter hides this default. */
-#pragma GCC diagnostic ignored "-Wshadow"
-static void *const stream = NULL;
+/* The plain call waits for the whole device first. */
+static enum status release_device(void *pointer, struct queue queue)
+{
+    if (stream_check(queue.stream))
+        return STATUS_INVALID_HANDLE;
+    if (!queue.is_async)
+        device_wait();
+    return release(pointer, REGION_DEVICE, REGION_MANAGED);
+}
+
+/* Defines a call and its Async twin. The work may use `queue`. */
 #define WITHOUT_PARENTHESES(...) __VA_ARGS__
+#define IN_QUEUE(stream, is_async, work)                                                           \
+    ({                                                                                             \
+        struct queue queue = {stream, is_async};                                                   \
+        work;                                                                                      \
+    })
 #define STREAM_CALLS(name, parameters, work)                                                       \
-    RUNTIME_CALL(name##Async, (WITHOUT_PARENTHESES parameters, void *stream), work)                \
-    RUNTIME_CALL(name, parameters, work)
+    RUNTIME_CALL(name##Async, (WITHOUT_PARENTHESES parameters, void *stream),                      \
+                 IN_QUEUE(stream, true, work))                                                     \
+    RUNTIME_CALL(name, parameters, IN_QUEUE(NULL, false, work))
 
 /* clang-format off */
 RUNTIME_CALL(cudaMallocManaged, (void **out, size_t bytes), allocate(out, bytes, REGION_MANAGED))
@@ -186,10 +241,11 @@ RUNTIME_CALL(cudaMallocHost, (void **out, size_t bytes), allocate(out, bytes, RE
 RUNTIME_CALL(cudaHostAlloc, (void **out, size_t bytes), allocate(out, bytes, REGION_PINNED))
 RUNTIME_CALL(cudaMallocPitch, (void **out, size_t *pitch, size_t width, size_t height),
              allocate_pitched(out, pitch, width, height))
-RUNTIME_CALL(cudaFreeHost, (void *pointer), release(pointer, REGION_PINNED, REGION_PINNED))
+RUNTIME_CALL(cudaFreeHost, (void *pointer),
+             (device_wait(), release(pointer, REGION_PINNED, REGION_PINNED)))
 RUNTIME_CALL(cudaHostRegister, (void *pointer, size_t bytes), register_host(pointer, bytes))
 RUNTIME_CALL(cudaHostUnregister, (void *pointer),
-             release(pointer, REGION_REGISTERED, REGION_REGISTERED))
+             (device_wait(), release(pointer, REGION_REGISTERED, REGION_REGISTERED)))
 RUNTIME_CALL(cudaHostGetDevicePointer, (void **device, void *host), map_host(device, host))
 RUNTIME_CALL(cudaMemGetInfo, (size_t *free, size_t *total), describe_memory(free, total))
 RUNTIME_CALL(cudaGetSymbolAddress, (void **out, const void *symbol),
@@ -202,24 +258,23 @@ RUNTIME_CALL(cudaMemAdvise, (const void *pointer), take_hint(pointer))
 RUNTIME_CALL(cudaMemAdvise_v2, (const void *pointer), take_hint(pointer))
 
 STREAM_CALLS(cudaMalloc, (void **out, size_t bytes),
-             stream_check(stream) ? stream_check(stream) : allocate(out, bytes, REGION_DEVICE))
-STREAM_CALLS(cudaFree, (void *pointer),
-             stream_check(stream) ? stream_check(stream)
-                                  : release(pointer, REGION_DEVICE, REGION_MANAGED))
+             stream_check(queue.stream) ? STATUS_INVALID_HANDLE
+                                        : allocate(out, bytes, REGION_DEVICE))
+STREAM_CALLS(cudaFree, (void *pointer), release_device(pointer, queue))
 STREAM_CALLS(cudaMemcpy, (void *to, const void *from, size_t bytes, unsigned direction),
-             copy(to, from, bytes, direction, stream))
+             copy(to, from, bytes, direction, queue))
 STREAM_CALLS(cudaMemcpy2D, (void *to, size_t to_pitch, const void *from, size_t from_pitch,
                             size_t width, size_t height, unsigned direction),
              copy_rows((struct rows){to, to_pitch}, (struct rows){from, from_pitch}, width, height,
-                       direction, stream))
+                       direction, queue))
 STREAM_CALLS(cudaMemcpyToSymbol, (const void *symbol, const void *from, size_t bytes,
                                   size_t offset, unsigned direction),
-             copy_symbol(NULL, from, symbol, bytes, offset, direction, stream))
+             copy_symbol(NULL, from, symbol, bytes, offset, direction, queue))
 STREAM_CALLS(cudaMemcpyFromSymbol, (void *to, const void *symbol, size_t bytes, size_t offset,
                                     unsigned direction),
-             copy_symbol(to, NULL, symbol, bytes, offset, direction, stream))
+             copy_symbol(to, NULL, symbol, bytes, offset, direction, queue))
 STREAM_CALLS(cudaMemset, (void *to, int value, size_t bytes),
-             set_rows((struct rows){to, bytes}, value, bytes, 1, stream))
+             set_rows((struct rows){to, bytes}, value, bytes, 1, queue))
 STREAM_CALLS(cudaMemset2D, (void *to, size_t pitch, int value, size_t width, size_t height),
-             set_rows((struct rows){to, pitch}, value, width, height, stream))
+             set_rows((struct rows){to, pitch}, value, width, height, queue))
 /* clang-format on */

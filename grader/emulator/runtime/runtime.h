@@ -3,9 +3,7 @@
 #ifndef CUGRADE_EMULATOR_RUNTIME_H
 #define CUGRADE_EMULATOR_RUNTIME_H
 
-#include "emulator/machine/regions.h"
-#include "emulator/ptx/code.h"
-#include "emulator/report.h"
+#include "emulator/events.h"
 
 #define UNUSED __attribute__((unused))
 
@@ -55,6 +53,11 @@ void registry_reset(void);
 
 /* stream.c */
 enum status stream_check(const void *stream);
+/* These two tell the listeners how streams are ordered. Call the first before work is given to a
+ * stream; it returns the stream's timeline. The second says that the host has waited for it. */
+timeline stream_enqueue(const void *stream);
+enum status stream_wait(const void *stream);
+enum status device_wait(void);
 void streams_reset(void);
 
 /* launch.c */
