@@ -1,7 +1,7 @@
 /* diff, accept and discard: what becomes of the runs that regrade proposes. */
 #include "cli/grade_change.h"
 
-#include "gradebook/appeals.h"
+#include "gradebook/proposals.h"
 
 static int diff(struct cli *cli)
 {
@@ -12,7 +12,7 @@ static int diff(struct cli *cli)
         cli_open_results(cli, path, RESULTS_CHANGE, &results))
         return -1;
     struct gradebook gradebook = cli_gradebook(cli, &results);
-    return appeals_preview(&gradebook, &cli->operands, &cli->err);
+    return proposals_preview(&gradebook, &cli->operands, &cli->err);
 }
 
 static int settle(struct cli *cli, bool accept)
@@ -20,7 +20,7 @@ static int settle(struct cli *cli, bool accept)
     SCOPED_CHANGE struct change change = {.cli = cli};
     const struct cli_option options[] = {CHANGE_OPTIONS(change), {0}};
     if (cli_parse(cli, options, 0, SIZE_MAX) || change_begin(&change) ||
-        appeals_settle(&change.gradebook, &change.actor, &cli->operands, accept, &cli->err))
+        proposals_settle(&change.gradebook, &change.actor, &cli->operands, accept, &cli->err))
         return -1;
     return change_finish(&change);
 }

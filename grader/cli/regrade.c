@@ -1,6 +1,6 @@
 #include "cli/grading_options.h"
-#include "gradebook/appeals.h"
 #include "gradebook/decision.h"
+#include "gradebook/proposals.h"
 #include "sandbox/jail.h"
 #include "scoreboard/scoreboard.h"
 
@@ -26,7 +26,7 @@ static int regrade(struct cli *cli)
     if (scoreboard_write(&results, &cli->err))
         return -1;
     struct gradebook gradebook = cli_gradebook(cli, &results);
-    return appeals_preview(&gradebook, &(struct list){0}, &cli->err);
+    return proposals_preview(&gradebook, &(struct list){0}, &cli->err);
 }
 
 COMMAND(regrade, "regrade", "[ID...]",

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "gradebook/appeals.h"
+#include "gradebook/release.h"
 
 static int hold_ranks(struct cli *cli,
                       int (*decide)(const struct gradebook *, const struct actor *, struct error *))
@@ -19,12 +19,12 @@ static int hold_ranks(struct cli *cli,
 
 static int release(struct cli *cli)
 {
-    return hold_ranks(cli, appeals_release);
+    return hold_ranks(cli, release_grades);
 }
 
 static int rerank(struct cli *cli)
 {
-    return hold_ranks(cli, appeals_rerank);
+    return hold_ranks(cli, release_rerank);
 }
 
 COMMAND(release, "release", "", "hold the ranks, so that later changes lower nobody else")

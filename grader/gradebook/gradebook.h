@@ -1,8 +1,8 @@
 /* The gradebook: facts in, decisions logged, derived tables out.
  *
  *     arrivals.h                      uploads and rosters come in
- *     marks.h, rulings.h, appeals.h,  staff decide, through the log of decision.h
- *       amendments.h
+ *     marks.h, rulings.h, release.h,  staff decide, through the log of decision.h
+ *       amendments.h and the like
  *     records.h, people.h,            the stored facts become entrants, for score/ to grade
  *       entrants.h
  *     save.h                          the grades become the tables behind the views

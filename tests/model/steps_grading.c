@@ -1,7 +1,8 @@
 /* Steps that change the assignment, make runs, or decide which of them count. */
 #include "tests/model/play.h"
 
-#include "gradebook/appeals.h"
+#include "gradebook/proposals.h"
+#include "gradebook/release.h"
 
 static void score_anew(struct play *play, unsigned concerns)
 {
@@ -144,7 +145,7 @@ void step_settle(struct play *play, int student, bool accept)
     }
     struct product *product = play->product;
     staff_begin(play);
-    staff_finish(play, appeals_settle(&product->gradebook, &STAFF, &ids, accept, &product->err),
+    staff_finish(play, proposals_settle(&product->gradebook, &STAFF, &ids, accept, &product->err),
                  count, step);
 }
 
@@ -163,6 +164,6 @@ void step_release(struct play *play)
     }
     staff_begin(play);
     int status =
-        (is_rerank ? appeals_rerank : appeals_release)(&product->gradebook, &STAFF, &product->err);
+        (is_rerank ? release_rerank : release_grades)(&product->gradebook, &STAFF, &product->err);
     staff_finish(play, status, true, (struct step){.concerns = is_rerank ? EVERYBODY : 0});
 }

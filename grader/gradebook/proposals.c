@@ -1,4 +1,4 @@
-#include "gradebook/appeals.h"
+#include "gradebook/proposals.h"
 
 #include <stdio.h>
 
@@ -37,8 +37,8 @@ static int settle_all(struct store *store, const struct actor *actor, const stru
     return store_check(store, err);
 }
 
-int appeals_settle(const struct gradebook *gradebook, const struct actor *actor,
-                   const struct list *students, bool accept, struct error *err)
+int proposals_settle(const struct gradebook *gradebook, const struct actor *actor,
+                     const struct list *students, bool accept, struct error *err)
 {
     if (gradebook_update(gradebook, err))
         return -1;
@@ -70,8 +70,8 @@ static int try_proposals(const struct gradebook *gradebook, const struct list *s
     return store_check(store, err);
 }
 
-int appeals_preview(const struct gradebook *gradebook, const struct list *students,
-                    struct error *err)
+int proposals_preview(const struct gradebook *gradebook, const struct list *students,
+                      struct error *err)
 {
     SCOPED_BUFFER struct buffer report = {0};
     store_begin(gradebook->results->store);
@@ -80,26 +80,4 @@ int appeals_preview(const struct gradebook *gradebook, const struct list *studen
     if (!status)
         fputs(buffer_text(&report), stdout);
     return status;
-}
-
-int appeals_release(const struct gradebook *gradebook, const struct actor *actor, struct error *err)
-{
-    struct store *store = gradebook->results->store;
-    if (store_exec(store, "is_released"))
-        return error_set(err,
-                         "the grades are already released; `cugrade rerank` ranks them afresh");
-    int64_t id =
-        decision_record(store, actor, NULL, &(struct decision){.action = DECISION_RELEASE});
-    store_exec(store, "add_release", BIND("decision_id", id),
-               BIND("cases_version", gradebook->assignment->version));
-    return store_check(store, err);
-}
-
-int appeals_rerank(const struct gradebook *gradebook, const struct actor *actor, struct error *err)
-{
-    struct store *store = gradebook->results->store;
-    if (!store_exec(store, "is_released") && !store_check(store, err))
-        return error_set(err, "the grades are not released, so their ranks are always fresh");
-    decision_record(store, actor, NULL, &(struct decision){.action = DECISION_RERANK});
-    return store_check(store, err);
 }

@@ -20,11 +20,3 @@ SELECT count(*) FROM score_runs s JOIN runs new ON new.id = s.run_id
 JOIN score_attempts a ON (a.student_id, a.number) = (s.student_id, s.attempt)
 JOIN runs old ON old.id = a.run_id
 WHERE s.state = 'proposed' AND new.backend = 'emulator' AND old.backend = 'gpu';
-
--- name: is_released
-SELECT count(*) FROM releases;
-
--- name: add_release
-INSERT INTO releases (decision_id, cases_version, last_run_id, last_grading_id, last_decision_id)
-VALUES (:decision_id, :cases_version, (SELECT coalesce(max(id), 0) FROM runs),
-        (SELECT coalesce(max(id), 0) FROM gradings), :decision_id);
