@@ -17,7 +17,8 @@ static const struct field assignment_fields[] = {
     FIELD_TEXT(struct assignment, title, NULL),
     FIELD_TEXT(struct assignment, source, "src/kernels.cu"),
     FIELD_BOOL(struct assignment, gpu_rules, "yes"),
-    FIELD_TEXT(struct assignment, timing, "the whole call"),
+    FIELD_TEXT(struct assignment, timing, ""),
+    FIELD_WORD(struct assignment, style, "host", "host device"),
     FIELD_TEXT(struct assignment, encoding, ""),
     {0},
 };
@@ -95,6 +96,9 @@ static int read_program(struct assignment *assignment, struct error *err)
         return 0;
     if (assignment->exercise_count > 1)
         return section_error(section, section->line, err, "a program solves only one problem");
+    if (assignment->style == STYLE_DEVICE)
+        return section_error(section, section->line, err,
+                             "a whole program gets no device pointers; remove `style = device`");
     for (size_t i = 0; i < section->count; i++) {
         const struct setting *setting = &section->settings[i];
         if (!isalnum((unsigned char)*setting->value) || strpbrk(setting->value, "/ "))
@@ -129,6 +133,10 @@ static int read_settings(struct assignment *assignment, const struct course *cou
         section_bind(config_section(config, "requirements"), requirement_fields,
                      &assignment->requirements, NULL, err))
         return -1;
+    if (!*assignment->timing)
+        assignment->timing = assignment->style == STYLE_DEVICE
+                                 ? "one call's launches and kernels, without copies"
+                                 : "the whole call";
     if (encoding_check(assignment->encoding, err))
         return section_error(general, section_setting(general, "encoding")->line, err, "%s",
                              err->text);
@@ -142,6 +150,8 @@ static void stamp_version(struct assignment *assignment)
     buffer_printf(&facts, "%s %d ", assignment->source, assignment->gpu_rules);
     if (*assignment->encoding)
         buffer_printf(&facts, "encoding=%s ", assignment->encoding);
+    if (assignment->style == STYLE_DEVICE)
+        buffer_add_text(&facts, "style=device ");
     fields_describe(limit_fields, &assignment->limits, &facts);
     fields_describe(requirement_fields, &assignment->requirements, &facts);
     if (assignment->program.name)

@@ -59,6 +59,9 @@ struct exercise {
     size_t case_count;
 };
 
+/* What a solution that is a function gets: vectors, or device pointers. */
+enum function_style { STYLE_HOST, STYLE_DEVICE };
+
 struct assignment {
     char *name, *folder;
     const char *title;
@@ -66,6 +69,7 @@ struct assignment {
     bool gpu_rules;       /* whether the work must be done on the GPU, without libraries */
     const char *timing;   /* what the clock covers, in words for the reports */
     const char *encoding; /* of the files that are not UTF-8, or "": see base/encoding.h */
+    enum function_style style;
     struct program program;
     struct requirements requirements;
     struct limits limits;

@@ -7,6 +7,14 @@
 //         auto &sum = call.output<float>(0);
 //         return [&] { prefixSum(a, sum); };
 //     }
+//
+// In the device style it asks for device pointers instead. There bind runs once for each call of a
+// batch, so it must keep nothing in static variables:
+//
+//     const float *a = call.device_input<float>(0);
+//     float *sum = call.device_output<float>(0);
+//     int n = call.arg(0);
+//     return [=] { prefixSum(a, sum, n); };
 #pragma once
 
 #include <cstddef>
@@ -39,16 +47,30 @@ class Call
         return make<T>(false, index);
     }
 
-    // For a function that returns a value, assign that to element 0.
+    // For a function that returns a value, assign that to element 0. That works in both styles.
     template <typename T>
     std::vector<T> &output(int index)
     {
         return make<T>(true, index);
     }
 
+    // Ask once for each buffer. It has its contents when the bound function runs.
+    template <typename T>
+    const T *device_input(int index)
+    {
+        return static_cast<const T *>(locate(false, index));
+    }
+
+    template <typename T>
+    T *device_output(int index)
+    {
+        return static_cast<T *>(locate(true, index));
+    }
+
   protected:
     using Factory = std::function<std::unique_ptr<Buffer>(size_t bytes)>;
     virtual Buffer &attach(bool is_output, int index, const Factory &factory) = 0;
+    virtual void *locate(bool is_output, int index) = 0;
 
   private:
     template <typename T>

@@ -1,6 +1,7 @@
 // Carries buffers between the shared memory and the vectors that the student's function gets.
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 #include "harness/adapter.h"
 #include "harness/harness.h"
@@ -84,6 +85,11 @@ class SharedCall : public Call
         slot.was_placed = slot.is_in_place();
         slots.push_back(std::move(slot));
         return *slots.back().vector;
+    }
+
+    void *locate(bool, int) override
+    {
+        throw std::logic_error("the problem's adapter is written for `style = device`");
     }
 
     const request wanted;

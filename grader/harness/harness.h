@@ -59,6 +59,10 @@ void pool_forget();
 void call_prepare();
 void call_run();
 
+// device_call.cpp: the same under CONDITION_ON_DEVICE.
+void device_call_prepare();
+void device_call_run();
+
 // gpu.cpp or emulated.cpp, whichever is linked.
 void backend_prepare();
 void backend_before_call();

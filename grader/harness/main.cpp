@@ -14,6 +14,9 @@ extern "C" int __wrap_main()
     }
     serve_start();
     for (action wanted; (wanted = serve_answer()) != ACTION_QUIT;)
-        serve(wanted == ACTION_CALL ? call_run : call_prepare);
+        if (under(CONDITION_ON_DEVICE))
+            serve(wanted == ACTION_CALL ? device_call_run : device_call_prepare);
+        else
+            serve(wanted == ACTION_CALL ? call_run : call_prepare);
     return 0;
 }

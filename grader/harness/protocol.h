@@ -28,6 +28,7 @@ enum condition {
     CONDITION_TIMED = 1,       /* vectors lie pinned in the shared memory; cudaMalloc is pooled */
     CONDITION_NO_LAUNCHES = 2, /* every way to launch a kernel does nothing */
     CONDITION_TRACED = 4,      /* the reply has a trace */
+    CONDITION_ON_DEVICE = 8,   /* the function gets device pointers */
 };
 
 struct span {

@@ -1,6 +1,6 @@
 /* The host style: the student's function is linked with the harness and the problem's adapter. One
  * runner serves many calls, whose inputs and outputs lie in the memory that it shares with us. */
-#include "judge/style.h"
+#include "judge/host_style.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -40,15 +40,17 @@ static int link_runners(struct binaries *binaries, const struct compiler *compil
     return 0;
 }
 
-static int build(struct binaries *binaries, const struct compiler *compiler,
-                 const struct origin *origin, const struct run_result *result, struct error *err)
+int host_style_build(struct binaries *binaries, const struct compiler *compiler,
+                     const struct origin *origin, const struct run_result *result,
+                     struct error *err)
 {
     if (build_compile(&binaries->build, compiler, origin->tree, origin->source, origin->kept, err))
         return -1;
     return binaries->build.failure ? 0 : link_runners(binaries, compiler, result, err);
 }
 
-static void add_command(struct list *argv, const struct assignment *assignment, const char *program)
+void host_style_add_command(struct list *argv, const struct assignment *assignment,
+                            const char *program)
 {
     (void)assignment;
     list_add(argv, program);
@@ -112,8 +114,8 @@ static bool is_right(const struct session *session, const struct fixture *fixtur
     return snapshot_still_holds(snapshot);
 }
 
-static int call_function(struct session *session, const struct call *call,
-                         struct judgement *judgement, struct error *err)
+int host_style_call(struct session *session, const struct call *call, struct judgement *judgement,
+                    struct error *err)
 {
     struct runner *runner = &session->runner;
     const struct request *request = &session->request;
@@ -152,8 +154,8 @@ static bool wants_more(const struct series_plan *plan, const struct series *seri
     return series->judgement.ms < LONG_CALL_MS && (series->count < 3 || spent_ms < ENOUGH_MS);
 }
 
-static int run_series(struct session *session, const struct series_plan *plan,
-                      struct series *series, struct error *err)
+int host_style_run_series(struct session *session, const struct series_plan *plan,
+                          struct series *series, struct error *err)
 {
     if (plan->call.fixture->test->plan.steps)
         return slope_run(session, plan, series, err);
@@ -176,11 +178,11 @@ static int run_series(struct session *session, const struct series_plan *plan,
 }
 
 const struct call_style HOST_STYLE = {
-    .harness = {.name = "host", .left_out = "program.cpp", .has_adapters = true},
-    .build = build,
-    .add_command = add_command,
-    .call = call_function,
-    .run_series = run_series,
+    .harness = HOST_STYLE_HARNESS,
+    .build = host_style_build,
+    .add_command = host_style_add_command,
+    .call = host_style_call,
+    .run_series = host_style_run_series,
     .early_end = " before the function returned",
     .has_timed_condition = true,
     .imports_show_kernels = true,

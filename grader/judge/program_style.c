@@ -159,7 +159,7 @@ static int run_series(struct session *session, const struct series_plan *plan,
 
 const struct call_style PROGRAM_STYLE = {
     .harness = {.name = "program",
-                .left_out = "main.cpp call.cpp placement.cpp",
+                .left_out = "main.cpp call.cpp device_call.cpp placement.cpp",
                 .has_make_tools = true},
     .build = build,
     .add_command = add_command,

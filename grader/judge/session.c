@@ -61,8 +61,8 @@ static int prepare(struct session *session, const struct call *call, struct judg
     session->bound = test;
     runner_lay_out(&test->plan, request);
     request->action = ACTION_PREPARE;
-    request->conditions =
-        call->conditions & ~(machine->style->has_timed_condition ? 0 : CONDITION_TIMED);
+    request->conditions = (call->conditions | machine->style->conditions) &
+                          ~(machine->style->has_timed_condition ? 0 : CONDITION_TIMED);
     request->instruction_budget = machine->assignment->limits.emulator_instructions;
     struct waiting waiting = {.limit_ms = machine->assignment->limits.startup_s * 1000};
     return runner_ask(runner, request, &waiting, err);

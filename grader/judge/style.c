@@ -2,5 +2,7 @@
 
 const struct call_style *call_style_of(const struct assignment *assignment)
 {
-    return assignment->program.name ? &PROGRAM_STYLE : &HOST_STYLE;
+    if (assignment->program.name)
+        return &PROGRAM_STYLE;
+    return assignment->style == STYLE_DEVICE ? &DEVICE_STYLE : &HOST_STYLE;
 }

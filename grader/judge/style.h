@@ -1,4 +1,5 @@
-/* How a solution is built and called: as a host function, or as a whole program.
+/* How a solution is built and called: as a function of vectors or of device pointers, or as a whole
+ * program.
  *
  * All that differs between the styles is in this table, which machine_open chooses. A new style is
  * a file with one more table, and a line in call_style_of. */
@@ -33,6 +34,7 @@ struct call_style {
                       struct series *series, struct error *err);
 
     const char *early_end;     /* follows "the program exited" if it did so without an answer */
+    unsigned conditions;       /* of enum condition: those of every request */
     bool one_call_per_process; /* a runner ends after its call */
     bool writes_files;         /* its output is a file, so a full disk can spoil it */
     bool has_timed_condition;  /* CONDITION_TIMED pins its vectors and recycles its memory */
@@ -40,7 +42,7 @@ struct call_style {
     bool idleness_is_evidence; /* an honest solution keeps the GPU busy during the call */
 };
 
-extern const struct call_style HOST_STYLE, PROGRAM_STYLE;
+extern const struct call_style HOST_STYLE, DEVICE_STYLE, PROGRAM_STYLE;
 
 const struct call_style *call_style_of(const struct assignment *assignment);
 
