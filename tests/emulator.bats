@@ -132,7 +132,7 @@ inlined_atomic $(at 'the atomic'): thread 0"
 @test "an unknown instruction needs a GPU only when a thread reaches it" {
     mistake emulated_lack
     same "$status" 77
-    contains "$output" "reaches the instruction 'mma.sync"
+    contains "$output" "reaches the instruction 'vmax4"
     same "$(grep -c 'cudaDeviceSynchronize(): cudaSuccess' <<<"$output")" 1
 }
 

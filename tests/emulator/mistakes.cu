@@ -203,18 +203,17 @@ MODE(emulated_deadlock)
     show_outcome();
 }
 
-__global__ void use_tensor_cores(int *out, bool really)
+__global__ void use_video_instruction(int *out, bool really)
 {
     if (really)
-        asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0,%1},{%0},{%1},{%0,%1};"
-                     : "+r"(out[0]), "+r"(out[1]));
+        asm volatile("vmax4.s32.s32.s32 %0, %0, %1, %1;" : "+r"(out[0]) : "r"(out[1]));
 }
 
 MODE(emulated_lack)
 {
-    use_tensor_cores<<<1, 32>>>(allocated(8), false);
+    use_video_instruction<<<1, 32>>>(allocated(8), false);
     show_outcome();
-    use_tensor_cores<<<1, 32>>>(allocated(8), true);
+    use_video_instruction<<<1, 32>>>(allocated(8), true);
     show_outcome();
 }
 

@@ -128,7 +128,7 @@ static void split_arguments(struct decoder *d, struct lexer *at)
         if (starts && require(d, d->argument_count < MAX_ARGUMENTS))
             d->arguments[d->argument_count++] = *at;
         char sign = *lexer_take(at).start;
-        depth += (sign == '{' || sign == '(') - (sign == '}' || sign == ')');
+        depth += !!strchr("{([", sign) - !!strchr("})]", sign);
         starts = sign == ',' && depth == 0;
     }
 }
@@ -136,8 +136,9 @@ static void split_arguments(struct decoder *d, struct lexer *at)
 static void lower(struct decoder *d)
 {
     size_t code = d->code.count, blocks = d->function->blocks.count, jumps = d->jumps.count;
-    require(d, !d->failed && !(d->form.flags & FLAG_UNKNOWN) &&
-                   (lower_memory(d) || lower_control(d) || lower_arithmetic(d)));
+    if (!d->failed && !lower_matrix(d))
+        require(d, !(d->form.flags & FLAG_UNKNOWN) &&
+                       (lower_memory(d) || lower_control(d) || lower_arithmetic(d)));
     for (size_t i = 0; i < d->fixup_count; i++)
         emit_move(d, d->fixups[i].to, d->fixups[i].from, d->fixups[i].type);
     if (!d->failed)

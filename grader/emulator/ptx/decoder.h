@@ -114,7 +114,15 @@ const struct symbol *find_symbol(const struct decoder *d, struct text name);
 /* Returns the address in shared memory. */
 uint64_t place_shared(struct linkage *linkage, const struct variable *variable);
 
-/* Each returns false if the statement is not of its kind. */
+/* lower_memory.c */
+
+/* Of as many bytes as d->form says. */
+struct instruction *emit_access(struct decoder *d, handler *run, struct address address);
+/* Lets the scheduler see a loop that waits for another thread. */
+void emit_poll(struct decoder *d, operand address, operand value);
+
+/* Each returns false if the statement is not of its kind. The first reads the mnemonic itself. */
+bool lower_matrix(struct decoder *d);
 bool lower_arithmetic(struct decoder *d);
 bool lower_memory(struct decoder *d);
 bool lower_control(struct decoder *d);

@@ -108,15 +108,20 @@ static struct text first_word(const char *start, const char *end)
     return (struct text){start, (dot ? dot : end) - start};
 }
 
+bool form_next_word(struct text mnemonic, struct text *word)
+{
+    const char *end = mnemonic.start + mnemonic.length, *dot = word->start + word->length;
+    if (dot < end)
+        *word = first_word(dot + 1, end);
+    return dot < end;
+}
+
 struct text form_parse(struct text mnemonic, struct form *form)
 {
-    const char *end = mnemonic.start + mnemonic.length;
-    struct text name = first_word(mnemonic.start, end);
+    struct text name = first_word(mnemonic.start, mnemonic.start + mnemonic.length);
     *form = (struct form){.elements = 1};
-    for (struct text word = name; word.start + word.length < end;) {
-        word = first_word(word.start + word.length + 1, end);
+    for (struct text word = name; form_next_word(mnemonic, &word);)
         add_word(word, form);
-    }
     return name;
 }
 

@@ -57,6 +57,8 @@ struct form {
 
 /* Splits mnemonic into its first word, which it returns, and the rest. */
 struct text form_parse(struct text mnemonic, struct form *form);
+/* Moves on from one word of mnemonic to the next, if there is one. */
+bool form_next_word(struct text mnemonic, struct text *word);
 
 static inline unsigned type_bits(enum type type)
 {

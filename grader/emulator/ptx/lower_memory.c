@@ -21,7 +21,7 @@ static struct address lower_address(struct decoder *d, size_t argument)
     return address;
 }
 
-static struct instruction *emit_access(struct decoder *d, handler *run, struct address address)
+struct instruction *emit_access(struct decoder *d, handler *run, struct address address)
 {
     struct instruction *op = emit(d, run);
     op->in[0] = address.base;
@@ -34,8 +34,7 @@ static struct instruction *emit_access(struct decoder *d, handler *run, struct a
     return op;
 }
 
-/* Lets the scheduler see a loop that waits for another thread. */
-static void emit_poll(struct decoder *d, operand address, operand value)
+void emit_poll(struct decoder *d, operand address, operand value)
 {
     struct instruction *op = emit(d, op_poll);
     op->in[0] = address;
