@@ -67,7 +67,7 @@ all_refuse() {
     for course in 1/{released,edited,canvas,moodle} 2/{released,canvas,moodle}; do
         old "${course#*/}" "${course%/*}"
         ta history >/dev/null
-        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '3 ok'
+        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '4 ok'
         # shellcheck disable=SC2046 # the names are words
         as_before $(every_view)
     done

@@ -30,6 +30,21 @@ int cli_open_results(struct cli *cli, const char *option, enum results_access ac
     return status;
 }
 
+int cli_show(struct cli *cli, size_t fewest_ids,
+             int (*print)(struct results *, const char *, struct error *))
+{
+    const char *path = NULL;
+    const struct cli_option options[] = {RESULTS_OPTION(path), {0}};
+    SCOPED_RESULTS struct results results = {0};
+    if (cli_parse(cli, options, fewest_ids, 1) ||
+        cli_open_results(cli, path, RESULTS_READ, &results))
+        return -1;
+    if (!cli->operands.count)
+        return print(&results, NULL, &cli->err);
+    SCOPED_FREE char *id = decision_find_student(results.store, cli->operands.items[0], &cli->err);
+    return id ? print(&results, id, &cli->err) : -1;
+}
+
 struct gradebook cli_gradebook(struct cli *cli, struct results *results)
 {
     return (struct gradebook){results, &cli->course, &cli->assignment};

@@ -23,6 +23,10 @@ char *cli_results_path(const struct cli *cli, const char *option);
 int cli_open_results(struct cli *cli, const char *option, enum results_access access,
                      struct results *results);
 
+/* All of a command that only prints, about the student whom its operand names or else NULL. */
+int cli_show(struct cli *cli, size_t fewest_ids,
+             int (*print)(struct results *, const char *, struct error *));
+
 /* The gradebook of those results, once they and the assignment are open. */
 struct gradebook cli_gradebook(struct cli *cli, struct results *results);
 

@@ -23,6 +23,7 @@ static const struct field deadline_fields[] = {
     FIELD_TEXT(struct policy, zone, "UTC"),
     FIELD_INT(struct policy, grace_minutes, "0", 0, 1e6),
     FIELD_INT(struct policy, max_late_days, "3650", 0, MAX_DAYS),
+    FIELD_INT(struct policy, appeal_days, "3650", 0, MAX_DAYS),
     {0},
 };
 
@@ -77,7 +78,7 @@ static int read_deadline(struct policy *policy, const struct section *section, s
     return 0;
 }
 
-static int read_extension(const struct policy *policy, const char *text, int64_t *due_at,
+int policy_read_extension(const struct policy *policy, const char *text, int64_t *due_at,
                           struct error *err)
 {
     if (!policy->has_deadline)
@@ -101,7 +102,7 @@ static int read_extensions(struct policy *policy, const struct section *section,
         const struct setting *setting = &section->settings[i];
         struct extension *extension = ARRAY_ADD(policy->extensions, policy->extension_count);
         extension->who = setting->key;
-        if (read_extension(policy, setting->value, &extension->due_at, err))
+        if (policy_read_extension(policy, setting->value, &extension->due_at, err))
             return blame(section, setting, err);
     }
     return 0;
@@ -123,28 +124,13 @@ static int read_deductions(struct policy *policy, const struct section *section,
     return 0;
 }
 
-static int read_mark_limits(struct policy *policy, const struct section *section, struct error *err)
-{
-    for (size_t i = 0; section && i < section->count; i++) {
-        const struct setting *setting = &section->settings[i];
-        struct amount most;
-        if (!amount_read(setting->value, &most) || most.unit != UNIT_POINTS || most.value < 0)
-            return section_error(section, setting->line, err,
-                                 "%s: '%s' must be the most points that the mark can give",
-                                 setting->key, setting->value);
-        *ARRAY_ADD(policy->mark_limits, policy->mark_limit_count) =
-            (struct mark_limit){setting->key, most.value};
-    }
-    return 0;
-}
-
 int policy_read(struct policy *policy, const struct config *config, struct error *err)
 {
     *policy = (struct policy){0};
     if (read_scoring(policy, config_section(config, "scoring"), err) ||
         read_deadline(policy, config_section(config, "deadline"), err) ||
         read_extensions(policy, config_section(config, "extensions"), err) ||
-        read_mark_limits(policy, config_section(config, "marks"), err))
+        rubric_read(&policy->rubric, config, err))
         return -1;
     return read_deductions(policy, config_section(config, "deductions"), err);
 }
@@ -153,7 +139,7 @@ void policy_free(struct policy *policy)
 {
     free(policy->extensions);
     free(policy->deductions);
-    free(policy->mark_limits);
+    rubric_free(&policy->rubric);
 }
 
 const char *policy_zone(const struct config *config)
@@ -193,8 +179,6 @@ struct amount policy_deduction(const struct policy *policy, const char *rule)
 
 double policy_mark_maximum(const struct policy *policy, const char *label)
 {
-    for (size_t i = 0; i < policy->mark_limit_count; i++)
-        if (strcasecmp(policy->mark_limits[i].label, label) == 0)
-            return policy->mark_limits[i].most;
-    return INFINITY;
+    const struct criterion *criterion = rubric_criterion(&policy->rubric, label);
+    return criterion ? criterion->most : INFINITY;
 }

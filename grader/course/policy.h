@@ -1,10 +1,11 @@
 /* How a course turns results into grades: the sections [scoring], [deadline], [extensions],
- * [deductions] and [marks] of assignment.ini. */
+ * [deductions], [marks] and [rubric LABEL] of assignment.ini. */
 #ifndef CUGRADE_POLICY_H
 #define CUGRADE_POLICY_H
 
 #include "config/config.h"
 #include "course/amount.h"
+#include "course/rubric.h"
 
 enum attempt_rule { ATTEMPT_LAST, ATTEMPT_FIRST, ATTEMPT_BEST, ATTEMPT_LAST_ON_TIME };
 enum curve { CURVE_LINEAR, CURVE_QUADRATIC, CURVE_HARMONIC, CURVE_SPEED };
@@ -20,11 +21,6 @@ struct deduction {
     int line;
 };
 
-struct mark_limit {
-    const char *label;
-    double most;
-};
-
 /* Its strings live as long as the config. */
 struct policy {
     enum attempt_rule attempt;
@@ -38,13 +34,13 @@ struct policy {
     bool has_deadline;
     int64_t due_at, grace_minutes, max_late_days;
     struct amount late_day;
+    int64_t appeal_days; /* from the release */
 
     struct extension *extensions;
     size_t extension_count;
     struct deduction *deductions;
     size_t deduction_count;
-    struct mark_limit *mark_limits;
-    size_t mark_limit_count;
+    struct rubric rubric;
 };
 
 #define SCOPED_POLICY SCOPED(policy_free)
@@ -52,6 +48,10 @@ struct policy {
 /* Free it also after a failure. */
 int policy_read(struct policy *policy, const struct config *config, struct error *err);
 void policy_free(struct policy *policy);
+
+/* Reads a student's own deadline: a time, or a length such as "3 days". */
+int policy_read_extension(const struct policy *policy, const char *text, int64_t *due_at,
+                          struct error *err);
 
 /* The zone in which the course gives its times: that of [deadline], or else UTC. */
 const char *policy_zone(const struct config *config);

@@ -2,21 +2,10 @@
 
 static const char LABEL[] = "adjustment";
 
-static int record_for_each(struct store *store, const struct actor *actor, const char *who,
-                           struct decision decision, struct error *err)
-{
-    SCOPED_LIST struct list ids = {0};
-    if (decision_find_students(store, who, &ids, err))
-        return -1;
-    for (size_t i = 0; i < ids.count; i++)
-        decision_record(store, actor, ids.items[i], &decision);
-    return store_check(store, err);
-}
-
 int adjustments_add(struct store *store, const struct actor *actor, const char *who,
                     struct amount amount, struct error *err)
 {
-    return record_for_each(
+    return decision_record_for_each(
         store, actor, who,
         (struct decision){.action = DECISION_ADJUST, .subject = LABEL, .amount = amount}, err);
 }
@@ -65,7 +54,7 @@ int adjustments_undo(struct store *store, const struct actor *actor, const char 
 int adjustments_excuse(struct store *store, const struct actor *actor, const char *who,
                        bool excused, struct error *err)
 {
-    return record_for_each(
+    return decision_record_for_each(
         store, actor, who,
         (struct decision){.action = excused ? DECISION_EXCUSE : DECISION_UNEXCUSE}, err);
 }
@@ -74,8 +63,8 @@ int adjustments_missing(struct store *store, const struct actor *actor, const ch
                         bool is_missing, struct error *err)
 {
     if (!is_missing)
-        return record_for_each(store, actor, who, (struct decision){.action = DECISION_UNMISSING},
-                               err);
+        return decision_record_for_each(store, actor, who,
+                                        (struct decision){.action = DECISION_UNMISSING}, err);
     SCOPED_LIST struct list named = {0}, ids = {0}, doubts = {0};
     if (who && decision_find_students(store, who, &named, err))
         return -1;

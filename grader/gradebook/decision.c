@@ -4,18 +4,37 @@
 #include <string.h>
 
 static const char *const ACTIONS[] = {
-    [DECISION_UNKNOWN] = "",          [DECISION_ADJUST] = "adjust",
-    [DECISION_UNADJUST] = "unadjust", [DECISION_MARK] = "mark",
-    [DECISION_EXCUSE] = "excuse",     [DECISION_UNEXCUSE] = "unexcuse",
-    [DECISION_ROSTER] = "roster",     [DECISION_RAISE] = "raise",
-    [DECISION_CONFIRM] = "confirm",   [DECISION_DISMISS] = "dismiss",
-    [DECISION_PATCH] = "patch",       [DECISION_UNPATCH] = "unpatch",
-    [DECISION_WITHDRAW] = "withdraw", [DECISION_RESTORE] = "restore",
-    [DECISION_RECEIVED] = "received", [DECISION_RENAME] = "rename",
-    [DECISION_MOVE] = "move",         [DECISION_ASSIGN] = "assign",
-    [DECISION_ACCEPT] = "accept",     [DECISION_DISCARD] = "discard",
-    [DECISION_RELEASE] = "release",   [DECISION_RERANK] = "rerank",
-    [DECISION_MISSING] = "missing",   [DECISION_UNMISSING] = "unmissing",
+    [DECISION_UNKNOWN] = "",
+    [DECISION_ADJUST] = "adjust",
+    [DECISION_UNADJUST] = "unadjust",
+    [DECISION_MARK] = "mark",
+    [DECISION_EXCUSE] = "excuse",
+    [DECISION_UNEXCUSE] = "unexcuse",
+    [DECISION_ROSTER] = "roster",
+    [DECISION_RAISE] = "raise",
+    [DECISION_CONFIRM] = "confirm",
+    [DECISION_DISMISS] = "dismiss",
+    [DECISION_PATCH] = "patch",
+    [DECISION_UNPATCH] = "unpatch",
+    [DECISION_WITHDRAW] = "withdraw",
+    [DECISION_RESTORE] = "restore",
+    [DECISION_RECEIVED] = "received",
+    [DECISION_RENAME] = "rename",
+    [DECISION_MOVE] = "move",
+    [DECISION_ASSIGN] = "assign",
+    [DECISION_ACCEPT] = "accept",
+    [DECISION_DISCARD] = "discard",
+    [DECISION_RELEASE] = "release",
+    [DECISION_RERANK] = "rerank",
+    [DECISION_MISSING] = "missing",
+    [DECISION_UNMISSING] = "unmissing",
+    [DECISION_EXTEND] = "extend",
+    [DECISION_UNEXTEND] = "unextend",
+    [DECISION_SHARE] = "share",
+    [DECISION_APPEAL] = "appeal",
+    [DECISION_ANSWER] = "answer",
+    [DECISION_COMMENT] = "comment",
+    [DECISION_UNCOMMENT] = "uncomment",
 };
 
 enum decision_action action_named(const char *name)
@@ -24,6 +43,17 @@ enum decision_action action_named(const char *name)
         if (text_equal(ACTIONS[i], name))
             return (enum decision_action)i;
     return DECISION_UNKNOWN;
+}
+
+int decision_check_length(const char *text, struct error *err)
+{
+    size_t characters = 0;
+    for (; *text; text++)
+        characters += (*text & 0xC0) != 0x80 && *text != '\r';
+    if (characters > DECISION_MOST_CHARACTERS)
+        return error_set(err, "the text has %zu characters, and the limit is %d", characters,
+                         DECISION_MOST_CHARACTERS);
+    return 0;
 }
 
 static char *as_text(const char *typed)
@@ -38,15 +68,27 @@ int64_t decision_record(struct store *store, const struct actor *actor, const ch
                       decision->action == DECISION_UNADJUST || decision->action == DECISION_MARK;
     SCOPED_FREE char *who = as_text(actor->name), *detail = as_text(decision->detail);
     SCOPED_FREE char *reason = as_text(decision->comment ? decision->comment : actor->reason);
-    return store_exec(store, "decision_add", BIND("decided_by", who),
-                      BIND("action", ACTIONS[decision->action]), BIND("student_id", student_id),
-                      BIND("submission_id", decision->submission_id),
-                      BIND("undoes", decision->undoes), BIND("raise_id", decision->raise_id),
-                      BIND("problem", decision->problem), BIND("subject", decision->subject),
-                      BIND("severity", severity_name(decision->severity)), BIND("detail", detail),
-                      BIND("amount", has_amount ? decision->amount.value : NAN),
-                      BIND("unit", unit_name(decision->amount.unit)),
-                      BIND("moment", decision->moment), BIND("reason", reason));
+    return store_exec(
+        store, "decision_add", BIND("decided_by", who), BIND("action", ACTIONS[decision->action]),
+        BIND("student_id", student_id), BIND("submission_id", decision->submission_id),
+        BIND("undoes", decision->undoes), BIND("raise_id", decision->raise_id),
+        BIND("problem", decision->problem), BIND("subject", decision->subject),
+        BIND("severity", severity_name(decision->severity)), BIND("detail", detail),
+        BIND("amount", has_amount ? decision->amount.value : NAN),
+        BIND("unit", unit_name(decision->amount.unit)), BIND("moment", decision->moment),
+        BIND("reason", reason), BIND("items", decision->items),
+        BIND("by_items", decision->by_items), BIND("line", decision->line));
+}
+
+int decision_record_for_each(struct store *store, const struct actor *actor, const char *who,
+                             struct decision decision, struct error *err)
+{
+    SCOPED_LIST struct list ids = {0};
+    if (decision_find_students(store, who, &ids, err))
+        return -1;
+    for (size_t i = 0; i < ids.count; i++)
+        decision_record(store, actor, ids.items[i], &decision);
+    return store_check(store, err);
 }
 
 /* Returns whether it found any. */

@@ -20,6 +20,11 @@ enum decision_action {
     DECISION_MISSING, /* its detail is the doubt, and its moment its number among the arrivals */
     DECISION_UNMISSING,
     DECISION_ROSTER, /* let a roster or a scan lower their released grade */
+    DECISION_EXTEND, /* its moment is their deadline */
+    DECISION_UNEXTEND,
+    DECISION_SHARE, /* its subject is who marks them */
+    DECISION_APPEAL,
+    DECISION_ANSWER,
 
     /* About the work of their entrant. */
     DECISION_RAISE,
@@ -35,6 +40,8 @@ enum decision_action {
     DECISION_ASSIGN, /* and whom it is given to */
     DECISION_ACCEPT,
     DECISION_DISCARD,
+    DECISION_COMMENT, /* it undoes the one that it rewords */
+    DECISION_UNCOMMENT,
 
     /* About the class. */
     DECISION_RELEASE,
@@ -48,19 +55,30 @@ struct actor {
     const char *name, *reason;
 };
 
+enum { DECISION_MOST_CHARACTERS = 4000 };
+
+/* Refuses a longer reason, comment or appeal. */
+int decision_check_length(const char *text, struct error *err);
+
 /* Leave out what does not apply. */
 struct decision {
     enum decision_action action;
-    int64_t submission_id, undoes, raise_id, moment;
+    int64_t submission_id, undoes, raise_id, moment, line;
     const char *problem, *subject, *detail;
     enum severity severity;
     struct amount amount; /* NAN for a mark that is only a comment */
     const char *comment;  /* in place of the actor's reason */
+    const char *items;    /* of a mark: the rubric's */
+    bool by_items;        /* its points are what those come to */
 };
 
 /* Returns the decision's id. `student_id` is NULL for the whole class. */
 int64_t decision_record(struct store *store, const struct actor *actor, const char *student_id,
                         const struct decision *decision);
+
+/* Records it for each of those whom decision_find_students finds. */
+int decision_record_for_each(struct store *store, const struct actor *actor, const char *who,
+                             struct decision decision, struct error *err);
 
 /* Adds the id of the student whom `who` names, or else those of the team. Letter case, and the
  * leading zeros that spreadsheets drop, matter only where they tell two students apart. */

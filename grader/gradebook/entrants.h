@@ -20,6 +20,7 @@ struct entrant {
     bool has_unseen_upload; /* Moodle's worksheet tells of a later one than any that has come */
     const struct decision_record **decisions; /* about its work */
     size_t decision_count;
+    const struct decision_record *share; /* that says who marks it, or NULL */
 };
 
 /* Sets the class's entrants, in the order of their first ids. Returns an element for each. */

@@ -22,6 +22,7 @@ struct student {
     struct entrant *entrant;
     const struct decision_record **decisions; /* that concern them alone */
     size_t decision_count;
+    int unmarked; /* how many of the rubric's criteria they lack points for */
 };
 
 struct students {

@@ -160,6 +160,8 @@ static void read_decisions(struct store *store, struct arena *arena, struct reco
             .decision.amount = {query_real(row, "amount"), unit_named(query_text(row, "unit"))},
             .decision.moment = query_int(row, "moment"),
             .decision.comment = records_text(arena, row, "reason"),
+            .decision.items = records_text(arena, row, "items"),
+            .decision.by_items = query_int(row, "by_items"),
         };
 }
 

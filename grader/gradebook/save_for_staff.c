@@ -1,4 +1,4 @@
-/* save_for_staff: the derived rows that only the staff's pages read. */
+/* save_for_staff: the derived rows for the staff's pages and for marking. */
 #include "gradebook/save.h"
 
 #include <math.h>
@@ -35,13 +35,29 @@ static void save_documents(struct store *store, const struct entrant *entrant)
                        BIND("student_id", entrant->students.items[j]->facts.id));
 }
 
+static void save_criterion(struct store *store, const struct criterion *criterion, size_t position)
+{
+    store_exec(store, "save_criterion", BIND("label", criterion->label), BIND("position", position),
+               BIND("most", criterion->most), BIND("start", criterion->start),
+               BIND("about", criterion->about));
+    for (size_t i = 0; i < criterion->item_count; i++) {
+        const struct rubric_item *item = &criterion->items[i];
+        store_exec(store, "save_rubric_item", BIND("label", criterion->label), BIND("position", i),
+                   BIND("name", item->name), BIND("points", item->points),
+                   BIND("text", item->text));
+    }
+}
+
 void save_for_staff(const struct gradebook *gradebook, struct scored_class *class)
 {
     struct store *store = gradebook->results->store;
     struct previews previews = {0};
     previews_make(&class->arena, &class->facts, &class->grades, &previews);
     store_exec(store, "begin_saving_for_staff", BIND("program", gradebook->course->program),
-               BIND("course", gradebook->course->root), BIND("results", gradebook->results->path));
+               BIND("course", gradebook->course->root), BIND("results", gradebook->results->path),
+               BIND("appeal_days", class->policy.appeal_days));
+    for (size_t i = 0; i < class->policy.rubric.count; i++)
+        save_criterion(store, &class->policy.rubric.criteria[i], i);
     for (size_t i = 0; i < previews.count; i++)
         save_preview(store, &previews.items[i]);
     for (size_t i = 0; i < class->facts.entrant_count; i++)

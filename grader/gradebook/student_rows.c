@@ -76,6 +76,9 @@ static void put_score(struct student_rows *rows)
         passed += grade->counting->problems[i].passed;
         unchecked += grade->counting->problems[i].unchecked;
     }
+    const struct decision_record *share = rows->student->entrant->share;
+    int64_t due_at = own->facts->has_extension ? own->facts->due_at : assignment->policy->due_at;
+    bool has_work = grade->counting && !own->facts->excuse;
     PUT(rows, "save_score", BIND("revision", rows->store ? (int64_t)rows->fingerprint : 0),
         BIND("status", grade->status), BIND("detail", grade->detail),
         BIND("submission_id", attempt->submission_id), BIND("run_id", id_of(run)),
@@ -89,7 +92,10 @@ static void put_score(struct student_rows *rows)
         BIND("free_late_days", own->has_total ? own->lateness.free_days : 0),
         BIND("late_budget", own->facts->free_late_days), BIND("has_total", own->has_total),
         BIND("base", own->account.base), BIND("bonus", own->account.bonus),
-        BIND("deductions", own->account.deductions), BIND("total", account_total(&own->account)));
+        BIND("deductions", own->account.deductions), BIND("total", account_total(&own->account)),
+        BIND("due_at", moment_if(assignment->policy->has_deadline, due_at)),
+        BIND("marker", share ? share->decision.subject : ""),
+        BIND("unmarked", has_work ? rows->student->unmarked : -1));
 }
 
 static void put_findings(struct student_rows *rows, int attempt, const struct findings *findings)
@@ -193,8 +199,11 @@ static void put_decisions(struct student_rows *rows, const struct decision_recor
         while (mark < facts->mark_count && facts->marks[mark].id != records[i]->id)
             mark++;
         bool stands = mark < facts->mark_count;
+        bool has_items = stands && facts->marks[mark].has_items;
         PUT(rows, "save_decision", BIND("decision_id", records[i]->id), BIND("is_mark", stands),
-            BIND("points", stands && rows->own->has_total ? rows->own->mark_points[mark] : NAN));
+            BIND("points", stands && rows->own->has_total ? rows->own->mark_points[mark] : NAN),
+            BIND("given", has_items ? facts->marks[mark].amount.value : NAN),
+            BIND("text", has_items ? facts->marks[mark].comment : NULL));
     }
 }
 

@@ -127,12 +127,13 @@ struct ruling_facts {
     const char *reason;
 };
 
-/* An adjustment, or an imported mark or comment. */
+/* An adjustment, a mark or a comment. */
 struct mark_facts {
     int64_t id; /* of the decision */
     bool is_adjustment;
     const char *label, *comment;
     struct amount amount; /* NAN points for a mere comment */
+    bool has_items;       /* of the rubric, whose words the comment begins with */
 };
 
 struct student_facts {

@@ -1,11 +1,12 @@
 -- name: decision_add
 INSERT INTO decisions (decided_at, decided_by, action, student_id, platform, platform_id, on_roster,
                        own_upload_id, submission_id, undoes, raise_id, problem, subject, severity,
-                       detail, amount, unit, moment, reason)
+                       detail, amount, unit, moment, reason, items, by_items, line)
 SELECT strftime('%s'), :decided_by, :action, :student_id, coalesce(platform, ''),
        coalesce(platform_id, ''), coalesce(on_roster, 0), own_upload_id, nullif(:submission_id, 0),
        nullif(:undoes, 0), nullif(:raise_id, 0), coalesce(:problem, ''), coalesce(:subject, ''),
-       :severity, :detail, :amount, :unit, nullif(:moment, 0), :reason
+       :severity, :detail, :amount, :unit, nullif(:moment, 0), :reason, coalesce(:items, ''),
+       :by_items, nullif(:line, 0)
 FROM (SELECT 1) LEFT JOIN students ON id = :student_id;
 SELECT last_insert_rowid();
 

@@ -19,7 +19,8 @@ ORDER BY position;
 
 -- name: explain_lines
 SELECT iif(points IS NULL, '', printf('%.2f', points)) AS amount,
-       iif(kind IN ('base', 'bonus'), subject || ' ' || kind, subject) AS heading, text
+       iif(kind IN ('base', 'bonus'), subject || ' ' || kind, subject) AS heading,
+       replace(text, char(10), char(10) || printf('%11s', '')) AS text
 FROM explanations WHERE student_id = :student_id ORDER BY position;
 
 -- name: explain_history
@@ -46,6 +47,7 @@ SELECT decided_at, 2, id, iif(action = 'received', moment, NULL), reason,
        decided_by || ': ' || action || iif(:student_id IS NULL, coalesce(' ' || student_id, ''), '')
        || iif(subject = '' OR action LIKE '%adjust', '',
               ' ' || iif(problem = '', '', problem || '/') || subject)
+       || coalesce(':' || line, '') || iif(items = '', '', ' [' || items || ']')
        || iif(severity = '', '', ' (' || severity || ')')
        || CASE WHEN amount IS NULL THEN '' WHEN unit = 'factor' THEN printf(' x%g', amount)
                ELSE printf(' %+g%s', amount, iif(unit = 'percent', '%', '')) END

@@ -2,8 +2,14 @@
 SELECT id, amount, unit, reason FROM score_decisions m JOIN decisions ON id = decision_id
 WHERE m.student_id = :student_id AND is_mark AND action = 'adjust' ORDER BY id DESC LIMIT 1;
 
+-- name: latest_extension
+SELECT max(id) FROM score_decisions own JOIN decisions d ON id = decision_id
+WHERE own.student_id = :student_id AND action = 'extend'
+  AND NOT EXISTS (SELECT 1 FROM decisions WHERE undoes = d.id);
+
 -- name: standing_mark
-SELECT amount, unit, reason, decided_by FROM score_decisions m JOIN decisions ON id = decision_id
+SELECT coalesce(given, amount) AS amount, unit, reason, decided_by, items, by_items, detail
+FROM score_decisions m JOIN decisions ON id = decision_id
 WHERE m.student_id = :student_id AND is_mark AND action = 'mark' AND subject = :label COLLATE NOCASE;
 
 -- The one student whom a roster knows by that login, address, GitHub name or platform's number.

@@ -26,7 +26,7 @@ VALUES (:student_id, :revision, :status, :detail, nullif(:submission_id, 0), nul
         :cases_unchecked, :cases_total, :outdated, :provisional, :excuse, :late_days,
         :free_late_days, :late_budget, iif(:has_total, :base, NULL),
         iif(:has_total, :bonus, NULL), iif(:has_total, :deductions, NULL),
-        iif(:has_total, :total, NULL), NULL);
+        iif(:has_total, :total, NULL), NULL, :due_at, :marker, nullif(:unmarked, -1));
 
 -- name: save_rank
 UPDATE scores SET rank = nullif(:rank, 0) WHERE student_id = :student_id;
@@ -58,7 +58,7 @@ VALUES (:student_id, :attempt, :problem, :rule, :severity, :found_severity, :det
         :points, nullif(:ruling_id, 0), :staff_only);
 
 -- name: save_decision
-INSERT INTO score_decisions VALUES (:student_id, :decision_id, :is_mark, :points);
+INSERT INTO score_decisions VALUES (:student_id, :decision_id, :is_mark, :points, :given, :text);
 
 -- name: save_line
 INSERT INTO score_lines VALUES (:student_id, :position, :kind, :subject, :points, :text);
