@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Marking by a rubric, comments on lines, shares, extensions and appeals, through the commands.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 
 load helpers
 load gradebook

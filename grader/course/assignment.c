@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "course/cases.h"
 #include "course/plugin.h"
+#include "course/rubric.h"
 
 static const struct field assignment_fields[] = {
     FIELD_TEXT(struct assignment, title, NULL),
@@ -60,7 +61,7 @@ static const struct field limit_fields[] = {
     {0},
 };
 
-/* Every section of assignment.ini besides [problem NAME], whichever module reads it. */
+/* Every section of assignment.ini without a name of its own, whichever module reads it. */
 static const char SECTIONS[] =
     "assignment program requirements limits scoring deadline extensions deductions marks slurm";
 static const char PROBLEM_PREFIX[] = "problem ";
@@ -118,10 +119,11 @@ static int read_settings(struct assignment *assignment, const struct course *cou
         if (strncasecmp(section->name, PROBLEM_PREFIX, strlen(PROBLEM_PREFIX)) == 0) {
             if (add_exercise(assignment, course, section, err))
                 return -1;
-        } else if (!is_known_section(section->name)) {
-            return section_error(section, section->line, err,
-                                 "[%s] is not a section; there are [problem NAME] and: %s",
-                                 section->name, SECTIONS);
+        } else if (!is_known_section(section->name) && !rubric_is_section(section)) {
+            return section_error(
+                section, section->line, err,
+                "[%s] is not a section; there are [problem NAME], [rubric LABEL] and: %s",
+                section->name, SECTIONS);
         }
     }
     const struct section *general = config_section(config, "assignment");

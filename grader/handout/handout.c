@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/scratch.h"
 #include "compile/source.h"
+#include "course/rubric.h"
 #include "course/template.h"
 #include "sandbox/sandbox.h"
 
@@ -80,7 +81,7 @@ static bool is_for_staff(const struct section *section)
     for (size_t i = 0; i < COUNT(STAFF_SECTIONS); i++)
         if (strcasecmp(section->name, STAFF_SECTIONS[i]) == 0)
             return true;
-    return false;
+    return rubric_is_section(section);
 }
 
 /* In the one form that config/lean/load.c reads. Comments stay behind: staff write them for each

@@ -3,7 +3,9 @@
 
 -- The library's version has a say in how numbers are written.
 -- name: facts_of_class
-SELECT *, sqlite_version() AS library FROM seen_class;
+SELECT *, sqlite_version() AS library,
+       (SELECT group_concat(json_array(label, most)) FROM seen_criteria) AS maxima
+FROM seen_class;
 
 -- name: facts_of_cases
 SELECT * FROM seen_cases JOIN seen_problems USING (problem) ORDER BY slot;

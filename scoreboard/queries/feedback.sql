@@ -16,7 +16,9 @@ SELECT student, student_id, name, team, pseudonym, status, detail, total, rank, 
        EXISTS (SELECT 1 FROM seen_attempts WHERE student = :student) AS has_attempts,
        EXISTS (SELECT 1 FROM seen_findings WHERE student = :student AND NOT staff_only) AS has_findings,
        EXISTS (SELECT 1 FROM seen_results WHERE student = :student AND tells_speed) AS has_times,
-       EXISTS (SELECT 1 FROM seen_explanations WHERE student = :student AND kind = 'mark') AS has_marks
+       EXISTS (SELECT 1 FROM seen_explanations WHERE student = :student AND kind = 'mark') AS has_marks,
+       released AND EXISTS (SELECT 1 FROM seen_comments WHERE student = :student) AS has_comments,
+       EXISTS (SELECT 1 FROM seen_appeals WHERE student = :student) AS has_appeals
 FROM seen_students, seen_class WHERE student = :student;
 
 -- The three largest losses. `place` is the id of the part of the page that explains one. A
@@ -40,7 +42,11 @@ SELECT * FROM (
            iif(kind = 'mark', 'From the staff: ' || coalesce(nullif(text, ''), subject),
                coalesce(rule_title, replace(subject, '_', ' ')))
     FROM seen_explanations LEFT JOIN rule_words ON rule = subject
-    WHERE student = :student AND points < 0)
+    WHERE student = :student AND points < 0
+    UNION ALL
+    SELECT most - points, NULL, 'points', printf('%s: %g of %g in the staff''s marks', label, points, most)
+    FROM seen_explanations CROSS JOIN seen_criteria ON label = subject
+    WHERE student = :student AND kind = 'mark' AND points >= 0)
 WHERE lost > 0 ORDER BY lost DESC, number NULLS LAST, words LIMIT 3;
 
 -- What to do first, if anything is to be mended: a violation, or else the costliest failure.
@@ -147,15 +153,24 @@ WHERE student = :student AND slot = :slot AND run_id = :staff_run_id AND median_
 
 -- The lines of the total, and the notes that no other part of the page stands for.
 -- name: feedback_lines
-SELECT points, points IS NOT NULL AS counts, text,
+SELECT points, points IS NOT NULL AS counts, text, most,
        CASE kind WHEN 'base' THEN subject || ', cases' WHEN 'bonus' THEN subject || ', speed bonus'
                  WHEN 'mark' THEN iif(subject IN ('', 'adjustment', 'staff'), 'From the staff', subject)
                  ELSE coalesce(rule_title, replace(subject, '_', ' ')) END AS label
 FROM seen_explanations LEFT JOIN rule_words ON rule = subject
+LEFT JOIN seen_criteria c ON c.label = subject AND kind = 'mark'
 WHERE student = :student AND (kind <> 'note' OR
       subject NOT IN (:status, 'excused', 'provisional', 'attempt', 'withdrawn', 'patched') AND
       subject NOT IN (SELECT rule FROM seen_findings WHERE student = :student))
-ORDER BY position;
+ORDER BY seen_explanations.position;
+
+-- name: feedback_comments
+SELECT attempt, path, line, code, comment FROM seen_comments, seen_class
+WHERE student = :student AND released ORDER BY attempt DESC NULLS FIRST, path, line, id;
+
+-- name: feedback_appeals
+SELECT opened_at, text, answer, answered_at, zone, answer IS NULL AS waits
+FROM seen_appeals, seen_class WHERE student = :student ORDER BY id;
 
 -- name: feedback_excuse
 SELECT text FROM seen_explanations WHERE student = :student AND kind = 'note' AND subject = 'excused';

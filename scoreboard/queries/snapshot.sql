@@ -14,6 +14,9 @@ DROP TABLE IF EXISTS temp.seen_troubles;
 DROP TABLE IF EXISTS temp.seen_findings;
 DROP TABLE IF EXISTS temp.seen_explanations;
 DROP TABLE IF EXISTS temp.seen_attempts;
+DROP TABLE IF EXISTS temp.seen_comments;
+DROP TABLE IF EXISTS temp.seen_appeals;
+DROP TABLE IF EXISTS temp.seen_criteria;
 DROP TABLE IF EXISTS temp.seen_notes;
 DROP TABLE IF EXISTS temp.seen_controls;
 DROP TABLE IF EXISTS temp.seen_staff_runs;
@@ -86,6 +89,18 @@ CREATE TEMP TABLE seen_attempts (
     student INTEGER, number INTEGER, submission_id, run_id, file_name, submitted_at, on_time, withdrawn,
     PRIMARY KEY (student, number)) WITHOUT ROWID;
 
+-- `attempt` is NULL for the bytes that count, under whatever name they came.
+CREATE TEMP TABLE seen_comments (
+    student INTEGER, id INTEGER, attempt, path, line, code, comment, decided_by, decided_at,
+    PRIMARY KEY (student, id)) WITHOUT ROWID;
+
+CREATE TEMP TABLE seen_appeals AS
+SELECT student, a.* FROM appeals a JOIN seen_students USING (student_id);
+CREATE INDEX temp.seen_appeals_by_student ON seen_appeals (student, id);
+
+CREATE TEMP TABLE seen_criteria (label TEXT PRIMARY KEY COLLATE NOCASE, position, most, start, about);
+INSERT INTO seen_criteria SELECT * FROM criteria;
+
 CREATE TEMP TABLE seen_notes AS SELECT * FROM intake_notes;
 CREATE TEMP TABLE seen_controls AS SELECT * FROM controls;
 
@@ -116,6 +131,7 @@ SELECT (SELECT value FROM settings WHERE key = 'assignment') AS assignment,
        (SELECT count(*) FROM seen_cases) AS case_count,
        (SELECT total(max_base) FROM seen_problems) AS full_base,
        (SELECT total(max_bonus) FROM seen_problems) AS full_bonus,
+       (SELECT total(most) FROM seen_criteria) AS full_marks,
        (SELECT date(max(finished_at), 'unixepoch') FROM runs) AS graded_on;
 
 SELECT count(*) FROM seen_students;
@@ -159,6 +175,15 @@ WHERE student = :student
 INSERT INTO seen_attempts
 SELECT student, number, a.submission_id, a.run_id, a.file_name, a.submitted_at, on_time, withdrawn
 FROM seen_students CROSS JOIN score_attempts a USING (student_id) WHERE student = :student;
+
+INSERT INTO seen_comments
+SELECT student, c.id,
+       iif(u.sha256 IS (SELECT sha256 FROM submissions WHERE id = s.submission_id), NULL,
+           (SELECT number FROM score_attempts
+            WHERE student_id = s.student_id AND original_id = coalesce(u.patch_of, u.id))),
+       path, line, code, comment, decided_by, decided_at
+FROM seen_students s CROSS JOIN line_comments c USING (student_id)
+CROSS JOIN submissions u ON u.id = c.submission_id WHERE student = :student;
 
 -- name: snapshot_end
 RELEASE snapshot;

@@ -58,6 +58,7 @@ CROSS JOIN submissions u ON u.id = d.submission_id WHERE sha256 <> '';
 CREATE TEMP TABLE staff_decisions AS
 SELECT student, d.id, decided_at, decided_by, action, reason,
        iif(subject = '' OR action LIKE '%adjust', '', iif(problem = '', '', problem || '/') || subject)
+       || coalesce(':' || line, '') || iif(items = '', '', ' [' || items || ']')
        || CASE WHEN amount IS NULL THEN '' WHEN unit = 'factor' THEN printf(' ×%g', amount)
                ELSE printf(' %+g%s', amount, iif(unit = 'percent', '%', '')) END AS about
 FROM score_decisions own CROSS JOIN seen_students USING (student_id)
@@ -88,7 +89,7 @@ CREATE TEMP TABLE staff_warnings AS SELECT detail FROM class_notes WHERE kind = 
 -- The histogram has at most 15 bars of a round width up to full marks. The last also takes whatever
 -- lies beyond.
 CREATE TEMP TABLE staff_scale AS
-WITH marks (most) AS (SELECT max(1, full_base + full_bonus) FROM seen_class),
+WITH marks (most) AS (SELECT max(1, full_base + full_bonus + full_marks) FROM seen_class),
 factors (factor) AS (VALUES (1), (2), (5), (10))
 SELECT min(width) AS width, CAST(ceil(most / width - 1e-9) AS INTEGER) AS bins
 FROM (SELECT most, factor * pow(10, floor(log10(most / 15.0))) AS width FROM marks, factors)

@@ -8,7 +8,8 @@ SELECT p.*, t.*, zone, '../' AS up, :student IN staff_unsteady AS unsteady,
        replace(:status, 'build_failed', 'not built') AS status_words,
        :status = 'pending' OR EXISTS (SELECT 1 FROM seen_findings WHERE student = :student)
            OR EXISTS (SELECT 1 FROM staff_previews WHERE student = :student AND action = 'accept')
-           AS has_matters,
+           OR EXISTS (SELECT 1 FROM seen_appeals WHERE student = :student) AS has_matters,
+       EXISTS (SELECT 1 FROM seen_comments WHERE student = :student) AS has_comments,
        EXISTS (SELECT 1 FROM handed_in WHERE run_id = r.id) AS has_files,
        (SELECT problem || '/' || case_name FROM seen_cases WHERE slot = failed_slot) AS first_failure,
        archive_sha256, cases_version, flags, toolkit, host, finished_at, build_log
@@ -49,9 +50,18 @@ SELECT * FROM staff_previews WHERE student = :student AND action = 'missing';
 -- name: staff_lines
 SELECT iif(kind IN ('base', 'bonus'), subject || ' ' || kind,
            coalesce(rule_title, replace(subject, '_', ' '))) AS heading,
-       points, points IS NOT NULL AS counts, text
-FROM seen_explanations LEFT JOIN rule_words ON rule = subject AND kind <> 'mark'
-WHERE student = :student ORDER BY position;
+       points, points IS NOT NULL AS counts, text, most
+FROM seen_explanations e LEFT JOIN rule_words ON rule = subject AND kind <> 'mark'
+LEFT JOIN seen_criteria ON label = subject AND kind = 'mark'
+WHERE student = :student ORDER BY e.position;
+
+-- name: staff_comments
+SELECT c.*, zone FROM seen_comments c, seen_class WHERE student = :student
+ORDER BY attempt DESC NULLS FIRST, path, line, id;
+
+-- name: staff_student_appeals
+SELECT a.*, zone, answer IS NULL AS waits FROM seen_appeals a, seen_class
+WHERE student = :student ORDER BY id;
 
 -- name: staff_student_times
 SELECT r.slot, problem, case_name, measure, rank AS case_rank, field, unranked,

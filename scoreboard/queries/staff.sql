@@ -21,6 +21,7 @@ SELECT count(*) AS students, count(*) FILTER (WHERE status = 'graded') AS graded
        (SELECT undecided FROM open) AS undecided, (SELECT undecided > 100 FROM open) AS has_more,
        (SELECT count(*) FROM seen_findings) AS finding_count,
        (SELECT count(*) FROM staff_previews WHERE action = 'accept') AS proposed,
+       (SELECT count(*) FROM seen_appeals WHERE answer IS NULL) AS appealed,
        (SELECT count(*) FROM seen_notes) AS note_count
 FROM seen_students;
 
@@ -101,6 +102,11 @@ SELECT f.*, min(student), name, team, total, run_id, 1 AS is_open, zone,
 FROM seen_findings f CROSS JOIN seen_students USING (student) CROSS JOIN seen_class
 WHERE (student, problem, rule) IN staff_open_findings
 GROUP BY f.entrant, problem, rule ORDER BY severity DESC, student, problem, rule LIMIT 100;
+
+-- name: staff_open_appeals
+SELECT a.*, name, team, total, zone, 1 AS waits
+FROM seen_appeals a CROSS JOIN seen_students USING (student) CROSS JOIN seen_class
+WHERE answer IS NULL ORDER BY id;
 
 -- name: staff_rule_keys
 SELECT DISTINCT rule AS key FROM seen_findings ORDER BY rule;
