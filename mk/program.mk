@@ -3,8 +3,15 @@
 SANITIZE_FLAGS := $(if $(SANITIZERS),-fsanitize=$(SANITIZERS) -fno-sanitize-recover=all)
 LIBRARIES := -lsqlite3 -larchive -lseccomp -linih -lcsv -lsodium -lyaml -lm -ldl -lpthread
 
+# A machine that only grades need not have libmicrohttpd.
+ifeq ($(shell $(CC) $(CPPFLAGS) -E -include microhttpd.h - </dev/null >/dev/null 2>&1 && echo y),y)
+LIBRARIES += -lmicrohttpd
+else
+LEFT_OUT := grader/server/% grader/cli/serve.c grader/cli/links.c
+endif
+
 # The emulator and the harness are linked into runners, not into cugrade. lean/ is for handouts.
-SOURCES := $(filter-out grader/emulator/% grader/harness/% $(wildcard grader/*/lean/*), \
+SOURCES := $(filter-out grader/emulator/% grader/harness/% $(wildcard grader/*/lean/*) $(LEFT_OUT), \
 	$(shell find $(wildcard grader scoreboard) -name '*.c' | sort))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 COMMAND_OBJECTS := $(filter $(BUILD)/objects/grader/cli/%,$(OBJECTS))

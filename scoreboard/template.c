@@ -257,3 +257,10 @@ void template_fill(struct template *template, struct store *store, struct query 
 {
     fill(template, 0, template->count, store, &(struct scope){row, NULL}, page, draft);
 }
+
+void template_fill_within(struct template *template, struct store *store, struct query *outer,
+                          struct query *row, struct buffer *page)
+{
+    fill(template, 0, template->count, store, &(struct scope){row, &(struct scope){outer, NULL}},
+         page, NULL);
+}

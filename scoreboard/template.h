@@ -36,4 +36,8 @@ void template_set_part(struct template *template, FILE *part);
 void template_fill(struct template *template, struct store *store, struct query *row,
                    struct buffer *page, struct draft *draft);
 
+/* The same with a further row around that one. */
+void template_fill_within(struct template *template, struct store *store, struct query *outer,
+                          struct query *row, struct buffer *page);
+
 #endif

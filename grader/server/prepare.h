@@ -1,0 +1,17 @@
+/* Brings what the server knows of an assignment up to date with the course's files. Pages and
+ * uploads then need the database alone. */
+#ifndef CUGRADE_SERVER_PREPARE_H
+#define CUGRADE_SERVER_PREPARE_H
+
+#include "gradebook/arrivals.h"
+#include "server/site.h"
+
+/* At the start. Makes the results if they are new, and takes the arrival's roster if it has one.
+ * Grades that are released are left as they are. */
+int prepare_assignment(const struct site *site, const struct served *served,
+                       const struct arrival *arrival, struct error *err);
+
+/* Reads the section [uploads] and the policy again, and scores the uploads that have come. */
+int prepare_again(const struct gradebook *gradebook, struct error *err);
+
+#endif
