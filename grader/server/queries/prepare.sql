@@ -2,9 +2,6 @@
 INSERT OR REPLACE INTO upload_rules
 VALUES (1, :per_day, :mib, :opens_at, :attempt, :grace_minutes, :max_late_days);
 
--- name: has_roster
-SELECT EXISTS (SELECT 1 FROM rosters);
-
 -- name: has_unscored_uploads
 SELECT EXISTS (SELECT 1 FROM receipts WHERE NOT is_scored);
 

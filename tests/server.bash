@@ -1,0 +1,62 @@
+# A server on loopback, for the course in the current folder. Load this after helpers, and call
+# stop_server in teardown.
+
+# start_server OPTION...: sets URL and SERVER, its process. The variable PORT chooses the port.
+start_server() {
+    local deadline=$((SECONDS + 120))
+    : >server.log
+    "$BUILD/cugrade" serve --cache "$BUILD/cache" --port "${PORT:-0}" "$@" >>server.log 2>&1 3>&- &
+    SERVER=$!
+    until grep -q '^Serving on port' server.log; do
+        if ! kill -0 "$SERVER" 2>/dev/null || ((SECONDS > deadline)); then
+            cat server.log >&2
+            return 1
+        fi
+        sleep 0.05
+    done
+    URL=http://127.0.0.1:$(sed -n 's/^Serving on port \([0-9]*\).*/\1/p' server.log)
+}
+
+# stop_server [SIGNAL]: after TERM, fails unless the server ends cleanly.
+stop_server() {
+    local process=${SERVER:-}
+    SERVER=
+    [[ $process ]] || return 0
+    kill "-${1:-TERM}" "$process"
+    wait "$process" || [[ ${1:-} == KILL ]]
+}
+
+# link_of ID [OPTION...]
+link_of() {
+    "$BUILD/cugrade" links --cache "$BUILD/cache" "$@" | sed -n '2s/.*,//p'
+}
+
+# visit ID PATH [CURL_OPTION...]: as that person's browser, or with the id `nobody` as a stranger's.
+# Prints the status on a line, and then the page. The variable RESULTS is as the server has it.
+visit() {
+    local cookie=() link
+    if [[ $1 != nobody ]]; then
+        link=$(link_of "$1" --results "${RESULTS:-}")
+        cookie=(--cookie "cugrade=${link##*/}")
+    fi
+    curl --silent --noproxy '*' --max-time 60 --path-as-is --output "page-$BASHPID" \
+        --write-out '%{http_code}\n' "${cookie[@]}" "${@:3}" "$URL$2"
+    cat "page-$BASHPID" 2>/dev/null
+    rm -f "page-$BASHPID"
+}
+
+form_key_of() {
+    visit "$1" / | sed -n 's/.*name="form_key" value="\([^"]*\)".*/\1/p' | head -n 1
+}
+
+# eventually COMMAND...: returns once that succeeds, and fails after three minutes.
+eventually() {
+    local deadline=$((SECONDS + 180))
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || {
+            "$@"
+            return
+        }
+        sleep 0.2
+    done
+}
