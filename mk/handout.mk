@@ -16,6 +16,7 @@ $(BUILD)/handout.files: $(LEAN_ROOTS) $(BUILD)/lean/libcugrade.a
 		-Wl,-Map=$(BUILD)/lean/map -o $(BUILD)/lean/cugrade $^ -lm -ldl -lpthread
 	@sed -n 's|.*objects/\(grader/[^ ()]*\)\.o.*|$(BUILD)/objects/\1.d|p' $(BUILD)/lean/map | \
 		sort -u | xargs grep -ho 'grader/[^ :]*\.[ch]\b' | sort -u >$@
+	@echo grader/gpu/gate.ptx >>$@
 
 all: $(BUILD)/handout.files
 

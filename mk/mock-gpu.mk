@@ -11,9 +11,9 @@ $(MOCK)/bin/nvcc: tests/mock-gpu/nvcc.sh
 	@mkdir -p $(@D)
 	@sed 's|@NVCC@|$(MOCK_NVCC)|' $< >$@ && chmod +x $@
 
-$(MOCK)/driver.so: tests/mock-gpu/driver.c
+$(MOCK)/driver.so: tests/mock-gpu/driver.c tests/mock-gpu/context.c grader/gpu/gate.h
 	@mkdir -p $(@D)
-	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) -fPIC -shared -o $@ $< -ldl
+	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) -fPIC -shared -o $@ $(filter %.c,$^) -ldl -lpthread
 
 $(MOCK)/runtime.o: tests/mock-gpu/card.c $(wildcard grader/emulator/abi/*.c) \
 		$(BUILD)/libcugrade-emulator.a

@@ -16,7 +16,7 @@ SOURCES := $(filter-out grader/emulator/% grader/harness/% $(wildcard grader/*/l
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 COMMAND_OBJECTS := $(filter $(BUILD)/objects/grader/cli/%,$(OBJECTS))
 QUERIES := $(shell find $(wildcard grader scoreboard) -path '*/queries/*.sql' | sort)
-ASSETS := $(shell find $(wildcard grader/store/schema scoreboard) -type f ! -name '*.[ch]')
+ASSETS := $(shell find $(wildcard grader/store/schema grader/gpu scoreboard) -type f ! -name '*.[ch]')
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void *checked(void *block)
@@ -46,6 +47,19 @@ void *array_grow(void *items, size_t count, size_t size)
         items = xrealloc(items, (count ? 2 * count : 1) * size);
     memset((char *)items + count * size, 0, size);
     return items;
+}
+
+/* Huge pages make these quick to fill, and DONTFORK keeps them from slowing a child's start. */
+void *memory_map(size_t bytes, struct error *err)
+{
+    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED) {
+        (void)error_errno(err, "cannot get %zu bytes for a case", bytes);
+        return NULL;
+    }
+    madvise(block, bytes, MADV_HUGEPAGE);
+    madvise(block, bytes, MADV_DONTFORK);
+    return block;
 }
 
 void memory_release(void *address_of_pointer)

@@ -23,6 +23,9 @@ void *xrealloc(void *block, size_t bytes) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 
+/* Zeroed pages for a case's data, which munmap frees, or NULL. */
+void *memory_map(size_t bytes, struct error *err);
+
 void *array_grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void memory_release(void *address_of_pointer);
 

@@ -9,7 +9,8 @@
 const char BUILD_WRAPPED[] =
     "main cudaMalloc cudaFree cudaHostRegister cudaHostUnregister cudaDeviceReset "
     "cudaGetLastError __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC "
-    "cudaLaunchCooperativeKernel cudaGraphLaunch";
+    "cudaLaunchCooperativeKernel cudaGraphLaunch cudaStreamCreate cudaStreamCreateWithFlags "
+    "cudaStreamCreateWithPriority";
 
 static const char STUBS[] = "stubs.c";
 

@@ -39,7 +39,7 @@ void cores_plan(struct cores *cores, int index, int gpu_count)
 {
     cpu_set_t allowed;
     sched_getaffinity(0, sizeof allowed, &allowed);
-    *cores = (struct cores){allowed, allowed, allowed, allowed, .crowded = gpu_count > 0};
+    *cores = (struct cores){allowed, allowed, allowed, allowed, allowed, .crowded = gpu_count > 0};
     SCOPED_FREE struct core *all = NULL;
     int count = (int)list_cores(&allowed, &all);
     int share = gpu_count ? count / gpu_count : 0;
@@ -59,6 +59,7 @@ void cores_plan(struct cores *cores, int index, int gpu_count)
     cores->crowded = share < 4;
     for (int i = 0; !cores->crowded && i < each * gpu_count; i++)
         CPU_XOR(&cores->others, &cores->others, &all[count - 1 - i].cpus);
+    CPU_OR(&cores->all, &cores->timing, &cores->others);
 }
 
 void cores_move_to(const cpu_set_t *set)

@@ -10,6 +10,7 @@ struct cores {
     cpu_set_t runner; /* the timed runner */
     cpu_set_t timing; /* both and their hyperthreads: makes inputs while the runner is stopped */
     cpu_set_t others; /* compilers and untimed runners */
+    cpu_set_t all;    /* timing and others */
     bool crowded;     /* there are too few to set any aside, so compiling must take turns too */
 };
 

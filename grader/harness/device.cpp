@@ -1,6 +1,7 @@
 // The device's state between calls, and the CUDA errors that a call runs into.
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 
 #include "harness/harness.h"
@@ -11,12 +12,17 @@ extern "C" {
 cudaError_t __real_cudaGetLastError();
 cudaError_t __real_cudaDeviceReset();
 cudaError_t __real_cudaFree(void *);
+cudaError_t __real_cudaStreamCreate(cudaStream_t *);
+cudaError_t __real_cudaStreamCreateWithFlags(cudaStream_t *, unsigned);
+cudaError_t __real_cudaStreamCreateWithPriority(cudaStream_t *, unsigned, int);
 }
 
 namespace
 {
 
 constexpr size_t DEVICE_HEAP_BYTES = size_t{128} << 20;
+
+std::atomic<bool> has_streams;
 
 cudaError_t open_context()
 {
@@ -68,4 +74,28 @@ extern "C" cudaError_t __wrap_cudaDeviceReset()
     cudaError_t error = __real_cudaDeviceReset();
     pool_forget();
     return error ? error : open_context();
+}
+
+bool cugrade::device_has_streams()
+{
+    return has_streams;
+}
+
+extern "C" cudaError_t __wrap_cudaStreamCreate(cudaStream_t *stream)
+{
+    has_streams = true;
+    return __real_cudaStreamCreate(stream);
+}
+
+extern "C" cudaError_t __wrap_cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+{
+    has_streams = true;
+    return __real_cudaStreamCreateWithFlags(stream, flags);
+}
+
+extern "C" cudaError_t __wrap_cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags,
+                                                           int priority)
+{
+    has_streams = true;
+    return __real_cudaStreamCreateWithPriority(stream, flags, priority);
 }

@@ -1,4 +1,5 @@
 // The device style: the student's function gets pointers to device memory.
+#include <cstring>
 #include <stdexcept>
 
 #include "harness/adapter.h"
@@ -9,6 +10,10 @@ using namespace cugrade;
 extern "C" {
 cudaError_t __real_cudaMalloc(void **, size_t);
 cudaError_t __real_cudaFree(void *);
+
+// The emulator lacks these, and is never given a batch.
+#pragma weak cudaIpcOpenMemHandle
+#pragma weak cudaIpcCloseMemHandle
 }
 
 namespace
@@ -21,11 +26,15 @@ void insist(cudaError_t error)
         shared_mailbox().reply.broken = true;
 }
 
-// Each buffer is an allocation of its own and of its exact size, so that a checker sees an overrun.
+// The grader's device memory, while a series of batches lasts.
+char *batch_memory;
+
+// One call. On its own, each buffer is an allocation of its exact size, so that a checker sees an
+// overrun. In a batch, the buffers are the grader's.
 class DeviceCall : public Call
 {
   public:
-    explicit DeviceCall(const request &wanted) : wanted(wanted)
+    DeviceCall(const request &wanted, uint32_t number) : wanted(wanted), number(number)
     {
         function = bind(*this);
     }
@@ -33,7 +42,8 @@ class DeviceCall : public Call
     ~DeviceCall() override
     {
         for (Slot &slot : slots)
-            __real_cudaFree(slot.device);
+            if (!wanted.batch.calls)
+                __real_cudaFree(slot.device);
     }
 
     int64_t arg(int index) const override
@@ -78,9 +88,12 @@ class DeviceCall : public Call
 
     void *locate(bool is_output, int index) override
     {
-        const span &where = is_output ? wanted.outputs[index] : wanted.inputs[index];
+        const span &where = (is_output ? wanted.outputs : wanted.inputs)[index];
+        const span &first = (is_output ? wanted.batch.outputs : wanted.batch.inputs)[index];
         void *device = nullptr;
-        if (note_error(__real_cudaMalloc(&device, where.bytes)))
+        if (wanted.batch.calls)
+            device = batch_memory + protocol_offset(&first, number);
+        else if (note_error(__real_cudaMalloc(&device, where.bytes)))
             throw std::runtime_error("there is no room for the case on the device");
         slots.push_back(
             {device, shared_memory() + where.offset, where.bytes, is_output ? index : -1, nullptr});
@@ -97,30 +110,78 @@ class DeviceCall : public Call
     }
 
     const request wanted;
+    const uint32_t number;
     std::vector<Slot> slots;
     std::function<void()> function;
 };
 
 // Not destroyed at exit, when CUDA may be gone.
-DeviceCall *current;
+std::vector<std::unique_ptr<DeviceCall>> &calls()
+{
+    static auto *instance = new std::vector<std::unique_ptr<DeviceCall>>;
+    return *instance;
+}
+
+void map_batch(const shared_batch &batch)
+{
+    cudaIpcMemHandle_t handle;
+    static_assert(sizeof handle == sizeof batch.handle);
+    memcpy(&handle, batch.handle, sizeof handle);
+    void *memory = nullptr;
+    if (note_error(cudaIpcOpenMemHandle(&memory, handle, cudaIpcMemLazyEnablePeerAccess)))
+        throw std::runtime_error("cannot map the grader's device memory");
+    batch_memory = static_cast<char *>(memory);
+}
+
+// The default stream keeps calls in order by itself, and then the host's pace does not count.
+void run_batch()
+{
+    for (auto &call : calls()) {
+        if (device_has_streams() && call != calls().front())
+            note_error(cudaDeviceSynchronize());
+        call->run();
+    }
+    device_finish_call();
+}
+
+void run_single(DeviceCall &call)
+{
+    call.copy_in();
+    backend_prepare();
+    backend_before_call();
+    call.run();
+    device_finish_call();
+    backend_after_call();
+    call.copy_out();
+}
 
 } // namespace
 
 void cugrade::device_call_prepare()
 {
-    delete current;
-    current = nullptr;
-    pool_trim();
-    current = new DeviceCall(shared_mailbox().request);
+    const request &wanted = shared_mailbox().request;
+    calls().clear();
+    if (!batch_memory)
+        pool_trim();
+    if (!batch_memory && wanted.batch.calls)
+        map_batch(wanted.batch);
+    do
+        calls().push_back(std::make_unique<DeviceCall>(wanted, calls().size()));
+    while (calls().size() < wanted.batch.calls);
 }
 
 void cugrade::device_call_run()
 {
-    current->copy_in();
-    backend_prepare();
-    backend_before_call();
-    current->run();
-    device_finish_call();
-    backend_after_call();
-    current->copy_out();
+    if (batch_memory)
+        run_batch();
+    else
+        run_single(*calls().front());
+}
+
+void cugrade::device_call_let_go()
+{
+    calls().clear();
+    if (batch_memory)
+        cudaIpcCloseMemHandle(batch_memory);
+    batch_memory = nullptr;
 }

@@ -46,6 +46,7 @@ inline void note(char (&field)[PROTOCOL_TEXT_BYTES], const char *text)
 cudaError_t note_error(cudaError_t error);
 void device_start();
 void device_finish_call();
+bool device_has_streams(); // whether the program has ever created one
 
 // placement.cpp: the next operator new of that size on this thread returns `storage`.
 void place_next(void *storage, size_t bytes);
@@ -62,6 +63,7 @@ void call_run();
 // device_call.cpp: the same under CONDITION_ON_DEVICE.
 void device_call_prepare();
 void device_call_run();
+void device_call_let_go();
 
 // gpu.cpp or emulated.cpp, whichever is linked.
 void backend_prepare();

@@ -14,7 +14,9 @@ extern "C" int __wrap_main()
     }
     serve_start();
     for (action wanted; (wanted = serve_answer()) != ACTION_QUIT;)
-        if (under(CONDITION_ON_DEVICE))
+        if (wanted == ACTION_LET_GO)
+            serve(device_call_let_go);
+        else if (under(CONDITION_ON_DEVICE))
             serve(wanted == ACTION_CALL ? device_call_run : device_call_prepare);
         else
             serve(wanted == ACTION_CALL ? call_run : call_prepare);

@@ -21,6 +21,7 @@ enum { PROTOCOL_FD = 3, PROTOCOL_TEXT_BYTES = 512, PROTOCOL_MAX_KERNELS = 32 };
 enum action {
     ACTION_PREPARE, /* off the clock, before the input is there: build the vectors */
     ACTION_CALL,    /* call the student's function, and wait until the device is idle */
+    ACTION_LET_GO,  /* unmap a batch's memory, which the grader is about to free */
     ACTION_QUIT,    /* exit, so that a profiler prints its report */
 };
 
@@ -35,12 +36,33 @@ struct span {
     uint64_t offset, bytes;
 };
 
+/* Calls in a row, whose buffers lie in a block of the grader's device memory. */
+struct shared_batch {
+    uint32_t calls;  /* 0 for a single call, whose buffers are in the shared memory */
+    char handle[64]; /* a cudaIpcMemHandle_t */
+    struct span inputs[PROBLEM_MAX_BUFFERS], outputs[PROBLEM_MAX_BUFFERS]; /* of the first call */
+};
+
+enum { PROTOCOL_ALIGNMENT = 4096 };
+
+/* From one call's buffer to the next's. The gap takes a small overrun. */
+static inline uint64_t protocol_stride(uint64_t bytes)
+{
+    return bytes ? (bytes / PROTOCOL_ALIGNMENT + 2) * PROTOCOL_ALIGNMENT : 0;
+}
+
+static inline uint64_t protocol_offset(const struct span *first, uint64_t call)
+{
+    return first->offset + call * protocol_stride(first->bytes);
+}
+
 struct request {
     uint32_t action, conditions;
     uint64_t binding; /* changes whenever the vectors must be built anew */
     uint64_t instruction_budget;
     int64_t args[PROBLEM_MAX_ARGS];
     struct span inputs[PROBLEM_MAX_BUFFERS], outputs[PROBLEM_MAX_BUFFERS];
+    struct shared_batch batch;
 };
 
 struct traced_kernel {

@@ -71,16 +71,16 @@ static int measure_case(const struct judging *judging, struct case_result *outco
 
 int baseline_measure(const struct judging *judging, struct run_result *result, struct error *err)
 {
-    cpu_set_t usual, all;
+    cpu_set_t usual;
+    const cpu_set_t *all = &judging->slot->cores.all;
     sched_getaffinity(0, sizeof usual, &usual);
-    CPU_OR(&all, &judging->slot->cores.timing, &judging->slot->cores.others);
-    cores_move_to(&all);
+    cores_move_to(all);
     int status = 0;
     for (size_t i = 0; !status && i < result->case_count; i++) {
         struct case_result *outcome = &result->cases[i];
         if (outcome->sample_count && outcome->test->exercise->problem->baseline &&
             outcome->test->plan.items)
-            status = measure_case(judging, outcome, CPU_COUNT(&all), err);
+            status = measure_case(judging, outcome, CPU_COUNT(all), err);
     }
     cores_move_to(&usual);
     return status;

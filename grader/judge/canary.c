@@ -159,7 +159,18 @@ static int call(const struct machine *machine, const struct gpu_slot *slot,
         return -1;
     session.runner.light = true;
     struct call call = {.fixture = &fixture, .limit_ms = 1000 * canary.assignment.limits.startup_s};
-    return session_call(&session, &call, judgement, err);
+    if (!slot->context->handle)
+        return session_call(&session, &call, judgement, err);
+
+    /* Calls are being timed in the grader's device memory, which a runner must be able to map. */
+    session.runner.on_timing_cores = true;
+    struct series_plan plan = series_plan_round(&fixture, 0, call.limit_ms);
+    plan.fewest = plan.most = 0;
+    struct series series;
+    if (series_run(&session, &plan, &series, err))
+        return -1;
+    *judgement = series.judgement;
+    return 0;
 }
 
 int canary_run(const struct machine *machine, const struct gpu_slot *slot,

@@ -37,6 +37,7 @@ int drift_monitor_measure(struct drift_monitor *monitor, struct error *err)
     const struct limits *limits = &monitor->fixture.judging->machine->assignment->limits;
     struct series_plan plan = series_plan_round(&monitor->fixture, 0, 1000 * limits->call_s);
     plan.fewest = plan.most = SAMPLES_A_MEASUREMENT;
+    plan.is_trusted = true;
     struct series series;
     if (series_run(&monitor->session, &plan, &series, err))
         return -1;
@@ -99,6 +100,7 @@ int control_calibrate(const struct judging *judging, const struct control_plan *
         return -1;
     cores_move_to(&judging->slot->cores.timing);
     int status = measure_often(judging, plan, times, err);
+    context_close(judging->slot->context);
     cores_move_to(&judging->slot->cores.others);
     if (status == 0)
         *usual_ms = median_of(times, COUNT(times));

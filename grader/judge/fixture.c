@@ -23,16 +23,9 @@ static uint64_t seed_of(const struct fixture *fixture, uint32_t number)
                         : fingerprint_text(FINGERPRINT_START, label);
 }
 
-/* Huge pages make these quick to fill, and DONTFORK keeps them from slowing a runner's start. */
 static int map_buffer(void **buffer, size_t bytes, struct error *err)
 {
-    void *block = mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED)
-        return error_errno(err, "cannot get %zu bytes for a case", bytes);
-    madvise(block, bytes + 1, MADV_HUGEPAGE);
-    madvise(block, bytes + 1, MADV_DONTFORK);
-    *buffer = block;
-    return 0;
+    return (*buffer = memory_map(bytes + 1, err)) ? 0 : -1;
 }
 
 static int map_instance(struct instance *instance, const struct plan *plan, bool with_inputs,
@@ -171,26 +164,35 @@ static void copy_inputs(void *const to[], const struct instance *from, const str
                      &(struct copy){to[i], from->inputs[i]});
 }
 
+void fixture_derive(struct fixture *fixture, uint32_t number, void *const inputs[])
+{
+    const struct problem *problem = fixture->test->exercise->problem;
+    struct instance made = {.answer = fixture->current.answer};
+    memcpy(made.inputs, inputs, sizeof made.inputs);
+    if (problem->vary) {
+        problem->vary(fixture->shape, seed_of(fixture, number), &fixture->base, &made);
+        return;
+    }
+    problem->generate(fixture->shape, seed_of(fixture, number), &made);
+    if (problem->solve)
+        problem->solve(fixture->shape, &made);
+}
+
 int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[], struct error *err)
 {
     const struct testcase *test = fixture->test;
     const struct problem *problem = test->exercise->problem;
     struct instance *current = &fixture->current;
     if (problem->vary && number) {
-        struct instance made = {.answer = current->answer};
-        memcpy(made.inputs, inputs, sizeof made.inputs);
-        problem->vary(fixture->shape, seed_of(fixture, number), &fixture->base, &made);
+        fixture_derive(fixture, number, inputs);
         return 0;
     }
-    if (problem->vary) {
+    if (problem->vary)
         memcpy(current->answer, fixture->base.answer, test->plan.answer_bytes);
-    } else if (number) {
-        problem->generate(fixture->shape, seed_of(fixture, number), current);
-        if (problem->solve)
-            problem->solve(fixture->shape, current);
-    } else if (make_base(fixture, current, err)) {
+    else if (number)
+        fixture_derive(fixture, number, current->inputs);
+    else if (make_base(fixture, current, err))
         return -1;
-    }
     /* The runner gets a copy, since it could change its input to suit its answer. */
     copy_inputs(inputs, problem->vary ? &fixture->base : current, &test->plan);
     return 0;

@@ -27,6 +27,10 @@ double fixture_shrink(struct fixture *fixture, int step, double share);
 int fixture_write(struct fixture *fixture, uint32_t number, void *const inputs[],
                   struct error *err);
 
+/* The same, for a number above 0 and buffers that no runner can reach. They must be those of
+ * fixture->current, unless the problem can vary. */
+void fixture_derive(struct fixture *fixture, uint32_t number, void *const inputs[]);
+
 /* Judges outputs against the input that was last written. `why` holds PROBLEM_WHY_BYTES. */
 bool fixture_check(const struct fixture *fixture, const void *const outputs[], char *why);
 

@@ -14,6 +14,11 @@ enum { ENOUGH_MS = 30 };
 /* One sample of such a call will do: what disturbs a single call does so by microseconds. */
 enum { LONG_CALL_MS = 15 };
 
+static const char ONLY_ORDINARY[] =
+    "It passes with ordinary vectors and the real cudaMalloc, but fails when timed. Timed calls "
+    "get recycled device memory, which is not zero, and pinned vectors, whose cudaMemcpyAsync "
+    "really is asynchronous: look for a missing cudaMemset or a missing wait.";
+
 static bool is_wanted(const struct run_result *result, const struct exercise *exercise)
 {
     const struct case_result *cases = run_result_cases_of(result, exercise);
@@ -110,7 +115,7 @@ static bool is_right(const struct session *session, const struct fixture *fixtur
     fixture_remark(fixture, outputs, remark);
     if (!fixture_check(fixture, outputs, why))
         return false;
-    snprintf(why, PROBLEM_WHY_BYTES, "the output was still being written after the call returned");
+    snprintf(why, PROBLEM_WHY_BYTES, "%s", VERDICT_LATE_OUTPUT);
     return snapshot_still_holds(snapshot);
 }
 
@@ -134,7 +139,8 @@ int host_style_call(struct session *session, const struct call *call, struct jud
         if (plan->starts_as[i])
             memcpy(runner->memory + request->outputs[i].offset, inputs[plan->starts_as[i] - 1],
                    plan->output_bytes[i]);
-    if (session_time_call(session, call, snapshot_take, &snapshot, err))
+    struct clock_hooks hooks = {.at_answer = snapshot_take, .context = &snapshot};
+    if (session_time_call(session, call, hooks, err))
         return -1;
 
     char why[PROBLEM_WHY_BYTES] = "";
@@ -170,10 +176,8 @@ int host_style_run_series(struct session *session, const struct series_plan *pla
             return -1;
         series->ms[series->count++] = judgement->ms;
     }
-    size_t used = strlen(judgement->detail);
     if (verdict_is_failure(judgement->verdict) && series->count)
-        snprintf(judgement->detail + used, sizeof judgement->detail - used,
-                 " (on call %d, each with a new input)", series->count + 1);
+        series_name_call(series, series->count + 1);
     return 0;
 }
 
@@ -184,6 +188,7 @@ const struct call_style HOST_STYLE = {
     .call = host_style_call,
     .run_series = host_style_run_series,
     .early_end = " before the function returned",
+    .only_ordinary = ONLY_ORDINARY,
     .has_timed_condition = true,
     .imports_show_kernels = true,
     .idleness_is_evidence = true,

@@ -125,7 +125,7 @@ static int call_program(struct session *session, const struct call *call,
     const char *folder = runner->folder.path;
     char why[PROBLEM_WHY_BYTES];
     if (write_input(folder, call->fixture, call->input, err) ||
-        session_time_call(session, call, NULL, NULL, err) ||
+        session_time_call(session, call, (struct clock_hooks){0}, err) ||
         check_output(folder, call->fixture, why, err))
         return -1;
     if (runner->alive && (*why || runner->under_tool) &&

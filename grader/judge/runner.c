@@ -170,8 +170,8 @@ static int finish_request(struct runner *runner, const struct waiting *waiting, 
     bool answered = await_answer(runner, waiting, start_ms, &excused_ms);
     runner->ms = clock_ms() - start_ms;
     runner->ending = ENDING_NONE;
-    if (answered && waiting->at_answer)
-        waiting->at_answer(waiting->context);
+    if (answered && waiting->hooks.at_answer)
+        waiting->hooks.at_answer(waiting->hooks.context);
     if (answered && !runner->under_tool)
         child_freeze(&runner->child);
     int status = 0;
@@ -217,7 +217,10 @@ int runner_ask(struct runner *runner, const struct request *request, const struc
     mailbox->answered = runner->asked++;
     __atomic_store_n(&mailbox->asked, runner->asked, __ATOMIC_RELEASE);
     double start_ms = clock_ms();
-    child_thaw(&runner->child);
+    if (waiting->hooks.start)
+        start_ms = waiting->hooks.start(waiting->hooks.context, &runner->child);
+    else
+        child_thaw(&runner->child);
     return finish_request(runner, waiting, start_ms, err);
 }
 

@@ -45,14 +45,21 @@ void runner_close(struct runner *runner);
 /* Sets where a plan's buffers lie in the shared memory, and returns where the last ends. */
 size_t runner_lay_out(const struct plan *plan, struct request *request);
 
+/* What happens at the two ends of a request's time. Either function may be NULL. */
+struct clock_hooks {
+    /* Resumes the runner, and returns the moment from which the time counts. */
+    double (*start)(void *context, const struct child *runner);
+
+    /* Called the moment that the answer comes, before the runner is stopped. */
+    void (*at_answer)(void *context);
+    void *context;
+};
+
 /* How to wait for an answer. */
 struct waiting {
     double limit_ms;
     bool exact; /* spin, for a time that is right to the microsecond */
-
-    /* Called the moment that the answer comes, before the runner is stopped. May be NULL. */
-    void (*at_answer)(void *context);
-    void *context;
+    struct clock_hooks hooks;
 };
 
 /* Both return 0 even if the runner dies or is killed: see runner->alive. */

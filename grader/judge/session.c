@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "judge/batch.h"
 #include "judge/style.h"
 
 int session_open(struct session *session, const struct judging *judging,
@@ -60,6 +61,7 @@ static int prepare(struct session *session, const struct call *call, struct judg
         request->binding++;
     session->bound = test;
     runner_lay_out(&test->plan, request);
+    request->batch = call->batch ? call->batch->shared : (struct shared_batch){0};
     request->action = ACTION_PREPARE;
     request->conditions = (call->conditions | machine->style->conditions) &
                           ~(machine->style->has_timed_condition ? 0 : CONDITION_TIMED);
@@ -68,12 +70,12 @@ static int prepare(struct session *session, const struct call *call, struct judg
     return runner_ask(runner, request, &waiting, err);
 }
 
-int session_time_call(struct session *session, const struct call *call, void (*at_answer)(void *),
-                      void *context, struct error *err)
+int session_time_call(struct session *session, const struct call *call, struct clock_hooks hooks,
+                      struct error *err)
 {
     struct runner *runner = &session->runner;
     const struct cores *cores = &runner->judging->slot->cores;
-    struct waiting waiting = {call->limit_ms, runner->on_timing_cores, at_answer, context};
+    struct waiting waiting = {call->limit_ms, runner->on_timing_cores, hooks};
     session->request.action = ACTION_CALL;
     if (waiting.exact)
         cores_move_to(&cores->clock);
@@ -81,6 +83,15 @@ int session_time_call(struct session *session, const struct call *call, void (*a
     if (waiting.exact)
         cores_move_to(&cores->timing);
     return status;
+}
+
+int session_let_go(struct session *session, struct error *err)
+{
+    struct runner *runner = &session->runner;
+    struct waiting waiting = {.limit_ms =
+                                  runner->judging->machine->assignment->limits.startup_s * 1000};
+    session->request.action = ACTION_LET_GO;
+    return runner->alive ? runner_ask(runner, &session->request, &waiting, err) : 0;
 }
 
 struct observation session_observe(const struct session *session)

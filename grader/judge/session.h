@@ -22,6 +22,7 @@ struct call {
     uint32_t input;      /* which of the case's inputs */
     unsigned conditions; /* of enum condition */
     double limit_ms;
+    struct batch *batch; /* NULL, or it stands for all the calls in this, whose inputs are made */
 };
 
 /* `tool` is NULL, or a command such as a profiler to run the program under. */
@@ -43,9 +44,12 @@ void session_restart(struct session *session);
 
 /* The rest is for a style's `call`. */
 
-/* Has the runner make the call, on the clock. `at_answer` is as in struct waiting. */
-int session_time_call(struct session *session, const struct call *call, void (*at_answer)(void *),
-                      void *context, struct error *err);
+/* Has the runner make the call, on the clock. */
+int session_time_call(struct session *session, const struct call *call, struct clock_hooks hooks,
+                      struct error *err);
+
+/* Has the runner let go of the last batch's memory, or ends it. */
+int session_let_go(struct session *session, struct error *err);
 
 /* How the last request ended. The caller adds any mistake in the output. */
 struct observation session_observe(const struct session *session);

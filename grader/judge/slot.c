@@ -8,6 +8,7 @@ size_t slot_count(const struct machine *machine)
 void slot_open(struct gpu_slot *slot, const struct machine *machine, size_t index)
 {
     *slot = (struct gpu_slot){.gpu = machine->gpus.count ? &machine->gpus.items[index] : NULL};
+    slot->context = xcalloc(1, sizeof *slot->context);
     cores_plan(&slot->cores, (int)index, (int)machine->gpus.count);
     toolkit_environment(&machine->toolkit, &slot->environment);
     /* These override the user's shell. Eager loading would load all of cuBLAS if it is so much as
@@ -21,6 +22,7 @@ void slot_open(struct gpu_slot *slot, const struct machine *machine, size_t inde
 
 void slot_close(struct gpu_slot *slot)
 {
+    free(slot->context);
     list_free(&slot->environment);
     list_free(&slot->light_environment);
     *slot = (struct gpu_slot){0};

@@ -2,11 +2,13 @@
 #ifndef CUGRADE_SLOT_H
 #define CUGRADE_SLOT_H
 
+#include "gpu/context.h"
 #include "gpu/cores.h"
 #include "judge/machine.h"
 
 struct gpu_slot {
-    const struct gpu *gpu; /* NULL for the emulator */
+    const struct gpu *gpu;       /* NULL for the emulator */
+    struct gpu_context *context; /* open only while calls in the device style are timed */
     struct cores cores;
     struct list environment;
 

@@ -34,10 +34,12 @@ struct call_style {
                       struct series *series, struct error *err);
 
     const char *early_end;     /* follows "the program exited" if it did so without an answer */
+    const char *only_ordinary; /* why a case that passes only without CONDITION_TIMED may do so */
     unsigned conditions;       /* of enum condition: those of every request */
     bool one_call_per_process; /* a runner ends after its call */
     bool writes_files;         /* its output is a file, so a full disk can spoil it */
     bool has_timed_condition;  /* CONDITION_TIMED pins its vectors and recycles its memory */
+    bool times_in_own_context; /* the grader must be on the card beside the runner, to time it */
     bool imports_show_kernels; /* an object that imports nothing of CUDA has no kernel */
     bool idleness_is_evidence; /* an honest solution keeps the GPU busy during the call */
 };

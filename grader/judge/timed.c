@@ -11,11 +11,6 @@ enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20 };
 /* With the control this much slower than usual, a time-out says nothing about the student. */
 static const double OVERLOADED_DRIFT = 0.5;
 
-static const char ONLY_ORDINARY[] =
-    "It passes with ordinary vectors and the real cudaMalloc, but fails when timed. Timed calls "
-    "get recycled device memory, which is not zero, and pinned vectors, whose cudaMemcpyAsync "
-    "really is asynchronous: look for a missing cudaMemset or a missing wait.";
-
 static bool is_rankable(const struct trial *trial, const struct case_result *outcome)
 {
     return outcome->wanted && outcome->judgement.verdict == VERDICT_PASSED && !outcome->unranked &&
@@ -51,6 +46,7 @@ static int retry(struct trial *trial, struct series_plan plan, bool was_fresh,
 
     struct series ordinary;
     plan.call.conditions = 0;
+    plan.call.input += series->inputs_passed_over;
     plan.most = plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
     session_restart(session);
     if (series_run(session, &plan, &ordinary, err))
@@ -59,7 +55,7 @@ static int retry(struct trial *trial, struct series_plan plan, bool was_fresh,
         memcpy(series->judgement.warning, judgement->detail, sizeof judgement->warning);
         series->judgement.verdict = VERDICT_PASSED;
         series->judgement.detail[0] = '\0';
-        outcome->unranked = ONLY_ORDINARY;
+        outcome->unranked = trial->judging->machine->style->only_ordinary;
         session_restart(session);
     }
     return 0;
@@ -109,7 +105,7 @@ static int trace_case(struct trial *trial, struct case_result *outcome, struct e
     struct session *session = trial_session(trial, outcome->test->exercise);
     struct call call = {trial_fixture(trial, outcome), TRACE_INPUT,
                         CONDITION_TIMED | CONDITION_TRACED,
-                        2 * trial_limit_ms(trial, outcome->test)};
+                        .limit_ms = 2 * trial_limit_ms(trial, outcome->test)};
     struct judgement judgement;
     if (session_call(session, &call, &judgement, err))
         return -1;
@@ -198,6 +194,7 @@ int timed_run(struct trial *trial, struct error *err)
 {
     use_timing_cores(trial, true);
     int status = run_rounds(trial, err);
+    context_close(trial->judging->slot->context);
     use_timing_cores(trial, false);
     return status;
 }

@@ -17,6 +17,8 @@ enum verdict {
     VERDICT_NEEDS_GPU,
 };
 
+#define VERDICT_LATE_OUTPUT "the output was still being written after the call returned"
+
 /* The word in the database, such as "wrong_answer". */
 const char *verdict_name(enum verdict verdict);
 

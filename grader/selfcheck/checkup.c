@@ -86,6 +86,10 @@ int checkup_judge(struct checkup *checkup, bool verbose, struct error *err)
     }
     struct judge_options options = {.rounds = 1, .time_public = true};
     struct judging judging = checkup_judging(checkup);
+    if (judge_check_timing(&judging, err)) {
+        printf("Timed cases are only checked (%s).\n", err->text);
+        options.rounds = 0;
+    }
     if (judge_cases(&judging, &checkup->binaries, &options, &checkup->result, err) ||
         baseline_measure(&judging, &checkup->result, err))
         return -1;

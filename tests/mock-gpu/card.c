@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/mman.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
@@ -10,6 +11,8 @@ enum { CUDA_ERROR_UNKNOWN = 999 };
 int __real_cudaMemcpy(void *to, const void *from, size_t bytes, int kind);
 int __real_cudaDeviceSynchronize(void);
 int __real_cudaDeviceSetLimit(int limit, size_t value);
+int cudaHostRegister(void *start, size_t bytes, unsigned flags);
+int cudaHostUnregister(void *start);
 
 static void *from_driver(const char *name)
 {
@@ -46,4 +49,24 @@ int __wrap_cudaDeviceSynchronize(void)
 {
     int error = use_card();
     return error ? error : __real_cudaDeviceSynchronize();
+}
+
+struct handle {
+    char bytes[64];
+};
+
+static size_t mapped_bytes;
+
+/* The emulator's kernels can reach registered memory. */
+int cudaIpcOpenMemHandle(void **start, struct handle handle, unsigned flags)
+{
+    (void)flags;
+    void *(*map)(const char *, size_t *) = from_driver("mock_map_shared");
+    *start = map(handle.bytes, &mapped_bytes);
+    return *start ? cudaHostRegister(*start, mapped_bytes, 0) : CUDA_ERROR_UNKNOWN;
+}
+
+int cudaIpcCloseMemHandle(void *start)
+{
+    return cudaHostUnregister(start) || munmap(start, mapped_bytes);
 }

@@ -12,6 +12,8 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
+#include "tests/mock-gpu/mock.h"
+
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 enum { DEVICES_UNAVAILABLE = 46, NO_DEVICE = 100 };
@@ -21,7 +23,7 @@ enum { NVML_NOT_SUPPORTED = 3, NVML_NOT_FOUND = 6, NVML_INSUFFICIENT_SIZE = 7 };
 /* NVML's handle is a card's number, and that plus INSTANCE for its MIG instance. */
 enum { MOST_CARDS = 10, INSTANCE = 100 };
 
-static void card_path(char path[PATH_MAX], const char *name, long card)
+void card_path(char path[PATH_MAX], const char *name, long card)
 {
     Dl_info self;
     dladdr((void *)card_path, &self);
@@ -29,8 +31,7 @@ static void card_path(char path[PATH_MAX], const char *name, long card)
              self.dli_fname, name, card);
 }
 
-/* The number in the file NAME-CARD, or 0 if there is none. */
-static long card_number(const char *name, long card)
+long card_number(const char *name, long card)
 {
     char path[PATH_MAX], text[32] = "";
     card_path(path, name, card);
@@ -109,8 +110,7 @@ int cuInit(unsigned flags)
 
 int cuGetErrorString(int status, const char **text)
 {
-    (void)status;
-    *text = "no CUDA-capable device is detected";
+    *text = status == NO_DEVICE ? "no CUDA-capable device is detected" : "a mock error";
     return 0;
 }
 

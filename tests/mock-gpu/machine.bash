@@ -8,6 +8,9 @@
 #   busy-N    another program uses this percentage of it
 #   model-N   it is a "Mock GPU" of this number, and not 0
 #   exclusive-N   1: it refuses a second process. A test that locks this file is the first
+#   full-N    1: the grader's own context gets no memory
+#   unshared-N    1: runners cannot map that memory
+#   stolen-N  the gate is kept off the card for this many milliseconds
 mock_machine() {
     local card
     mkdir -p "$1"
