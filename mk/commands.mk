@@ -18,11 +18,12 @@ cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGN
 #: ASSIGNMENT=NAME    a folder in cases/ (kth-attention)
 #: BACKEND=WORD       auto, gpu or emulator (auto: the emulator only if no GPU is usable)
 #: SRC=PATH           your solution: a folder, a .cu file or an archive (the starter in kernels/)
-#: CASE=PATTERN       selfcheck runs only the cases whose PROBLEM/NAME fits, such as 'kth/*'
-#: VERBOSE=true       selfcheck also shows times, errors and the nvcc command
+#: CASE=PATTERN       only the cases whose PROBLEM/NAME fits, with what they print, such as 'kth/*'
+#: VERBOSE=true       selfcheck shows every case and the nvcc command; profile, every line
 #: SANITIZE=1         selfcheck also runs compute-sanitizer
 #: ARGS=WORDS         for the program that run starts
 #: FLAGS=TEXT         more for its nvcc, such as '-DN=64 -lcublas'
+#: PROFILE=1          run says why the program is slow, in place of the checks
 
 .PHONY: selfcheck submit profile run doctor help
 
@@ -35,12 +36,14 @@ submit: all ## pack SRC= as ID-NAME.tar.gz, given ID= and NAME=, and check the a
 	$(call cugrade,submit) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
 		--id "$$CUGRADE_ID" --name "$$CUGRADE_NAME" $(call switch,VERBOSE,--verbose)
 
-profile: all ## run SRC= under Nsight Compute on the timed public cases
-	$(call cugrade,profile) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC"
+profile: all ## say why SRC= is slow: by Nsight Compute, or without a GPU by the emulator's counts
+	$(call cugrade,profile) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
+		--id "$$CUGRADE_ID" --case "$$CUGRADE_CASE" $(call switch,VERBOSE,--verbose)
 
 run: all ## build any CUDA program SRC=FILE.cu, and run it under the emulator's checks
 	$(if $(CUGRADE_SRC),,$(error Say which program, as in: make run SRC=hello.cu))
-	$(call cugrade,run) --flags "$$CUGRADE_FLAGS" "$$CUGRADE_SRC" -- $(call given,ARGS)
+	$(call cugrade,run) --flags "$$CUGRADE_FLAGS" $(call switch,PROFILE,--profile) \
+		$(call switch,VERBOSE,--verbose) "$$CUGRADE_SRC" -- $(call given,ARGS)
 
 doctor: all ## say what this machine can do, and how to mend what it cannot
 	$(call cugrade,doctor)

@@ -15,8 +15,11 @@ static void take_arguments(struct cli *cli, struct list *arguments)
 static int run(struct cli *cli)
 {
     const char *words = "";
+    bool profile = false, verbose = false;
     const struct cli_option options[] = {
         {"flags", "TEXT", "more for nvcc, such as '-DN=64 -lcublas'", &words, NULL},
+        {"profile", NULL, "count what makes it slow, in place of the checks", NULL, &profile},
+        {"verbose", NULL, "show every kernel and line of the profile", NULL, &verbose},
         {0},
     };
     SCOPED_LIST struct list arguments = {0}, flags = {0};
@@ -27,8 +30,8 @@ static int run(struct cli *cli)
         standalone_open(&tools, &cli->course, &cli->err))
         return -1;
     list_split(&flags, words, " \t\n");
-    return standalone_run(&tools, &(struct standalone_run){&cli->operands, &flags, &arguments},
-                          &cli->err);
+    struct standalone_run wanted = {&cli->operands, &flags, &arguments, profile, verbose};
+    return standalone_run(&tools, &wanted, &cli->err);
 }
 
 COMMAND(run, "run", "FILE.cu... [-- ARGUMENT...]",

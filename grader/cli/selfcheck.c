@@ -1,7 +1,7 @@
 #include "selfcheck/selfcheck.h"
 #include "cli/cli.h"
 #include "course/cases.h"
-#include "selfcheck/tools.h"
+#include "selfcheck/sanitize.h"
 
 static int selfcheck(struct cli *cli)
 {
@@ -24,10 +24,13 @@ static int selfcheck(struct cli *cli)
         return -1;
     solution.student = id;
     if (checkup_open(&checkup, &cli->course, &cli->assignment, backend, &solution, verbose,
-                     &cli->err) ||
-        checkup_judge(&checkup, verbose, &cli->err))
+                     &cli->err))
         return -1;
-    int unclean = sanitize && !checkup.result.detail ? tools_sanitize(&checkup, &cli->err) : 0;
+    if (pattern)
+        checkup_pick(&checkup, &cli->assignment);
+    if (checkup_judge(&checkup, &cli->err))
+        return -1;
+    int unclean = sanitize && !checkup.result.detail ? sanitize_run(&checkup, &cli->err) : 0;
     if (unclean < 0)
         return -1;
     return !checkup_conclude(&checkup) || unclean;

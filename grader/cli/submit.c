@@ -27,7 +27,7 @@ static void check_archive(struct cli *cli, const char *archive, const char *id, 
     packed.student = id;
     if (failed ||
         checkup_open(&checkup, &cli->course, &cli->assignment, backend, &packed, verbose, err) ||
-        checkup_judge(&checkup, verbose, err))
+        checkup_judge(&checkup, err))
         printf("Warning: the archive could not be checked: %s\n", err->text);
     else if (!checkup_conclude(&checkup))
         printf("Warning: %s\n",

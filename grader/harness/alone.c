@@ -17,9 +17,19 @@ static void report(enum emulator_event event, const char *text)
     dprintf(STDERR_FILENO, "cugrade: %s: %s\n", LABELS[event], text);
 }
 
+static void found(const struct emulator_finding *finding)
+{
+    mistakes += !finding->is_hint;
+    dprintf(STDERR_FILENO, "cugrade: %s: %s\n", finding->is_hint ? "note" : finding->rule,
+            finding->text);
+    if (*finding->cure)
+        dprintf(STDERR_FILENO, "    %s\n", finding->cure);
+}
+
 static void conclude(int status, void *unused)
 {
     (void)unused;
+    emulator_finish();
     if (!mistakes)
         return;
     fflush(NULL);
@@ -32,6 +42,8 @@ static void conclude(int status, void *unused)
 /* Ahead of the program's own constructors, so that it concludes after their destructors. */
 __attribute__((constructor(101))) static void observe(void)
 {
-    emulator_observe(&(struct emulator_observer){.report = report});
+    emulator_observe(&(struct emulator_observer){.report = report, .found = found});
+    if (!getenv("CUGRADE_LISTEN"))
+        emulator_listen("checks");
     on_exit(conclude, NULL);
 }

@@ -1,14 +1,18 @@
 #include "selfcheck/selfcheck.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "judge/baseline.h"
 #include "judge/evidence.h"
 #include "judge/fixture.h"
 #include "judge/judge.h"
 #include "judge/show.h"
+
+enum { FORCED_MEMORY_FACTOR = 4 };
 
 static void tell_what_is_personal(const struct assignment *assignment, const char *student)
 {
@@ -28,6 +32,32 @@ struct judging checkup_judging(const struct checkup *checkup)
                             .oracles = checkup->oracles};
 }
 
+bool checkup_lacks_id(const struct checkup *checkup, const struct exercise *exercise)
+{
+    return exercise->problem->personalise && !checkup->student;
+}
+
+static bool is_in_name(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_' || letter == '-';
+}
+
+void checkup_print(const struct checkup *checkup, const char *text)
+{
+    const char *path = checkup->machine.assignment->source, *name = path_name(path);
+    bool is_renamed = checkup->source_name && !text_equal(checkup->source_name, name);
+    for (const char *at = text; *at;) {
+        const char *old = text_starts(at, path) ? path : name;
+        if (is_renamed && text_starts(at, old) && !is_in_name(at[strlen(old)]) &&
+            (at == text || !is_in_name(at[-1]))) {
+            fputs(checkup->source_name, stdout);
+            at += strlen(old);
+        } else {
+            putchar(*at++);
+        }
+    }
+}
+
 int checkup_open(struct checkup *checkup, const struct course *course,
                  const struct assignment *assignment, const char *backend,
                  const struct solution *solution, bool verbose, struct error *err)
@@ -35,6 +65,7 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     struct machine *machine = &checkup->machine;
     struct run_result *result = &checkup->result;
     *checkup = (struct checkup){.student = solution->student,
+                                .verbose = verbose,
                                 .oracles = path_join(course->cache, "oracles")};
     run_result_init(result, assignment);
     scratch_sweep();
@@ -49,6 +80,7 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     }
 
     const char *source = solution->source;
+    checkup->source_name = path_name(source);
     if (solution->unpacked.path)
         source += strlen(solution->unpacked.path) + 1;
     printf("Checking %s (%s, %s)\n", source, machine_testbed(machine).gpu,
@@ -60,7 +92,7 @@ int checkup_open(struct checkup *checkup, const struct course *course,
         return -1;
     if (verbose)
         printf("%s\n", checkup->binaries.build.command);
-    fputs(buffer_text(&result->build_log), stdout);
+    checkup_print(checkup, buffer_text(&result->build_log));
     if (result->detail)
         printf("The build failed: %s\n", result->detail);
     if (checkup->binaries.build.doubt)
@@ -78,7 +110,25 @@ void checkup_close(struct checkup *checkup)
     checkup->oracles = NULL;
 }
 
-int checkup_judge(struct checkup *checkup, bool verbose, struct error *err)
+void checkup_pick(struct checkup *checkup, struct assignment *assignment)
+{
+    const struct run_result *result = &checkup->result;
+    checkup->is_picked = true;
+    for (size_t i = 0; i < result->case_count; i++)
+        if (checkup->slot.gpu || result->detail || !result->cases[i].test->gpu_only)
+            return;
+    printf("Only large cases fit, so the emulator runs them, which may take minutes.\n");
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
+            struct testcase *test = &assignment->exercises[i].cases[j];
+            test->gpu_only = test->timed = test->audit = false;
+        }
+    /* These limits are for the small cases, and the emulated card's memory counts as the host's. */
+    assignment->limits.emulator_instructions = INT64_MAX;
+    assignment->limits.memory_mib *= FORCED_MEMORY_FACTOR;
+}
+
+int checkup_judge(struct checkup *checkup, struct error *err)
 {
     if (checkup->result.detail) {
         show_findings(&checkup->result);
@@ -93,7 +143,7 @@ int checkup_judge(struct checkup *checkup, bool verbose, struct error *err)
     if (judge_cases(&judging, &checkup->binaries, &options, &checkup->result, err) ||
         baseline_measure(&judging, &checkup->result, err))
         return -1;
-    show_result(&checkup->result, verbose);
+    show_result(&checkup->result, checkup->verbose);
     return 0;
 }
 

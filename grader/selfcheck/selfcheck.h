@@ -27,6 +27,9 @@ struct checkup {
     struct machine machine;
     struct gpu_slot slot;
     const char *student;
+    const char *source_name; /* the student's own name for the file that is compiled */
+    bool verbose;
+    bool is_picked; /* the student has picked the cases */
     char *oracles;
     struct binaries binaries;
     struct run_result result;
@@ -34,7 +37,8 @@ struct checkup {
 
 #define SCOPED_CHECKUP SCOPED(checkup_close)
 
-/* Opens the machine and builds the solution, printing what the compiler says. */
+/* Opens the machine and builds the solution, printing what the compiler says. The checkup borrows
+ * from the solution. */
 int checkup_open(struct checkup *checkup, const struct course *course,
                  const struct assignment *assignment, const char *backend,
                  const struct solution *solution, bool verbose, struct error *err);
@@ -43,8 +47,19 @@ void checkup_close(struct checkup *checkup);
 /* Borrows from the checkup. */
 struct judging checkup_judging(const struct checkup *checkup);
 
+/* Says that the assignment has been narrowed to the cases that the student picked. If those are all
+ * too large for the emulator, it is changed so that they run all the same. */
+void checkup_pick(struct checkup *checkup, struct assignment *assignment);
+
+/* Whether the exercise differs from student to student, and this one has not said who they are. */
+bool checkup_lacks_id(const struct checkup *checkup, const struct exercise *exercise);
+
+/* The source is compiled under the assignment's name for it, as in grading. This prints what
+ * compiler and emulator then say, with the student's own name for the file. */
+void checkup_print(const struct checkup *checkup, const char *text);
+
 /* Judges it and prints all but the last line. */
-int checkup_judge(struct checkup *checkup, bool verbose, struct error *err);
+int checkup_judge(struct checkup *checkup, struct error *err);
 
 /* Students edit the starter in place, so it is known by what it does: it builds, launches nothing,
  * and passes no case that scores. */

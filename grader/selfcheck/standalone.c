@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "compile/compiler.h"
 #include "compile/stand_ins.h"
+#include "profile/counts.h"
+#include "profile/profile.h"
 #include "sandbox/foreground.h"
 
 /* Words of harness/alone.c, by which a program that has it is known. */
@@ -95,6 +97,20 @@ static int obtain(const struct standalone *tools, const struct standalone_run *r
     return standalone_build(tools, &nvcc, err);
 }
 
+static int report(const struct standalone *tools, const char *folder, bool verbose,
+                  struct error *err)
+{
+    SCOPED_BUFFER struct buffer text = {0};
+    if (!counts_exist(folder))
+        buffer_add_text(&text,
+                        "There is no profile: the program did not use CUDA and then exit.\n");
+    else if (profile_report(folder, &tools->toolkit, (struct profile_options){.verbose = verbose},
+                            &text, err))
+        return -1;
+    printf("\n%s", buffer_text(&text));
+    return 0;
+}
+
 int standalone_run(const struct standalone *tools, const struct standalone_run *run,
                    struct error *err)
 {
@@ -105,6 +121,8 @@ int standalone_run(const struct standalone *tools, const struct standalone_run *
         return status;
     list_extend(&argv, run->arguments);
     toolkit_environment(&tools->toolkit, &environment);
+    if (run->profile)
+        counts_ask(scratch.path, &environment);
     struct job job = {.argv = argv.items, .environment = &environment};
     struct outcome outcome;
     if (foreground_run(&job, &outcome, err))
@@ -113,5 +131,7 @@ int standalone_run(const struct standalone *tools, const struct standalone_run *
         SCOPED_FREE char *how = outcome_describe(&outcome, &job);
         fprintf(stderr, "cugrade: the program %s\n", how);
     }
+    if (run->profile && report(tools, scratch.path, run->verbose, err))
+        return -1;
     return foreground_status(&outcome);
 }

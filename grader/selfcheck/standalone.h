@@ -21,11 +21,13 @@ void standalone_close(struct standalone *tools);
 /* Runs a command of a build, such as make or nvcc, on our terminal. Returns its exit status. */
 int standalone_build(const struct standalone *tools, const struct list *argv, struct error *err);
 
-/* Builds the files with these further words for nvcc, or takes the one program that an earlier
- * build left. Then runs it. Returns its exit status, or the compiler's if that failed. */
 struct standalone_run {
-    const struct list *files, *flags, *arguments;
+    const struct list *files; /* sources, or the one program that an earlier build left */
+    const struct list *flags, *arguments; /* for nvcc, and for the program */
+    bool profile, verbose;
 };
+
+/* Builds the program if need be, and runs it. Returns its exit status, or the compiler's. */
 int standalone_run(const struct standalone *tools, const struct standalone_run *run,
                    struct error *err);
 

@@ -1,4 +1,5 @@
 /* The listeners that there are, and the choice among them. */
+#include "emulator/checks/counters.h"
 #include "emulator/events.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@ static const struct offer {
     const struct listener *listener;
     bool is_check;
 } offers[] = {
+    {&counters_listener, false},
     {NULL, false},
 };
 

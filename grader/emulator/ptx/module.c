@@ -135,7 +135,7 @@ static void parse_variable(struct module *module, struct lexer *lexer, bool is_e
 
 void module_parse(struct module *module, struct text ptx)
 {
-    *module = (struct module){0};
+    *module = (struct module){.ptx = ptx};
     for (struct lexer lexer = lexer_open(ptx); lexer.token.length;) {
         bool is_extern = lexer_accept(&lexer, ".extern");
         if (text_among(lexer.token, ".entry .func"))

@@ -35,6 +35,7 @@ struct source_file {
 
 struct module {
     struct pool pool;
+    struct text ptx;
     LIST(struct variable) variables;
     LIST(struct routine) routines;
     LIST(struct source_file) files;

@@ -1,0 +1,118 @@
+#include "selfcheck/profiling.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "profile/counts.h"
+#include "profile/profile.h"
+#include "selfcheck/tool_run.h"
+
+static size_t size_of(const struct testcase *test)
+{
+    return runner_lay_out(&test->plan, &(struct request){0});
+}
+
+/* The smallest of the timed cases, or else the largest of those that the emulator always runs. */
+static const struct testcase *find_case(const struct exercise *exercise, bool timed)
+{
+    const struct testcase *best = NULL;
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        const struct testcase *test = &exercise->cases[i];
+        if (timed ? test->timed && (!best || size_of(test) < size_of(best))
+                  : !test->gpu_only && (!best || size_of(test) > size_of(best)))
+            best = test;
+    }
+    return best;
+}
+
+static void announce(const struct testcase *test, const char *more)
+{
+    printf("\n%s/%s (%s)%s:\n", test->exercise->name, test->name, test->shape_text, more);
+}
+
+/* Returns 1 if it leaves no report, and sets *verdict. */
+static int count_case(const struct checkup *checkup, const struct testcase *test, bool is_stand_in,
+                      enum verdict *verdict, struct error *err)
+{
+    SCOPED_SCRATCH struct scratch counts = {0};
+    SCOPED_TOOL_RUN struct tool_run run = {0};
+    SCOPED_LIST struct list tool = {0};
+    SCOPED_BUFFER struct buffer report = {0};
+    if (scratch_make(&counts, err))
+        return -1;
+    list_add(&tool, "env");
+    counts_ask(counts.path, &tool);
+    announce(test, "");
+    if (tool_run_cases(&run, checkup, test->exercise, &tool, test, err))
+        return -1;
+    *verdict = run.judgement.verdict;
+    if (*verdict == VERDICT_NEEDS_GPU && test->gpu_only)
+        buffer_add_text(&report, "The emulator could not finish this large case.\n");
+    else if (*verdict != VERDICT_PASSED)
+        buffer_printf(&report, "%s: %s\n", verdict_name(*verdict), run.judgement.detail);
+    bool counted = counts_exist(counts.path);
+    if (!counted && *verdict == VERDICT_PASSED)
+        buffer_add_text(&report, "It makes no call of CUDA, so there is nothing to count.\n");
+    struct profile_options options = {checkup->verbose, .any_grid = is_stand_in};
+    if (counted && profile_report(counts.path, &checkup->machine.toolkit, options, &report, err))
+        return -1;
+    checkup_print(checkup, buffer_text(&report));
+    return !counted && *verdict != VERDICT_PASSED;
+}
+
+/* Times are ranked on the timed cases, so a small one is only the second best. */
+static int count_exercise(const struct checkup *checkup, const struct exercise *exercise,
+                          struct error *err)
+{
+    const struct testcase *timed = find_case(exercise, true), *small = find_case(exercise, false);
+    enum verdict verdict = VERDICT_NEEDS_GPU;
+    int status = timed ? count_case(checkup, timed, false, &verdict, err) : 1;
+    if (status > 0 && verdict == VERDICT_NEEDS_GPU && small)
+        return count_case(checkup, small, true, &verdict, err);
+    return status;
+}
+
+static int measure_exercise(const struct checkup *checkup, const struct exercise *exercise,
+                            struct error *err)
+{
+    SCOPED_FREE char *ncu = toolkit_tool(&checkup->machine.toolkit, "ncu");
+    if (!ncu)
+        return error_set(err, "cannot run ncu: it is not installed; BACKEND=emulator needs none");
+    SCOPED_LIST struct list tool = {0};
+    list_add(&tool, ncu, "--clock-control", "none", "--launch-count", "12", "--print-summary",
+             "per-kernel", "--section", "SpeedOfLight", "--section", "Occupancy");
+    const struct testcase *small = find_case(exercise, true) ? NULL : find_case(exercise, false);
+    bool clean = true;
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        const struct testcase *test = &exercise->cases[i];
+        if (!test->timed && test != small)
+            continue;
+        SCOPED_TOOL_RUN struct tool_run run = {0};
+        announce(test, ", its first 12 launches");
+        if (tool_run_cases(&run, checkup, exercise, &tool, test, err))
+            return -1;
+        checkup_print(checkup, buffer_text(&run.said));
+        clean &= run.clean;
+    }
+    return !clean;
+}
+
+int profiling_run(const struct checkup *checkup, struct error *err)
+{
+    const struct assignment *assignment = checkup->machine.assignment;
+    bool failed = checkup->result.detail;
+    for (size_t i = 0; !checkup->result.detail && i < assignment->exercise_count; i++) {
+        const struct exercise *exercise = &assignment->exercises[i];
+        if (!exercise->case_count || !checkup->binaries.runners[i] ||
+            checkup_lacks_id(checkup, exercise))
+            continue;
+        int status =
+            (checkup->slot.gpu ? measure_exercise : count_exercise)(checkup, exercise, err);
+        if (status < 0)
+            return -1;
+        failed |= status;
+    }
+    if (checkup->slot.gpu && !checkup->result.detail)
+        printf("\n`make profile BACKEND=emulator` adds counts by source line, and advice.\n");
+    return failed;
+}
