@@ -28,8 +28,8 @@ bench: all ## measure speed and memory against their targets
 	@for script in $(or $(BENCH:%=bench/%.sh),$(wildcard bench/*.sh)); do \
 		echo "== $$script"; $(TEST_ENVIRONMENT) bash $$script || exit; done
 
-lint: ## check includes and format, and run the static analysers
-	@tests/lint $(CPPFLAGS)
+lint: $(CUGRADE) ## check includes and format, and run the static analysers
+	@$(TEST_ENVIRONMENT) tests/lint $(CPPFLAGS)
 
 format:
 	@tests/lint --fix

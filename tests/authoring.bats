@@ -32,27 +32,69 @@ expect_sample() {
     same "$(ls results/squares)" validation
 }
 
-# from_the_page PART: the code block of the installed page on writing problems that holds PART.
+# from_the_page PAGE PART: the code block of an installed page that holds PART.
 from_the_page() {
-    awk -v part="$1" '/^```/ { if (inside && index(block, part)) { printf "%s", block; exit }
+    awk -v part="$2" '/^```/ { if (inside && index(block, part)) { printf "%s", block; exit }
                                inside = !inside; block = ""; next }
-                      { block = block $0 "\n" }' "$PREFIX/share/doc/cugrade/writing-problems.md"
+                      { block = block $0 "\n" }' "$PREFIX/share/doc/cugrade/$1.md"
 }
 
-@test "by the page on writing problems, one in float and half takes under 150 lines" {
-    mkdir -p cases/scale kernels/scale/src reference/scale/staff
-    from_the_page 'const struct problem problem = {' >reference/scale/problem.c
-    from_the_page 'cugrade::bind(' >reference/scale/adapter.cpp
-    from_the_page '[problem scale]' >cases/scale/assignment.ini
-    from_the_page '[scale/example-float]' >cases/scale/public.ini
+declare_norms() {
+    mkdir -p reference/norms/staff
+    from_the_page writing-problems 'function = void row_norms' >reference/norms/problem.ini
+    from_the_page writing-problems 'ORACLE_FOR(row' >reference/norms/oracle.c
+    from_the_page writing-problems '[norms/example]' >reference/norms/public.ini
+    from_the_page writing-problems '[norms/ragged]' >reference/norms/hidden.ini
+    cp "$ROOT/tests/fixtures/norms.cu" reference/norms/staff/kernels.cu
+}
+
+@test "by the manual, a problem in two types takes 40 lines and its cases 20, in both styles" {
+    declare_norms
+    (($(cat reference/norms/{problem.ini,oracle.c} | wc -l) <= 40))
+    (($(cat reference/norms/{public,hidden}.ini | wc -l) <= 20))
+    contains "$(in_course problems)" "norms          The length of each row (float, half)"
+    # Smaller, since constants are tried on every case.
+    sed -i 's/2^14/2^4/' reference/norms/hidden.ini
+    local style
+    for style in host device; do
+        in_course new "$style" --from norms --style "$style"
+        run course_make validate ASSIGNMENT="$style"
+        same "$status" 0
+        contains "$output" "Starter: 0 of 12 passed"
+        contains "$output" "$style is valid"
+    done
+    contains "$(cat kernels/host/src/kernels.cu)" "row_norms(const std::vector<T> &a, std::vector<T> &norms,"
+    contains "$(cat kernels/device/src/kernels.cu)" "row_norms(const T *a, T *norms, int rows,"
+}
+
+@test "the manual's problem in C works, and an edit of its data file reaches grades and handout" {
+    mkdir -p cases/scale kernels/scale/src reference/scale/{staff,hidden} "class/7-Sample/src"
+    from_the_page problem-interface 'const struct problem problem = {' >reference/scale/problem.c
+    from_the_page problem-interface 'cugrade::bind(' >reference/scale/adapter.cpp
+    from_the_page writing-problems '[problem scale]' >cases/scale/assignment.ini
+    from_the_page problem-interface '[scale/example-float]' >cases/scale/public.ini
     sed 's/example-//' cases/scale/public.ini >cases/scale/hidden.ini
-    cp "$ROOT/tests/fixtures/scale.cu" reference/scale/staff/kernels.cu
+    tee class/7-Sample/src/kernels.cu <"$ROOT/tests/fixtures/scale.cu" >reference/scale/staff/kernels.cu
     sed '/^ .*;$/d' reference/scale/staff/kernels.cu >kernels/scale/src/kernels.cu
-    (($(cat cases/scale/* reference/scale/*.c* kernels/scale/src/* | wc -l) < 150))
-    run course_make validate ASSIGNMENT=scale
-    same "$status" 0
-    contains "$output" "Starter: 0 of 4 passed"
-    contains "$output" "scale is valid"
+    cp "$ROOT/tests/fixtures/from-file.c" reference/scale
+    echo 1 | tee reference/scale/first.txt >reference/scale/hidden/other.txt
+    contains "$(course_make grade ASSIGNMENT=scale SUBMISSIONS=class)" "Sample: 4 of 4 passed"
+    echo 2 >reference/scale/first.txt
+    contains "$(course_make grade ASSIGNMENT=scale SUBMISSIONS=class)" "Sample: 4 of 4 passed"
+    contains "$(course_make handout ASSIGNMENT=scale)" "Students get the data file $PWD/reference/scale/first.txt"
+    same "$(tar -xOzf scale-handout.tar.gz scale/cugrade/reference/scale/first.txt)" 2
+    lacks "$(tar -tzf scale-handout.tar.gz)" other.txt
+}
+
+@test "new --from writes nothing if a problem is unknown, not declared, or named twice" {
+    local before problems
+    before=$(find . | sort)
+    for problems in transpose,nothing kth squares transpose,transpose; do
+        run in_course new hw --from "$problems"
+        same "$status" 2
+    done
+    contains "$output" "two of the problems have a function called"
+    same "$(find . | sort)" "$before"
 }
 
 @test "new refuses a name that is taken or unfit, and writes nothing" {
@@ -66,8 +108,7 @@ from_the_page() {
 }
 
 @test "validate names a case that a constant passes, unless that is marked as trivial" {
-    sed -i 's/x\[i\] = random_bell(seed, i)/x[i] = shape->n == 777 ? 0 : random_bell(seed, i)/' \
-        reference/squares/problem.c
+    sed -i 's/^n = 777/&\nh_x = constant 0/' cases/squares/hidden.ini
     validation_fails
     contains "$output" "an output of zeros passes squares/ragged"
     lacks "$output" "squares/ordinary"

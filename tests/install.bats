@@ -44,7 +44,7 @@ setup_file() {
     run "${other[@]}" sh -c 'cd && cugrade init course; cd course && cugrade new mine && make doctor'
     contains "$output" "the course is started, but without kth-attention"
     contains "$output" "hidden.ini': Permission denied"
-    contains "$output" "reference/mine/problem.c"
+    contains "$output" "reference/mine/problem.ini"
     contains "$output" "STAFF_GROUP="
 }
 

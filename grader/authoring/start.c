@@ -55,9 +55,10 @@ int start_course(const struct course *course, const char *assignment, struct err
     return 0;
 }
 
-static int check_name(const struct course *course, const char *name, struct error *err)
+int start_check_name(const struct course *course, const char *name, bool for_problem,
+                     struct error *err)
 {
-    static const char *const KINDS[] = {"cases", "kernels", "reference", "submissions/examples"};
+    static const char *const KINDS[] = {"cases", "kernels", "submissions/examples", "reference"};
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_");
     if (!length || name[length] || *name == '-' || length > MAX_NAME_BYTES)
         return error_set(err,
@@ -66,7 +67,7 @@ static int check_name(const struct course *course, const char *name, struct erro
                          name, MAX_NAME_BYTES);
     if (text_equal(name, "examples") || text_equal(name, "term"))
         return error_set(err, "'%s' is the name of a folder of cugrade's; choose another", name);
-    for (size_t i = 0; i < COUNT(KINDS); i++) {
+    for (size_t i = 0; i < COUNT(KINDS) - !for_problem; i++) {
         SCOPED_FREE char *taken = course_find(course, KINDS[i], name, err);
         if (taken)
             return error_set(err, "'%s' exists already; choose another name", taken);
@@ -78,7 +79,8 @@ int start_assignment(const struct course *course, const char *name, struct error
 {
     files_shut_others_out();
     SCOPED_FREE char *template = path_join(course->share, "templates/problem");
-    return check_name(course, name, err) || template_lay_down(template, course->root, name, err)
+    return start_check_name(course, name, true, err) ||
+                   template_lay_down(template, course->root, name, err)
                ? -1
                : 0;
 }

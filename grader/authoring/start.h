@@ -3,6 +3,8 @@
 #ifndef CUGRADE_START_H
 #define CUGRADE_START_H
 
+#include <stdbool.h>
+
 #include "course/course.h"
 
 /* Gives the course's root a Makefile, a drop folder and the link .cugrade to this cugrade. Unless
@@ -11,5 +13,9 @@ int start_course(const struct course *course, const char *assignment, struct err
 
 /* Lays down a working problem and an assignment, both of that name. */
 int start_assignment(const struct course *course, const char *name, struct error *err);
+
+/* Fails unless a new assignment can have that name, and a new problem too if `for_problem`. */
+int start_check_name(const struct course *course, const char *name, bool for_problem,
+                     struct error *err);
 
 #endif

@@ -48,7 +48,7 @@ static void note_unproven(const struct run_result *result, struct list *complain
         bool is_first = test == test->exercise->cases;
         if (judgement->verdict == VERDICT_NONE && is_first)
             list_addf(complaints, "there is no staff solution in '%s/staff'",
-                      test->exercise->folder);
+                      test->exercise->folder.layers.items[0]);
         else if (judgement->verdict == VERDICT_NEEDS_GPU && !test->gpu_only)
             list_addf(complaints, "%s/%s should say gpu_only = yes: %s", test->exercise->name,
                       test->name, judgement->detail);

@@ -160,10 +160,9 @@ static int compile_lacking(const struct compiler *compiler, const struct list *l
         add_emulator(&compiles, &joins, compiler);
     for (size_t i = 0; i < compiler->assignment->exercise_count; i++) {
         const struct exercise *exercise = &compiler->assignment->exercises[i];
-        SCOPED_FREE char *source = path_join(exercise->folder, "adapter.cpp");
         SCOPED_FREE char *object = compiler_adapter(exercise);
         if (list_has(lacking, object))
-            add_compile(&compiles, compiler, source, object);
+            add_compile(&compiles, compiler, exercise->adapter, object);
     }
     struct error later;
     int status = run_commands(&compiles, folder, err);

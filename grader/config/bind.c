@@ -2,6 +2,7 @@
 #include "config/config.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -67,18 +68,21 @@ static bool in_range(const struct field *field, double value)
     return value >= field->min && value <= field->max;
 }
 
-/* On failure, *err says what the value should have been. */
-static int parse(const struct field *field, const char *text, void *member, struct error *err)
+int field_parse(const struct field *field, const char *text, void *member, struct error *err)
 {
     int word;
     switch (field->kind) {
     case FIELD_KIND_INT:
         if (parse_int(text, member) && in_range(field, (double)*(int64_t *)member))
             return 0;
+        if (field->max - field->min >= 0x1p63)
+            return error_set(err, "a whole number");
         return error_set(err, "a whole number from %.0f to %.0f", field->min, field->max);
     case FIELD_KIND_REAL:
         if (parse_real(text, member) && in_range(field, *(double *)member))
             return 0;
+        if (isinf(field->max - field->min))
+            return error_set(err, "a number, with a point for decimals and no unit");
         return error_set(err, "a number from %g to %g, with a point for decimals and no unit",
                          field->min, field->max);
     case FIELD_KIND_BOOL:
@@ -94,12 +98,12 @@ static int parse(const struct field *field, const char *text, void *member, stru
     }
 }
 
-static bool knows(const struct field *fields, const char *key)
+const struct field *fields_find(const struct field *fields, const char *key)
 {
     for (; fields && fields->key; fields++)
         if (strcasecmp(fields->key, key) == 0)
-            return true;
-    return false;
+            return fields;
+    return NULL;
 }
 
 static int refuse_unknown(const struct section *section, const struct field *fields,
@@ -107,7 +111,7 @@ static int refuse_unknown(const struct section *section, const struct field *fie
 {
     for (size_t i = 0; i < section->count; i++) {
         const struct setting *setting = &section->settings[i];
-        if (knows(fields, setting->key) || knows(others, setting->key))
+        if (fields_find(fields, setting->key) || fields_find(others, setting->key))
             continue;
         SCOPED_BUFFER struct buffer keys = {0};
         for (; fields->key; fields++)
@@ -134,7 +138,7 @@ int section_bind(const struct section *section, const struct field *fields, void
         if (!text)
             return section_error(section, line, err, "[%s] needs the key '%s'", section->name,
                                  fields->key);
-        if (parse(fields, text, (char *)target + fields->offset, err))
+        if (field_parse(fields, text, (char *)target + fields->offset, err))
             return section_error(section, line, err, "%s is '%s', but must be %s", fields->key,
                                  text, err->text);
     }

@@ -29,6 +29,12 @@ int config_add_section(struct config *config, const char *name, int line, struct
     return 0;
 }
 
+void section_add(struct section *section, const char *key, const char *value, int line)
+{
+    *ARRAY_ADD(section->settings, section->count) =
+        (struct setting){xstrdup(key), xstrdup(value), line};
+}
+
 int config_add_setting(struct config *config, const char *key, const char *value, int line,
                        struct error *err)
 {
@@ -39,8 +45,7 @@ int config_add_setting(struct config *config, const char *key, const char *value
     if (twin)
         return section_error(section, line, err, "'%s' was already given on line %d", key,
                              twin->line);
-    *ARRAY_ADD(section->settings, section->count) =
-        (struct setting){xstrdup(key), xstrdup(value), line};
+    section_add(section, key, value, line);
     return 0;
 }
 

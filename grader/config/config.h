@@ -41,6 +41,12 @@ const struct setting *section_setting(const struct section *section, const char 
 int section_bind(const struct section *section, const struct field *fields, void *target,
                  const struct field *others, struct error *err);
 
+/* The field of that key in any letter case, or NULL. `fields` may be NULL. */
+const struct field *fields_find(const struct field *fields, const char *key);
+
+/* Reads one value into *member. On failure, *err says what it should have been. */
+int field_parse(const struct field *field, const char *text, void *member, struct error *err);
+
 /* Appends "key=value key=value" for what section_bind put into *target. */
 void fields_describe(const struct field *fields, const void *target, struct buffer *text);
 
@@ -48,7 +54,8 @@ void fields_describe(const struct field *fields, const void *target, struct buff
 #define section_error(section, line, err, format, ...)                                             \
     error_set(err, "%s:%d: " format, (section)->path, line, ##__VA_ARGS__)
 
-/* For the reader behind config_load. */
+/* For the reader behind config_load, and for those who derive one config from others. */
+void section_add(struct section *section, const char *key, const char *value, int line);
 int config_add_section(struct config *config, const char *name, int line, struct error *err);
 int config_add_setting(struct config *config, const char *key, const char *value, int line,
                        struct error *err);

@@ -15,8 +15,8 @@ enum { MAX_FILE_BYTES = 1 << 20 };
 struct reader {
     struct config *config;
     const char *rest;
-    const char *start; /* of the line that inih has, in the file's text */
-    int line;
+    char *text; /* the whole of the line that inih has */
+    int line, lines_taken;
     bool failed;
     struct error *err;
 };
@@ -43,25 +43,44 @@ static int note_section(struct reader *reader, const char *line)
     return config_add_section(reader->config, copy, reader->line, reader->err);
 }
 
-/* Indentation is dropped, since inih would take it for the continuation of a value. */
+/* Moves on to the next line, and returns the one that is passed, without its indentation. */
+static char *take_line(struct reader *reader)
+{
+    const char *start = trim_start(reader->rest);
+    int length = (int)strcspn(start, "\r\n");
+    const char *end = start + length;
+    reader->rest = end + (text_starts(end, "\r\n") ? 2 : *end != '\0');
+    reader->lines_taken++;
+    return xasprintf("%.*s", *start == '#' || *start == ';' ? 0 : length, start);
+}
+
+/* As a long signature is written. */
+static bool goes_on(const char *text)
+{
+    const char *comma = strrchr(text, ',');
+    int depth = 0;
+    for (; *text; text++)
+        depth += (*text == '(') - (*text == ')');
+    return depth > 0 && comma && !*trim_start(comma + 1);
+}
+
+/* inih has room for a short line only, and would take indentation for the continuation of a value.
+ * It gets enough to find the key. */
 static char *next_line(char *line, int size, void *stream)
 {
     struct reader *reader = stream;
     if (reader->failed || !*reader->rest)
         return NULL;
-    const char *start = trim_start(reader->rest);
-    int length = (int)strcspn(start, "\r\n");
-    const char *end = start + length;
-    reader->rest = end + (text_starts(end, "\r\n") ? 2 : *end != '\0');
-    reader->line++;
-    reader->start = start;
-    if (*start == '#' || *start == ';')
-        length = 0;
-    if (snprintf(line, size, "%.*s\n", length, start) >= size)
-        reader->failed = section_error(reader->config, reader->line, reader->err,
-                                       "the line is longer than %d bytes", size - 2);
-    else
-        reader->failed = note_section(reader, line);
+    free(reader->text);
+    reader->text = take_line(reader);
+    reader->line = reader->lines_taken;
+    while (text_starts(reader->text, "function") && goes_on(reader->text) && *reader->rest) {
+        SCOPED_FREE char *first = reader->text;
+        SCOPED_FREE char *next = take_line(reader);
+        reader->text = xasprintf("%s %s", first, next);
+    }
+    snprintf(line, size, "%.*s\n", size - 2, reader->text);
+    reader->failed = note_section(reader, line);
     return reader->failed ? NULL : line;
 }
 
@@ -95,7 +114,7 @@ static int take_setting(void *stream, const char *section, const char *key, cons
     (void)section;
     (void)value;
     struct reader *reader = stream;
-    const char *sign = reader->start + strcspn(reader->start, "=:\r\n");
+    const char *sign = reader->text + strcspn(reader->text, "=:\r\n");
     bool is_prose = strcasecmp(key, "title") == 0 || strcasecmp(key, "timing") == 0;
     SCOPED_FREE char *bare =
         bare_value(trim_start(sign + (*sign == '=' || *sign == ':')), is_prose);
@@ -126,6 +145,7 @@ int config_load(const char *path, struct config *config, struct error *err)
     SCOPED_FREE char *text = text_with_plain_spaces(buffer_text(&content));
     struct reader reader = {.config = config, .rest = text, .err = err};
     int bad_line = ini_parse_stream(next_line, &reader, take_setting, &reader);
+    free(reader.text);
     if (bad_line && (!reader.failed || bad_line < reader.line))
         return section_error(config, bad_line, err, "expected [section] or key = value");
     return reader.failed ? -1 : 0;

@@ -13,6 +13,7 @@
 #include "course/cases.h"
 #include "course/plugin.h"
 #include "course/rubric.h"
+#include "course/shape.h"
 
 static const struct field assignment_fields[] = {
     FIELD_TEXT(struct assignment, title, NULL),
@@ -67,17 +68,14 @@ static const char SECTIONS[] =
 static const char PROBLEM_PREFIX[] = "problem ";
 
 static int add_exercise(struct assignment *assignment, const struct course *course,
-                        const struct section *section, struct error *err)
+                        const struct section *section, bool with_hidden, struct error *err)
 {
     struct exercise *exercise = ARRAY_ADD(assignment->exercises, assignment->exercise_count);
     exercise->name = section->name + strlen(PROBLEM_PREFIX);
     exercise->name += strspn(exercise->name, " ");
-    exercise->folder = course_find(course, "reference", exercise->name, err);
-    if (!exercise->folder)
+    if (problem_folder_open(&exercise->folder, course, exercise->name, with_hidden, err))
         return section_error(section, section->line, err, "%s", err->text);
-    if (section_bind(section, exercise_fields, exercise, NULL, err))
-        return -1;
-    return plugin_load(exercise, course, err);
+    return section_bind(section, exercise_fields, exercise, NULL, err);
 }
 
 static bool is_known_section(const char *name)
@@ -111,13 +109,13 @@ static int read_program(struct assignment *assignment, struct error *err)
 }
 
 static int read_settings(struct assignment *assignment, const struct course *course,
-                         struct error *err)
+                         bool with_hidden, struct error *err)
 {
     const struct config *config = &assignment->config;
     for (size_t i = 0; i < config->count; i++) {
         const struct section *section = &config->sections[i];
         if (strncasecmp(section->name, PROBLEM_PREFIX, strlen(PROBLEM_PREFIX)) == 0) {
-            if (add_exercise(assignment, course, section, err))
+            if (add_exercise(assignment, course, section, with_hidden, err))
                 return -1;
         } else if (!is_known_section(section->name) && !rubric_is_section(section)) {
             return section_error(
@@ -171,6 +169,15 @@ static void stamp_version(struct assignment *assignment)
              fingerprint_text(FINGERPRINT_START, facts.data));
 }
 
+static int load_problems(struct assignment *assignment, const struct course *course,
+                         struct error *err)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        if (plugin_load(&assignment->exercises[i], course, assignment->style, err))
+            return -1;
+    return 0;
+}
+
 static int load_file(const struct assignment *assignment, const char *name, struct config *config,
                      struct error *err)
 {
@@ -184,7 +191,8 @@ int assignment_load(struct assignment *assignment, const struct course *course, 
     *assignment = (struct assignment){.name = xstrdup(name)};
     assignment->folder = course_find(course, "cases", name, err);
     if (!assignment->folder || load_file(assignment, "assignment.ini", &assignment->config, err) ||
-        read_settings(assignment, course, err) ||
+        read_settings(assignment, course, with_hidden, err) ||
+        load_problems(assignment, course, err) ||
         load_file(assignment, "public.ini", &assignment->public_cases, err) ||
         cases_add(assignment, &assignment->public_cases, false, err))
         return -1;
@@ -211,12 +219,11 @@ void assignment_free(struct assignment *assignment)
 {
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         struct exercise *exercise = &assignment->exercises[i];
-        for (size_t j = 0; j < exercise->case_count; j++) {
-            free(exercise->cases[j].shape);
-            free(exercise->cases[j].shape_text);
-        }
+        for (size_t j = 0; j < exercise->case_count; j++)
+            shape_free(&exercise->cases[j]);
         free(exercise->cases);
-        free(exercise->folder);
+        plugin_free(exercise);
+        problem_folder_close(&exercise->folder);
     }
     free(assignment->exercises);
     free(assignment->name);
@@ -224,5 +231,7 @@ void assignment_free(struct assignment *assignment)
     config_free(&assignment->config);
     config_free(&assignment->public_cases);
     config_free(&assignment->hidden_cases);
+    for (size_t i = 0; i < COUNT(assignment->crossed_cases); i++)
+        config_free(&assignment->crossed_cases[i]);
     *assignment = (struct assignment){0};
 }

@@ -3,7 +3,7 @@
 #define CUGRADE_ASSIGNMENT_H
 
 #include "config/config.h"
-#include "course/course.h"
+#include "course/problem_folder.h"
 #include "kit/problem.h"
 
 /* The section [limits]. */
@@ -31,6 +31,12 @@ struct requirements {
     bool author;        /* a comment near the top, with id and name */
 };
 
+/* A key whose value the secret draws, from low to high. */
+struct range {
+    const struct field *field;
+    int64_t low, high;
+};
+
 struct testcase {
     const struct exercise *exercise;
     const char *name;
@@ -45,15 +51,19 @@ struct testcase {
 
     void *shape;
     char *shape_text;
+    struct range *ranges;
+    size_t range_count;
     struct plan plan;
 };
 
 /* A problem from reference/, as one assignment sets it: the section [problem NAME]. */
 struct exercise {
     const char *name;
-    char *folder;
+    struct problem_folder folder;
     const struct problem *problem;
-    uint64_t version; /* of the problem's generator, checker and adapter */
+    struct declared *declared; /* NULL unless problem.ini declares its function */
+    char *adapter;             /* the path of its source */
+    uint64_t version;          /* of the problem's generator, checker, adapter and data files */
     double points, bonus;
     struct testcase *cases; /* the public ones first */
     size_t case_count;
@@ -82,6 +92,7 @@ struct assignment {
     /* assignment.ini, whose other sections are read by the modules that they concern. */
     struct config config;
     struct config public_cases, hidden_cases;
+    struct config crossed_cases[2]; /* those two with a section for each case */
 };
 
 /* Reads the assignment and loads its problems, compiling them if they have changed. Free it also

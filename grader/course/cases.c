@@ -5,6 +5,9 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "course/crossing.h"
+#include "course/shape.h"
+#include "declared/declared.h"
 
 static const struct field case_fields[] = {
     FIELD_BOOL(struct testcase, timed, "no"),
@@ -28,31 +31,38 @@ static struct exercise *owner_of(struct assignment *assignment, const char *sect
 
 static int read_case(struct testcase *test, const struct section *section, struct error *err)
 {
-    const struct problem *problem = test->exercise->problem;
-    test->shape = xcalloc(1, problem->shape_bytes);
-    if (section_bind(section, problem->fields, test->shape, case_fields, err) ||
-        section_bind(section, case_fields, test, problem->fields, err))
+    if (shape_read(test, section, case_fields, err) ||
+        section_bind(section, case_fields, test, test->exercise->problem->fields, err))
         return -1;
-    const char *complaint = problem->plan(test->shape, &test->plan);
-    if (!complaint && test->plan.steps &&
-        (!problem->shrink || problem->vary || !test->plan.measure ||
-         test->plan.steps > PROBLEM_MAX_STEPS))
-        complaint = "a plan with steps needs shrink, a measure, no vary, and 8 steps at most";
-    if (complaint)
-        return section_error(section, section->line, err, "[%s]: %s", section->name, complaint);
     /* A public case's inputs are known beforehand, so its answers could be too. */
     test->ranked &= test->timed && test->hidden;
     if (!section_setting(section, "gpu_only"))
         test->gpu_only = test->timed;
-    struct buffer text = {0};
-    fields_describe(problem->fields, test->shape, &text);
-    test->shape_text = buffer_take(&text);
+    if (test->ranked && test->exercise->declared && !declared_is_fresh(test->shape))
+        return section_error(section, section->line, err,
+                             "[%s] has the same input in every call, so a remembered answer would "
+                             "win; draw one of its inputs at random, or say ranked = no",
+                             section->name);
     return 0;
+}
+
+static int add_case(struct assignment *assignment, struct exercise *exercise,
+                    const struct section *section, bool hidden, struct error *err)
+{
+    const char *name = section->name + strlen(exercise->name) + 1;
+    if (assignment_case(assignment, exercise->name, name))
+        return section_error(section, section->line, err, "[%s] is a public case too",
+                             section->name);
+    struct testcase *test = ARRAY_ADD(exercise->cases, exercise->case_count);
+    *test = (struct testcase){.exercise = exercise, .name = name, .hidden = hidden};
+    return read_case(test, section, err);
 }
 
 int cases_add(struct assignment *assignment, const struct config *file, bool hidden,
               struct error *err)
 {
+    struct config *crossed = &assignment->crossed_cases[hidden];
+    crossed->path = xstrdup(file->path);
     for (size_t i = 0; i < file->count; i++) {
         const struct section *section = &file->sections[i];
         struct exercise *exercise = owner_of(assignment, section->name);
@@ -60,15 +70,27 @@ int cases_add(struct assignment *assignment, const struct config *file, bool hid
             return section_error(section, section->line, err,
                                  "[%s] must be [PROBLEM/NAME], with a problem of assignment.ini",
                                  section->name);
-        const char *name = section->name + strlen(exercise->name) + 1;
-        if (assignment_case(assignment, exercise->name, name))
-            return section_error(section, section->line, err, "[%s] is a public case too",
-                                 section->name);
-        struct testcase *test = ARRAY_ADD(exercise->cases, exercise->case_count);
-        *test = (struct testcase){.exercise = exercise, .name = name, .hidden = hidden};
-        if (read_case(test, section, err))
+        size_t next = crossed->count;
+        if (crossing_expand(section, exercise, hidden, crossed, err))
             return -1;
+        while (next < crossed->count)
+            if (add_case(assignment, exercise, &crossed->sections[next++], hidden, err))
+                return -1;
     }
+    return 0;
+}
+
+int cases_draw(const struct assignment *assignment,
+               uint64_t (*derive)(const void *secret, const char *label), const void *secret,
+               struct error *err)
+{
+    for (size_t i = 0; i < assignment->exercise_count; i++)
+        for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
+            struct testcase *test = &assignment->exercises[i].cases[j];
+            SCOPED_FREE char *label = xasprintf("%s/%s/shape", test->exercise->name, test->name);
+            if (shape_draw(test, derive(secret, label), err))
+                return -1;
+        }
     return 0;
 }
 
@@ -87,8 +109,7 @@ int cases_select(struct assignment *assignment, const char *pattern, struct erro
                 continue;
             }
             list_add(&dropped, name);
-            free(test->shape);
-            free(test->shape_text);
+            shape_free(test);
         }
         exercise->case_count = kept;
         any |= kept > 0;

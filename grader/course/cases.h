@@ -8,6 +8,12 @@
 int cases_add(struct assignment *assignment, const struct config *file, bool hidden,
               struct error *err);
 
+/* Settles the sizes that hidden cases give as ranges, once the secret is known. Names, texts and
+ * versions stay as they were, so only those who judge need to. */
+int cases_draw(const struct assignment *assignment,
+               uint64_t (*derive)(const void *secret, const char *label), const void *secret,
+               struct error *err);
+
 /* Keeps only the cases whose PROBLEM/NAME is the shell pattern or fits it, and fails if none does.
  */
 int cases_select(struct assignment *assignment, const char *pattern, struct error *err);

@@ -41,23 +41,27 @@ void course_close(struct course *course)
     *course = (struct course){0};
 }
 
-char *course_find(const struct course *course, const char *kind, const char *name,
-                  struct error *err)
+void course_list(const struct course *course, const char *kind, struct list *names)
 {
     const char *roots[] = {course->root, course->share};
-    SCOPED_LIST struct list known = {0};
     for (size_t i = 0; i < COUNT(roots); i++) {
         SCOPED_FREE char *folder = path_join(roots[i], kind);
         SCOPED_LIST struct list paths = {0};
         folder_match(folder, "*", &paths);
-        for (size_t j = 0; j < paths.count; j++) {
-            const char *found = path_name(paths.items[j]);
-            if (!folder_exists(paths.items[j]) || list_has(&known, found))
-                continue;
-            if (strcmp(found, name) == 0)
-                return xstrdup(paths.items[j]);
-            list_add(&known, found);
-        }
+        for (size_t j = 0; j < paths.count; j++)
+            if (folder_exists(paths.items[j]) && !list_has(names, path_name(paths.items[j])))
+                list_add(names, path_name(paths.items[j]));
+    }
+}
+
+char *course_find(const struct course *course, const char *kind, const char *name,
+                  struct error *err)
+{
+    SCOPED_LIST struct list known = {0};
+    course_list(course, kind, &known);
+    if (list_has(&known, name)) {
+        SCOPED_FREE char *own = xasprintf("%s/%s/%s", course->root, kind, name);
+        return xasprintf("%s/%s/%s", folder_exists(own) ? course->root : course->share, kind, name);
     }
     SCOPED_FREE char *names = list_join(&known, ", ");
     (void)error_set(err, "there is no folder %s/%s; %s/ has: %s", kind, name, kind, names);

@@ -4,8 +4,10 @@
 
 #include "course/assignment.h"
 
-/* Sets exercise->problem and exercise->version from exercise->folder. The problem's C files are
+/* Sets the exercise's problem, version and adapter from exercise->folder. The problem's C files are
  * compiled into the course's cache when they are new, so adding one needs no new cugrade. */
-int plugin_load(struct exercise *exercise, const struct course *course, struct error *err);
+int plugin_load(struct exercise *exercise, const struct course *course, enum function_style style,
+                struct error *err);
+void plugin_free(struct exercise *exercise);
 
 #endif

@@ -7,7 +7,7 @@
 
 static const char MARK[] = "@NAME@";
 
-static char *fill_in(const char *text, const char *name)
+char *template_with_name(const char *text, const char *name)
 {
     struct buffer filled = {0};
     for (const char *mark; (mark = strstr(text, MARK)); text = mark + strlen(MARK))
@@ -16,13 +16,20 @@ static char *fill_in(const char *text, const char *name)
     return buffer_take(&filled);
 }
 
-int template_copy(const char *from, const char *to, const char *name, struct error *err)
+int template_read(const char *path, const char *name, struct buffer *text, struct error *err)
 {
     SCOPED_BUFFER struct buffer template = {0};
-    if (file_read(from, SIZE_MAX, &template, err))
+    if (file_read(path, SIZE_MAX, &template, err))
         return -1;
-    SCOPED_FREE char *text = fill_in(buffer_text(&template), name);
-    return file_write(to, text, strlen(text), err);
+    SCOPED_FREE char *filled = template_with_name(buffer_text(&template), name);
+    buffer_add_text(text, filled);
+    return 0;
+}
+
+int template_copy(const char *from, const char *to, const char *name, struct error *err)
+{
+    SCOPED_BUFFER struct buffer text = {0};
+    return template_read(from, name, &text, err) ? -1 : file_write(to, text.data, text.length, err);
 }
 
 int template_lay_down(const char *from, const char *to, const char *name, struct error *err)
@@ -32,7 +39,7 @@ int template_lay_down(const char *from, const char *to, const char *name, struct
         return -1;
     for (size_t i = 0; i < files.count; i++) {
         SCOPED_FREE char *source = path_join(from, files.items[i]);
-        SCOPED_FREE char *relative = fill_in(files.items[i], name);
+        SCOPED_FREE char *relative = template_with_name(files.items[i], name);
         SCOPED_FREE char *target = path_join(to, relative);
         if (file_exists(target))
             continue;

@@ -8,7 +8,7 @@
 
 static char *staff_folder(const struct exercise *exercise)
 {
-    return path_join(exercise->folder, "staff");
+    return problem_folder_path(&exercise->folder, "staff");
 }
 
 int staff_hash(const struct assignment *assignment, char **hash, struct error *err)

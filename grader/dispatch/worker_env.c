@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "course/cases.h"
 #include "sandbox/jail.h"
 #include "sandbox/ulimit.h"
 
@@ -72,6 +73,7 @@ int worker_env_prepare(struct worker_env *env, struct error *err)
         return 0;
     if (check_ulimit(&env->machine.assignment->limits, err) ||
         secret_load(&env->secret, env->results_path, err) ||
+        cases_draw(env->machine.assignment, secret_derive, &env->secret, err) ||
         make_private(env->results_path, "cache", err) ||
         make_private(env->results_path, "inbox", err))
         return -1;

@@ -1,5 +1,6 @@
 #include "handout/handout.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #include "base/files.h"
@@ -102,17 +103,23 @@ static int add_settings(const struct config *config, const char *folder, struct 
     return file_write(path, text.data, text.length, err);
 }
 
-/* The generator, the checker and the adapter, but neither staff/ nor a .cu file left beside them.
- */
+/* A problem that extends another goes in whole. Data files are named, since nobody may have meant
+ * to hand out what lies beside a checker. */
 static int add_problem(const struct exercise *exercise, const char *tools, struct error *err)
 {
-    SCOPED_LIST struct list paths = {0}, files = {0};
-    folder_match(exercise->folder, "*.[ch]", &paths);
-    folder_match(exercise->folder, "adapter.cpp", &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        list_add(&files, path_name(paths.items[i]));
-    SCOPED_FREE char *to = xasprintf("%s/reference/%s", tools, path_name(exercise->folder));
-    return copy_files(exercise->folder, &files, to, err);
+    const struct problem_folder *folder = &exercise->folder;
+    SCOPED_FREE char *to = xasprintf("%s/reference/%s", tools, exercise->name);
+    for (size_t i = 0; i < folder->names.count; i++) {
+        const char *name = folder->names.items[i];
+        SCOPED_FREE char *target = path_join(to, name);
+        if (!problem_file_is_public(name))
+            continue;
+        if (file_copy(folder->paths.items[i], target, err))
+            return -1;
+        if (!problem_file_is_source(name))
+            printf("Students get the data file %s\n", folder->paths.items[i]);
+    }
+    return folder->settings.count ? add_settings(&folder->settings, to, err) : 0;
 }
 
 static int stage_handout(const struct course *course, const struct assignment *assignment,

@@ -43,7 +43,7 @@ struct canary {
 
 static void canary_close(struct canary *canary)
 {
-    free(canary->exercise.folder);
+    free(canary->exercise.adapter);
     scratch_remove(&canary->scratch);
 }
 
@@ -66,7 +66,7 @@ static int canary_open(struct canary *canary, const struct machine *machine,
     };
     canary->exercise = (struct exercise){
         .name = NAME,
-        .folder = path_join(machine->course->share, "grader/harness/canary"),
+        .adapter = path_join(machine->course->share, "grader/harness/canary/adapter.cpp"),
         .problem = &PROBLEM,
         .cases = &canary->test,
         .case_count = 1,
@@ -95,7 +95,8 @@ static int lay_out(const struct canary *canary, const char *source, struct error
 {
     struct compiler compiler = machine_compiler(&canary->machine);
     SCOPED_FREE char *original = canary_source(compiler.course);
-    SCOPED_FREE char *makefile = path_join(canary->exercise.folder, "Makefile");
+    SCOPED_FREE char *makefile =
+        path_join(compiler.course->share, "grader/harness/canary/Makefile");
     SCOPED_FREE char *beside = path_join(canary->scratch.path, "src/Makefile");
     if (file_copy(original, source, err) || file_copy(makefile, beside, err))
         return -1;

@@ -7,12 +7,14 @@
 #include <sys/mman.h>
 
 #include "base/cache.h"
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/fingerprint.h"
 #include "base/text.h"
 #include "kit/parallel.h"
+#include "kit/random.h"
 
-enum { COPY_CHUNK_BYTES = 1 << 20 };
+enum { COPY_CHUNK_BYTES = 1 << 20, READ_BYTES_PER_MS = 1 << 19 };
 
 static uint64_t seed_of(const struct fixture *fixture, uint32_t number)
 {
@@ -104,7 +106,36 @@ static bool recall_answer(const char *path, void *answer, size_t bytes)
     return true;
 }
 
-/* Makes input 0. Whoever needs its answer first computes it, and the rest of the class reads it. */
+struct digest {
+    const uint64_t *words;
+    _Atomic uint64_t sum;
+};
+
+static void digest_piece(void *context, size_t begin, size_t end)
+{
+    struct digest *digest = context;
+    uint64_t sum = 0;
+    for (size_t i = begin; i < end; i++)
+        sum += random_bits(digest->words[i], i);
+    digest->sum += sum;
+}
+
+/* An answer is kept under the very inputs that it answers, whatever the generator read to make
+ * them. */
+static uint64_t add_inputs(uint64_t key, const struct instance *instance, const struct plan *plan)
+{
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
+        struct digest digest = {instance->inputs[i], 0};
+        size_t bytes = plan->input_bytes[i], words = bytes / sizeof(uint64_t);
+        parallel_for(words, PARALLEL_STREAM_GRAIN, digest_piece, &digest);
+        key = fingerprint_bytes(random_bits(key, digest.sum), digest.words + words,
+                                bytes % sizeof(uint64_t));
+    }
+    return key;
+}
+
+/* Makes input 0. Whoever needs its answer first computes it, and the rest of the class reads it,
+ * unless reading would take longer. */
 static int make_base(const struct fixture *fixture, struct instance *base, struct error *err)
 {
     const struct testcase *test = fixture->test;
@@ -114,6 +145,7 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
     if (!problem->solve)
         return 0;
     uint64_t key = fingerprint_text(test->exercise->version, test->shape_text);
+    key = add_inputs(key, base, &test->plan);
     if (problem->personalise && fixture->judging->student)
         key = fingerprint_text(key, fixture->judging->student);
     SCOPED_FREE char *path = xasprintf("%s/%016" PRIx64, fixture->judging->oracles,
@@ -125,7 +157,10 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
         return -1;
     if (recall_answer(path, base->answer, test->plan.answer_bytes))
         return 0;
+    double start_ms = clock_ms();
     problem->solve(fixture->shape, base);
+    if (clock_ms() - start_ms < (double)(test->plan.answer_bytes / READ_BYTES_PER_MS))
+        return 0;
     return cache_write(path, base->answer, test->plan.answer_bytes, err);
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "course/shape.h"
 
 enum { BRIEF_OUTPUT_LINES = 6 };
 
@@ -64,8 +65,9 @@ static void show_case(const struct case_result *outcome, bool verbose)
         printf(", %.3f ms with start-up costs", judgement->ms);
     putchar('\n');
 
+    SCOPED_FREE char *shape = shape_describe(test);
     if (verbose || judgement->verdict != VERDICT_PASSED || *judgement->warning)
-        printf("    shape: %s\n", test->shape_text);
+        printf("    shape: %s\n", shape);
     if (*judgement->detail)
         printf("    %s\n", judgement->detail);
     if (outcome->unranked)

@@ -92,4 +92,7 @@ struct problem {
     double (*shrink)(void *shape, int step, double share);
 };
 
+/* Optional, in a problem that extends another: changes a copy of that one's table. */
+void problem_extend(struct problem *problem);
+
 #endif

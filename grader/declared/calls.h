@@ -1,0 +1,15 @@
+/* The functions of a declared `struct problem`, whose shapes are `struct declared_shape`s. */
+#ifndef CUGRADE_CALLS_H
+#define CUGRADE_CALLS_H
+
+#include "kit/problem.h"
+
+const char *calls_plan(const void *shape, struct plan *plan);
+void calls_generate(const void *shape, uint64_t seed, struct instance *made);
+void calls_solve(const void *shape, struct instance *made);
+bool calls_check(const void *shape, const struct instance *truth, const void *const outputs[],
+                 char *why);
+void calls_baseline(const void *shape, void *const inputs[], void *const outputs[], size_t begin,
+                    size_t end);
+
+#endif

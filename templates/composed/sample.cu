@@ -1,0 +1,1 @@
+// A sample student, who falls into a trap of every problem.
