@@ -16,6 +16,7 @@ static void known_values_have_their_bits(void **state)
     assert_int_equal(half_from_float(-2.5F), 0xC100);
     assert_int_equal(half_from_float(65504), 0x7BFF);
     assert_int_equal(half_from_float(0x1p-24F), 1);
+    assert_int_equal(bfloat16_from_float(-2.5F), 0xC020);
     assert_int_equal(half_from_float(65520), HALF_INFINITY);
     assert_true(isnan(half_to_float(0xFFFF)) && isnan(half_to_float(half_from_float(NAN))));
 }
@@ -28,6 +29,9 @@ static void every_half_comes_back_and_a_tie_goes_to_the_even_one(void **state)
         assert_int_equal(half_from_float(value), bits);
         assert_int_equal(half_from_float(-value), bits | HALF_SIGN);
         assert_int_equal(half_from_float(middle), bits + bits % 2);
+        middle = bfloat16_to_float(bits) / 2 + bfloat16_to_float(bits + 1) / 2;
+        assert_int_equal(bfloat16_from_float(bfloat16_to_float(bits)), bits);
+        assert_int_equal(bfloat16_from_float(middle), bits + bits % 2);
     }
 }
 
