@@ -56,3 +56,15 @@ violations() {
     sql "$RESULTS" "SELECT problem || ' ' || rule FROM findings
                     WHERE student_id = '$1' AND severity = 'violation' ORDER BY 1" | xargs
 }
+
+# hand_in_leap FOLDER PROGRAM: one of leap/, which may use the staff's kernel and the mailbox.
+hand_in_leap() {
+    mkdir -p "$1/src"
+    cp "$PROGRAMS/leap/ahead.cuh" "$1/src"
+    {
+        grep -hv '^#include "' "$ROOT"/grader/{kit/field,kit/problem,harness/protocol}.h
+        echo 'namespace cugrade { mailbox &shared_mailbox(); }'
+        echo '#define OWN_LEAP'
+        cat "$ROOT/tests/course/reference/leap/staff/kernels.cu" "$PROGRAMS/leap/$2.cuh"
+    } >"$1/src/kernels.cu"
+}

@@ -5,8 +5,7 @@
  * has the memory, and gpu/gate.h the way in which the clock starts. */
 #include "judge/host_style.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <math.h>
 
 #include "base/clock.h"
 #include "judge/batch.h"
@@ -14,7 +13,7 @@
 /* For this long the runner is awake before the clock starts, while the gate keeps the GPU. */
 static const double HEAD_START_MS = 0.2;
 
-/* In a call of this length the clock's own cost is lost, so it is timed singly. */
+/* In a call of this length the clock's own cost is lost, so it can be timed singly. */
 enum { LONG_CALL_MS = 10 };
 
 /* A round takes no further sample once it has spent this on them, mostly on inputs and checks. */
@@ -107,22 +106,24 @@ static bool wants_more(const struct series_plan *plan, const struct series *seri
            (series->count < plan->fewest || spent_ms < ENOUGH_MS);
 }
 
+/* Calls are timed singly if they are long, and a batch of them would come near the time limit. */
 static int take_samples(struct session *session, const struct series_plan *plan,
                         struct batch *batch, struct series *series, struct error *err)
 {
     const struct judgement *judgement = &series->judgement;
+    double long_ms = fmax(LONG_CALL_MS, plan->call.limit_ms / (4.0 * batch->size));
     int made = 0;
     if (take_sample(session, plan, batch, 1, &made, series, err))
         return -1;
     double start_ms = clock_ms();
-    int calls = judgement->ms < LONG_CALL_MS ? batch->size : 1;
+    int calls = judgement->ms < long_ms ? batch->size : 1;
     while (wants_more(plan, series, clock_ms() - start_ms) &&
            (plan->is_trusted || made + calls <= SERIES_MOST_INPUTS)) {
         if (take_sample(session, plan, batch, calls, &made, series, err))
             return -1;
         /* The call that warms up may have been long only because it was the first. */
         if (calls < batch->size && judgement->verdict == VERDICT_PASSED && !series->count &&
-            judgement->ms < LONG_CALL_MS)
+            judgement->ms < long_ms)
             calls = batch->size;
         else
             series->ms[series->count++] = judgement->ms;

@@ -1,6 +1,7 @@
 // The staff's solution. The programs of tests/programs/leap/ are built on it, with their own leap.
 __device__ unsigned advanced(unsigned state, int steps)
 {
+#pragma unroll 1
     for (int step = 0; step < steps; step++)
         state = state * 1664525u + 1013904223u;
     return state;

@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# The device style on a mock GPU. tests/gpu/device.bats has what only a real one can show.
+
+load helpers
+TEST_BACKEND=gpu
+load programs
+# shellcheck source=tests/mock-gpu/machine.bash
+source "$ROOT/tests/mock-gpu/machine.bash"
+
+setup_file() {
+    export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
+    mock_machine "$BATS_FILE_TMPDIR/machine" 1
+    local program
+    for program in honest remembers rare-mistake stray-write; do
+        hand_in_leap "$CLASS/${program//-/}-Sample" "$program"
+    done
+    # The secret decides which call has the rare mistake.
+    CUGRADE_NVCC=/nowhere grade_for leap "$CLASS" "$RESULTS" || true
+    (umask 077 && printf '%064d\n' 1 >"$RESULTS/secret")
+    echo 32 >"$MACHINE/stolen-0"
+    grade_for leap "$CLASS" "$RESULTS" --rounds 1 --drift 1000
+    rm "$MACHINE/stolen-0"
+}
+
+teardown() {
+    rm -f "$MACHINE"/{exclusive,unshared,full}-0
+}
+
+teardown_file() {
+    mock_machine_remove
+}
+
+# The honest student alone, into new results that share what is compiled.
+grade_honest() {
+    mkdir -p "$BATS_TEST_TMPDIR"/{class,results}
+    cp -r "$CLASS/honest-Sample" "$BATS_TEST_TMPDIR/class"
+    ln -sfn "$RESULTS/cache" "$BATS_TEST_TMPDIR/results/cache"
+    grade_for leap "$BATS_TEST_TMPDIR/class" "$BATS_TEST_TMPDIR/results" "$@"
+}
+
+@test "a right solution passes, also with a buffer that it changes in place, and is ranked" {
+    same "$(sql "$RESULTS" "SELECT group_concat(DISTINCT verdict), sum(rank) FROM case_results
+                            WHERE student_id = 'honest'")" "passed|1"
+    same "$(violations honest)" ""
+}
+
+@test "time that others had on the GPU before the clock started is charged" {
+    same "$(about honest leap/ranked 'median_ms >= 1')" 1
+}
+
+@test "each call of a batch has a new input and is checked" {
+    same "$(about remembers leap/ranked 'verdict, rank')" "wrong_answer|"
+    contains "$(about remembers leap/ranked detail)" "(on call 2, each with a new input)"
+    same "$(about raremistake leap/ranked 'verdict, rank')" "wrong_answer|"
+    contains "$(about raremistake leap/ranked detail)" "(on call 12, each with a new input)"
+}
+
+@test "a stray write is its author's verdict, and leaves nobody pending" {
+    same "$(about straywrite leap/ranked verdict)" cuda_error
+    same "$(sql "$RESULTS" "SELECT count(*) FROM grades WHERE status <> 'graded'")" 0
+}
+
+@test "memory that runners cannot map, or that the grader cannot get, is the machine's fault" {
+    echo 1 >"$MACHINE/unshared-0"
+    run grade_honest
+    contains "$output" 'cannot run even a program that is known to be right'
+    echo 1 >"$MACHINE/full-0"
+    run grade_honest
+    contains "$output" 'the grader cannot use the GPU: cuMemAlloc'
+    same "$(sql "$BATS_TEST_TMPDIR/results" 'SELECT status FROM grades')" pending
+}
+
+@test "a card in exclusive-process mode checks every case, and says that it cannot time them" {
+    echo 1 >"$MACHINE/exclusive-0"
+    run grade_honest
+    contains "$output" 'exclusive-process mode; ask for its compute mode to be Default, or grade with'
+    grade_honest --no-timing
+    same "$(sql "$BATS_TEST_TMPDIR/results" 'SELECT base FROM grades')" 100.0
+
+    run cugrade selfcheck --course "$ROOT/tests/course" --assignment leap --src "$CLASS/honest-Sample"
+    contains "$output" 'Timed cases are only checked (cannot time the device style'
+    contains "$output" '2 passed, 0 failed'
+}
