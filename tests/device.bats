@@ -2,7 +2,7 @@
 # The device style on a mock GPU. tests/gpu/device.bats has what only a real one can show.
 
 load helpers
-TEST_BACKEND=gpu
+export TEST_BACKEND=gpu
 load programs
 # shellcheck source=tests/mock-gpu/machine.bash
 source "$ROOT/tests/mock-gpu/machine.bash"

@@ -61,8 +61,10 @@ violations() {
 hand_in_leap() {
     mkdir -p "$1/src"
     cp "$PROGRAMS/leap/ahead.cuh" "$1/src"
+    grep -hv '^#include "' "$ROOT"/grader/{kit/field,kit/problem,harness/protocol}.h \
+        >"$1/src/protocol.h"
     {
-        grep -hv '^#include "' "$ROOT"/grader/{kit/field,kit/problem,harness/protocol}.h
+        echo '#include "protocol.h"'
         echo 'namespace cugrade { mailbox &shared_mailbox(); }'
         echo '#define OWN_LEAP'
         cat "$ROOT/tests/course/reference/leap/staff/kernels.cu" "$PROGRAMS/leap/$2.cuh"

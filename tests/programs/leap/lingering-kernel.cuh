@@ -7,12 +7,14 @@ bool is_due;
 
 void *operator new(size_t bytes)
 {
+#ifndef __CUDA_ARCH__
     if (is_due && cugrade::shared_mailbox().request.action == ACTION_PREPARE &&
         cugrade::shared_mailbox().request.batch.calls) {
         is_due = false;
         *stop = 0;
         work_ahead<<<dim3(WATCHED_N / 256, watched.count), 256>>>(watched, stop);
     }
+#endif
     return malloc(bytes + 1);
 }
 
