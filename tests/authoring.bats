@@ -88,8 +88,9 @@ declare_norms() {
 
 @test "new --from writes nothing if a problem is unknown, not declared, or named twice" {
     local before problems
+    declare_norms
     before=$(find . | sort)
-    for problems in transpose,nothing kth squares transpose,transpose; do
+    for problems in norms,nothing kth squares norms,norms; do
         run in_course new hw --from "$problems"
         same "$status" 2
     done

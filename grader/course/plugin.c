@@ -136,8 +136,9 @@ static int find_adapter(struct exercise *exercise, const struct course *course,
     }
     SCOPED_BUFFER struct buffer text = {0};
     student_sources_adapter(&exercise->declared->declaration, style == STYLE_DEVICE, &text);
+    exercise->version = fingerprint_text(exercise->version, text.data);
     exercise->adapter = xasprintf("%s/problems/%s-%016" PRIx64 ".cpp", course->cache,
-                                  exercise->name, fingerprint_text(FINGERPRINT_START, text.data));
+                                  exercise->name, exercise->version);
     return cache_holds(exercise->adapter)
                ? 0
                : cache_write(exercise->adapter, text.data, text.length, err);
