@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "course/shape.h"
 #include "profile/counts.h"
 #include "profile/profile.h"
 #include "selfcheck/tool_run.h"
@@ -27,7 +28,8 @@ static const struct testcase *find_case(const struct exercise *exercise, bool ti
 
 static void announce(const struct testcase *test, const char *more)
 {
-    printf("\n%s/%s (%s)%s:\n", test->exercise->name, test->name, test->shape_text, more);
+    SCOPED_FREE char *shape = shape_describe(test);
+    printf("\n%s/%s (%s)%s:\n", test->exercise->name, test->name, shape, more);
 }
 
 /* Returns 1 if it leaves no report, and sets *verdict. */
