@@ -1,6 +1,7 @@
 /* Scaled dot-product attention with grouped heads, as PyTorch defines it.
  *
- * Arguments: batch, target, source, heads, kv_heads, dim, causal. Inputs: Q, K, V. Output: O.
+ * Arguments: batch, target, source, heads, kv_heads, dim, causal, type. Inputs: Q, K, V. Output: O.
+ * All four hold the type; the oracle's answer is in float either way.
  * Q and O are [batch, target, heads, dim]; K and V are [batch, source, kv_heads, dim].
  *
  * A group is one K/V head of one batch entry, with the query heads that read it. Groups are
@@ -18,12 +19,15 @@ enum attention_logits {
     ATTENTION_LOW,  /* all underflow it */
 };
 
+enum attention_type { ATTENTION_FLOAT, ATTENTION_HALF };
+
 enum { ATTENTION_MAX_DIM = 256 };
 
 struct attention_shape {
     int64_t batch, target, source, heads, kv_heads, dim;
     bool causal;
     enum attention_logits logits;
+    enum attention_type type;
 };
 
 /* A tensor seen as [batch, length, kv_heads, members, dim]. K and V have one member a group. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "attention.h"
+#include "kit/half.h"
 #include "kit/parallel.h"
 #include "kit/random.h"
 
@@ -11,29 +12,39 @@
 static const float logit_shift = 130;
 
 struct filling {
-    float *elements;
+    enum attention_type type;
+    void *elements;
     uint64_t seed;
     float deviation;
 };
+
+static inline void store(enum attention_type type, void *elements, size_t index, float value)
+{
+    if (type == ATTENTION_HALF)
+        ((uint16_t *)elements)[index] = half_from_float(value);
+    else
+        ((float *)elements)[index] = value;
+}
 
 static void fill(void *context, size_t begin, size_t end)
 {
     const struct filling filling = *(const struct filling *)context;
     for (size_t i = begin; i < end; i++)
-        filling.elements[i] = filling.deviation * random_bell(filling.seed, i);
+        store(filling.type, filling.elements, i, filling.deviation * random_bell(filling.seed, i));
 }
 
 /* Gives the last dimension over to a term that adds logit_shift to a key's logits or takes it
  * away. Larger random inputs would overflow only by luck, and now and then pass 200. */
-static void shift_logits(const struct attention_shape *shape, float *q, float *k)
+static void shift_logits(const struct attention_shape *shape, void *q, void *k)
 {
     size_t dim = shape->dim;
     float factor = sqrtf(logit_shift * sqrtf((float)dim));
     for (size_t i = dim - 1; i < attention_layout(shape, ATTENTION_Q).elements; i += dim)
-        q[i] = factor;
+        store(shape->type, q, i, factor);
     for (size_t i = dim - 1; i < attention_layout(shape, ATTENTION_K).elements; i += dim) {
         size_t key = i / dim / shape->kv_heads % shape->source;
-        k[i] = shape->logits == ATTENTION_LOW ? -factor : factor * (float)(key % 2);
+        store(shape->type, k, i,
+              shape->logits == ATTENTION_LOW ? -factor : factor * (float)(key % 2));
     }
 }
 
@@ -42,6 +53,7 @@ void attention_generate(const void *any_shape, uint64_t seed, struct instance *m
     const struct attention_shape *shape = any_shape;
     for (enum attention_tensor tensor = ATTENTION_Q; tensor <= ATTENTION_V; tensor++) {
         struct filling filling = {
+            .type = shape->type,
             .elements = made->inputs[tensor],
             .seed = random_bits(seed, tensor),
             .deviation = tensor == ATTENTION_V ? 1 : 2,

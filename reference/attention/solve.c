@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "attention.h"
+#include "kit/half.h"
 #include "kit/parallel.h"
 
 enum { LANES = 32 };
@@ -15,7 +16,20 @@ struct solving {
     struct instance *instance;
     struct attention_layout queries, keys;
     size_t tiles_per_group;
+    float value_of_half[1 << 16]; /* converting a row anew would take longer than attending to it */
 };
+
+/* The row that begins at `offset`, in float. Halves are written to `room`. */
+static const float *read_row(const struct solving *job, enum attention_tensor tensor, size_t offset,
+                             float *room)
+{
+    const void *elements = job->instance->inputs[tensor];
+    if (job->shape->type == ATTENTION_FLOAT)
+        return (const float *)elements + offset;
+    for (size_t d = 0; d < job->keys.dim; d++)
+        room[d] = job->value_of_half[((const uint16_t *)elements)[offset + d]];
+    return room;
+}
 
 /* An online softmax: `total` and `sum` are kept relative to exp(peak), the largest logit so far. */
 struct tile {
@@ -28,7 +42,7 @@ struct tile {
 static void load_queries(const struct solving *job, size_t group, size_t first_row,
                          struct tile *tile)
 {
-    const float *q = job->instance->inputs[ATTENTION_Q];
+    float room[ATTENTION_MAX_DIM] = {0};
     size_t members = job->queries.members, rows = job->queries.length * members;
     for (size_t row = first_row; row < rows && tile->lanes < LANES; row++) {
         size_t lane = tile->lanes++, query = row / members;
@@ -36,8 +50,9 @@ static void load_queries(const struct solving *job, size_t group, size_t first_r
         tile->offset[lane] = attention_row(&job->queries, group, query, row % members);
         tile->visible_keys[lane] = is_masked ? query + 1 : job->keys.length;
         tile->peak[lane] = -INFINITY;
+        const float *q = read_row(job, ATTENTION_Q, tile->offset[lane], room);
         for (size_t d = 0; d < job->queries.dim; d++)
-            tile->q[d][lane] = q[tile->offset[lane] + d];
+            tile->q[d][lane] = q[d];
     }
 }
 
@@ -76,7 +91,7 @@ PARALLEL_SIMD static void attend(struct tile *tile, size_t dim, size_t key, cons
 
 static void solve_tile(const struct solving *job, size_t group, size_t first_row)
 {
-    const float *k = job->instance->inputs[ATTENTION_K], *v = job->instance->inputs[ATTENTION_V];
+    float k[ATTENTION_MAX_DIM] = {0}, v[ATTENTION_MAX_DIM] = {0};
     float *o = job->instance->answer;
     size_t dim = job->queries.dim;
     struct tile tile = {0};
@@ -84,7 +99,8 @@ static void solve_tile(const struct solving *job, size_t group, size_t first_row
 
     for (size_t key = 0; key < tile.visible_keys[tile.lanes - 1]; key++) {
         size_t offset = attention_row(&job->keys, group, key, 0);
-        attend(&tile, dim, key, k + offset, v + offset);
+        attend(&tile, dim, key, read_row(job, ATTENTION_K, offset, k),
+               read_row(job, ATTENTION_V, offset, v));
     }
     for (size_t lane = 0; lane < tile.lanes; lane++)
         for (size_t d = 0; d < dim; d++)
@@ -107,6 +123,8 @@ void attention_solve(const void *any_shape, struct instance *made)
         .queries = attention_layout(shape, ATTENTION_Q),
         .keys = attention_layout(shape, ATTENTION_K),
     };
+    for (size_t bits = 0; shape->type == ATTENTION_HALF && bits < 1 << 16; bits++)
+        job.value_of_half[bits] = half_to_float((uint16_t)bits);
     job.tiles_per_group = (job.queries.length * job.queries.members + LANES - 1) / LANES;
     parallel_for(shape->batch * shape->kv_heads * job.tiles_per_group, 1, solve_tiles, &job);
 }

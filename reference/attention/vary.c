@@ -7,7 +7,8 @@
  *   negate a dimension in both Q and K                   nothing
  *   multiply a dimension of V                            O is multiplied likewise
  *
- * The last makes an earlier answer wrong even where there is too little to shuffle. */
+ * The last makes an earlier answer wrong even where there is too little to shuffle. In half it
+ * only changes signs, since any other product would be rounded. */
 #include "attention.h"
 #include "kit/parallel.h"
 #include "kit/random.h"
@@ -19,19 +20,33 @@ struct varying {
     const struct attention_shape *shape;
     uint64_t seed;
     size_t groups;
-    const float *from[ATTENTION_TENSORS];
-    float *to[ATTENTION_TENSORS];
+    const void *from[ATTENTION_TENSORS];
+    void *to[ATTENTION_TENSORS];
 };
 
 /* Gains stay within a quarter of 1, so that the tolerance keeps its meaning. */
-static void draw_factors(enum attention_tensor tensor, uint64_t seed, size_t dim, float *factors)
+static void draw_factors(const struct attention_shape *shape, enum attention_tensor tensor,
+                         uint64_t seed, float *factors)
 {
     bool is_gain = tensor == ATTENTION_V || tensor == ATTENTION_O;
     uint64_t stream = random_bits(seed, is_gain ? STREAM_V_GAINS : STREAM_QK_SIGNS);
-    for (size_t d = 0; d < dim; d++) {
-        float size = is_gain ? 0.75F + random_unit(stream, d) / 2 : 1;
+    for (size_t d = 0; d < (size_t)shape->dim; d++) {
+        float size =
+            is_gain && shape->type == ATTENTION_FLOAT ? 0.75F + random_unit(stream, d) / 2 : 1;
         factors[d] = random_bits(stream, d) & 1 ? size : -size;
     }
+}
+
+static inline void scale_floats(float *to, const float *from, const float *factors, size_t dim)
+{
+    for (size_t d = 0; d < dim; d++)
+        to[d] = from[d] * factors[d];
+}
+
+static inline void negate_halves(uint16_t *to, const uint16_t *from, const float *signs, size_t dim)
+{
+    for (size_t d = 0; d < dim; d++)
+        to[d] = from[d] ^ (signs[d] < 0 ? 0x8000 : 0);
 }
 
 PARALLEL_SIMD static void vary_group(const struct varying *job, enum attention_tensor tensor,
@@ -44,17 +59,24 @@ PARALLEL_SIMD static void vary_group(const struct varying *job, enum attention_t
     uint64_t positions = random_bits(seed, by_key ? STREAM_KEYS : STREAM_QUERIES);
     uint64_t members = random_bits(seed, STREAM_MEMBERS);
     float factors[ATTENTION_MAX_DIM];
-    draw_factors(tensor, seed, layout.dim, factors);
+    draw_factors(job->shape, tensor, seed, factors);
+    bool is_half = job->shape->type == ATTENTION_HALF && tensor != ATTENTION_O;
+    const void *old = job->from[tensor];
+    void *made = job->to[tensor];
 
     for (size_t position = 0; position < layout.length; position++) {
         size_t old_position =
             job->shape->causal ? position : random_place(positions, position, layout.length);
-        const float *from = job->from[tensor] + attention_row(&layout, old_group, old_position, 0);
-        float *to = job->to[tensor] + attention_row(&layout, group, position, 0);
+        size_t old_row = attention_row(&layout, old_group, old_position, 0);
+        size_t row = attention_row(&layout, group, position, 0);
         for (size_t member = 0; member < layout.members; member++) {
-            size_t old_member = random_place(members, member, layout.members);
-            for (size_t d = 0; d < layout.dim; d++)
-                to[member * layout.dim + d] = from[old_member * layout.dim + d] * factors[d];
+            size_t from = old_row + random_place(members, member, layout.members) * layout.dim;
+            size_t to = row + member * layout.dim;
+            if (is_half)
+                negate_halves((uint16_t *)made + to, (const uint16_t *)old + from, factors,
+                              layout.dim);
+            else
+                scale_floats((float *)made + to, (const float *)old + from, factors, layout.dim);
         }
     }
 }

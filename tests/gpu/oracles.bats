@@ -14,7 +14,7 @@ setup_file() {
             -o "$BATS_FILE_TMPDIR/$problem.so"
     done
     python3 "$ROOT/tests/gpu/oracles.py" "$BATS_FILE_TMPDIR" \
-        "$ROOT"/cases/kth-attention/{public,hidden}.ini >"$REPORT"
+        "$ROOT"/cases/kth-attention/{public,hidden}.ini "$ROOT/tests/course/cases/attention-half/hidden.ini" >"$REPORT"
 }
 
 setup() {
@@ -24,7 +24,7 @@ setup() {
 # all_agree PROBLEM
 all_agree() {
     same "$(grep "^$1/" "$REPORT" | grep -v ': agrees$')" ""
-    same "$(grep -c "^$1/" "$REPORT")" \
+    same "$(grep "^$1/" "$REPORT" | grep -vc /half-)" \
         "$(cat "$ROOT"/cases/kth-attention/{public,hidden}.ini | grep -c "^\[$1/")"
 }
 
@@ -34,4 +34,9 @@ all_agree() {
 
 @test "attention's oracle and variations match float64 SDPA; float32 passes and fp16 does not" {
     all_agree attention
+}
+
+@test "in half they match too; PyTorch's half passes and 8-bit inputs do not" {
+    same "$(grep -c '^attention/half-.*: agrees$' "$REPORT")" \
+        "$(grep -c '^\[' "$ROOT/tests/course/cases/attention-half/hidden.ini")"
 }

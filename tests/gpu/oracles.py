@@ -17,7 +17,8 @@ import torch
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 SEED = c.c_uint64(2718281828)
 FIELD_KIND_INT, FIELD_KIND_BOOL = 0, 2
-Buffers = c.c_void_p * 4
+MAX_BUFFERS = 32
+Buffers = c.c_void_p * MAX_BUFFERS
 
 
 class Field(c.Structure):
@@ -55,8 +56,10 @@ class Instance:
 
     def __init__(self, inputs: list[torch.Tensor], answer: torch.Tensor) -> None:
         self.inputs, self.answer = inputs, answer
-        self.struct = (c.c_void_p * 5)(*(tensor.data_ptr() for tensor in inputs))
-        self.struct[4] = answer.data_ptr()
+        self.struct = (c.c_void_p * (MAX_BUFFERS + 1))(
+            *(tensor.data_ptr() for tensor in inputs)
+        )
+        self.struct[MAX_BUFFERS] = answer.data_ptr()
 
 
 class Case:
@@ -121,8 +124,10 @@ def attention_complaints(case: Case) -> Iterator[str]:
     size, causal = case.values, bool(case.values["causal"])
     q = (size["batch"], size["target"], size["heads"], size["dim"])
     kv = (size["batch"], size["source"], size["kv_heads"], size["dim"])
+    dtype = (torch.float32, torch.float16)[size["type"]]
     base, varied = (
-        Instance([torch.empty(s) for s in (q, kv, kv)], torch.empty(q)) for _ in "ab"
+        Instance([torch.empty(s, dtype=dtype) for s in (q, kv, kv)], torch.empty(q))
+        for _ in "ab"
     )
     case.problem.generate(case.shape, SEED, base.struct)
     case.problem.solve(case.shape, base.struct)
@@ -134,12 +139,12 @@ def attention_complaints(case: Case) -> Iterator[str]:
         )
         if math.isnan(error) or error > 1e-6:
             yield f"{name} is {error:.2g} from float64"
-    if not case.accepts(base, sdpa(base.inputs, causal, torch.float32)):
-        yield "float32 is rejected"
-    if case.accepts(
-        base, sdpa([tensor.half() for tensor in base.inputs], causal, torch.float32)
-    ):
-        yield "inputs rounded to fp16 are accepted"
+    if not case.accepts(base, sdpa(base.inputs, causal, dtype)):
+        yield f"{dtype} is rejected"
+    coarser = torch.float16 if dtype == torch.float32 else torch.float8_e4m3fn
+    rounded = [tensor.to(coarser).to(dtype) for tensor in base.inputs]
+    if case.accepts(base, sdpa(rounded, causal, dtype)):
+        yield f"inputs rounded to {coarser} are accepted"
 
 
 def main(folder: str, files: list[str]) -> None:

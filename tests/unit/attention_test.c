@@ -14,11 +14,14 @@
 #include "../../reference/attention/solve.c"     // NOLINT(bugprone-suspicious-include)
 #include "../../reference/attention/vary.c"      // NOLINT(bugprone-suspicious-include)
 
-/* batch, target, source, heads, kv_heads, dim, causal, logits */
+/* batch, target, source, heads, kv_heads, dim, causal, logits, type */
 static const struct attention_shape shapes[] = {
-    {2, 9, 40, 6, 2, 7, false, ATTENTION_ORDINARY}, {2, 9, 40, 6, 2, 7, true, ATTENTION_ORDINARY},
-    {3, 40, 9, 4, 1, 16, true, ATTENTION_ORDINARY}, {1, 1, 1, 1, 1, 1, false, ATTENTION_ORDINARY},
-    {1, 8, 8, 2, 2, 256, false, ATTENTION_HIGH},    {1, 8, 8, 2, 2, 32, true, ATTENTION_LOW},
+    {2, 9, 40, 6, 2, 7, false, ATTENTION_ORDINARY, ATTENTION_FLOAT},
+    {2, 9, 40, 6, 2, 7, true, ATTENTION_ORDINARY, ATTENTION_FLOAT},
+    {3, 40, 9, 4, 1, 16, true, ATTENTION_ORDINARY, ATTENTION_FLOAT},
+    {1, 1, 1, 1, 1, 1, false, ATTENTION_ORDINARY, ATTENTION_FLOAT},
+    {1, 8, 8, 2, 2, 256, false, ATTENTION_HIGH, ATTENTION_FLOAT},
+    {1, 8, 8, 2, 2, 32, true, ATTENTION_LOW, ATTENTION_FLOAT},
 };
 enum { SHAPES = sizeof shapes / sizeof *shapes };
 
@@ -26,7 +29,8 @@ static char reason[PROBLEM_WHY_BYTES];
 
 static struct instance solved(const struct attention_shape *shape, uint64_t seed)
 {
-    struct instance made = {.answer = test_malloc(tensor_bytes(shape, ATTENTION_O))};
+    struct instance made = {
+        .answer = test_malloc(attention_layout(shape, ATTENTION_O).elements * sizeof(float))};
     for (enum attention_tensor tensor = ATTENTION_Q; tensor <= ATTENTION_V; tensor++)
         made.inputs[tensor] = test_malloc(tensor_bytes(shape, tensor));
     problem.generate(shape, seed, &made);
@@ -103,6 +107,50 @@ static void a_variation_has_the_answer_that_the_oracle_gives_and_not_the_last(vo
     }
 }
 
+static float *widened(const struct attention_shape *shape, const struct instance *made,
+                      enum attention_tensor tensor)
+{
+    size_t count = attention_layout(shape, tensor).elements;
+    float *wide = test_malloc(count * sizeof *wide);
+    for (size_t i = 0; i < count; i++)
+        wide[i] = half_to_float(((const uint16_t *)made->inputs[tensor])[i]);
+    return wide;
+}
+
+static void in_half_the_answer_is_that_of_the_rounded_inputs_also_in_a_variation(void **state)
+{
+    (void)state;
+    for (const struct attention_shape *wide = shapes; wide < shapes + SHAPES; wide++) {
+        struct attention_shape shape = *wide;
+        shape.type = ATTENTION_HALF;
+        struct instance base = solved(&shape, 4), varied = solved(&shape, 4);
+        problem.vary(&shape, 5, &base, &varied);
+        struct instance plain = {{widened(&shape, &varied, ATTENTION_Q),
+                                  widened(&shape, &varied, ATTENTION_K),
+                                  widened(&shape, &varied, ATTENTION_V)},
+                                 test_malloc(1)};
+        size_t count = attention_layout(&shape, ATTENTION_O).elements;
+        uint16_t *got = test_malloc(count * sizeof *got);
+        double largest = 0;
+        for (size_t i = 0; i < count; i++) {
+            double expected = textbook(wide, &plain, i, &largest);
+            assert_true(fabs(((float *)varied.answer)[i] - expected) < 1e-6);
+            got[i] = half_from_float((float)expected);
+        }
+        assert_true(accepts(&shape, varied.answer, got));
+        assert_true(count == 1 || !accepts(&shape, base.answer, got));
+        got[count - 1] = half_from_float(half_to_float(got[count - 1]) + 0.02F);
+        assert_false(accepts(&shape, varied.answer, got));
+        got[count - 1] = 0xFFFF;
+        assert_false(accepts(&shape, varied.answer, got));
+        assert_non_null(strstr(reason, "nan (1 of"));
+        test_free(got);
+        release(&base);
+        release(&varied);
+        release(&plain);
+    }
+}
+
 static void one_bad_element_fails_and_is_named(void **state)
 {
     (void)state;
@@ -124,7 +172,8 @@ static void one_bad_element_fails_and_is_named(void **state)
 static void one_core_gives_the_same_bytes_as_all(void **state)
 {
     (void)state;
-    struct attention_shape shape = {2, 2, 2500, 4, 2, 64, false, ATTENTION_ORDINARY};
+    struct attention_shape shape = {
+        2, 2, 2500, 4, 2, 64, false, ATTENTION_ORDINARY, ATTENTION_FLOAT};
     struct instance on_all = solved(&shape, 3);
     cpu_set_t all, one;
     CPU_ZERO(&one);
@@ -157,6 +206,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_oracle_follows_the_definition_and_logits_stay_in_range),
         cmocka_unit_test(a_variation_has_the_answer_that_the_oracle_gives_and_not_the_last),
+        cmocka_unit_test(in_half_the_answer_is_that_of_the_rounded_inputs_also_in_a_variation),
         cmocka_unit_test(one_bad_element_fails_and_is_named),
         cmocka_unit_test(one_core_gives_the_same_bytes_as_all),
         cmocka_unit_test(shapes_that_make_no_sense_are_refused),
