@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "base/text.h"
 
 enum { MAX_COMMANDS = 64, MAX_OPTIONS = 32 };
@@ -61,11 +62,32 @@ static int read_options(struct cli *cli, const struct cli_option *options)
     return 0;
 }
 
+/* From the line `ASSIGNMENT ?= NAME`, which `cugrade init` writes and staff edit. */
+static char *read_usual_assignment(const char *course_path)
+{
+    static const char KEY[] = "ASSIGNMENT";
+    SCOPED_FREE char *path = path_join(course_path, "Makefile");
+    SCOPED_BUFFER struct buffer text = {0};
+    SCOPED_LIST struct list lines = {0};
+    struct error ignored;
+    file_read_start(path, 1 << 16, &text, &ignored);
+    list_split(&lines, buffer_text(&text), "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        SCOPED_LIST struct list words = {0};
+        lines.items[i][strcspn(lines.items[i], "#")] = '\0';
+        list_split(&words, lines.items[i], " \r?:=");
+        if (words.count == 2 && text_equal(words.items[0], KEY) && !strchr(words.items[1], '$'))
+            return xstrdup(words.items[1]);
+    }
+    return NULL;
+}
+
 int cli_parse(struct cli *cli, const struct cli_option *options, size_t fewest, size_t most)
 {
     bool help = false;
     const struct cli_option common[] = {
-        {"assignment", "NAME", "a folder in cases/ (kth-attention)", &cli->assignment_name, NULL},
+        {"assignment", "NAME", "a folder in cases/ (as in the course's Makefile)",
+         &cli->assignment_name, NULL},
         {"course", "DIR", "where the course's own cases/ lies (.)", &cli->course_path, NULL},
         {"cache", "DIR", "for compiled harnesses (~/.cache/cugrade)", &cli->cache_path, NULL},
         {"help", NULL, "show this", NULL, &help},
@@ -85,12 +107,15 @@ int cli_parse(struct cli *cli, const struct cli_option *options, size_t fewest, 
     if (cli->operands.count < fewest || cli->operands.count > most)
         return error_set(&cli->err, "usage: cugrade %s [OPTION...] %s", cli->command->name,
                          cli->command->operands);
+    cli->usual_assignment = read_usual_assignment(cli->course_path);
     return 0;
 }
 
 const char *cli_assignment_name(const struct cli *cli)
 {
-    return cli->assignment_name ? cli->assignment_name : "kth-attention";
+    if (cli->assignment_name)
+        return cli->assignment_name;
+    return cli->usual_assignment ? cli->usual_assignment : CLI_FIRST_ASSIGNMENT;
 }
 
 int cli_load_assignment(struct cli *cli, bool with_hidden)
@@ -123,6 +148,7 @@ static int run_command(const struct command *command, int argc, char **argv)
     }
     assignment_free(&cli.assignment);
     course_close(&cli.course);
+    free(cli.usual_assignment);
     list_free(&cli.operands);
     return status < 0 ? 2 : status;
 }

@@ -31,6 +31,7 @@ struct cli {
 
     struct list operands;
     const char *course_path, *cache_path, *assignment_name; /* options of every command */
+    char *usual_assignment; /* the one that the course's Makefile names, or NULL */
     struct course course;
     struct assignment assignment;
 };
@@ -56,7 +57,9 @@ void cli_register(const struct command *command);
 /* Reads the options and between `fewest` and `most` operands. Answers --help itself, and exits. */
 int cli_parse(struct cli *cli, const struct cli_option *options, size_t fewest, size_t most);
 
-/* The value of --assignment, or its default. */
+#define CLI_FIRST_ASSIGNMENT "kth-attention"
+
+/* The value of --assignment; or else what `make` would work on in the course. */
 const char *cli_assignment_name(const struct cli *cli);
 
 /* Opens cli->course and loads cli->assignment. */

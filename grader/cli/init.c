@@ -14,8 +14,8 @@ static int init(struct cli *cli)
     /* A colleague's clone of a course lacks nothing but the link. */
     SCOPED_FREE char *makefile = path_join(root, "Makefile");
     bool had_makefile = file_exists(makefile);
-    if (start_course(&cli->course, had_makefile ? cli->assignment_name : cli_assignment_name(cli),
-                     &cli->err))
+    const char *name = cli->assignment_name;
+    if (start_course(&cli->course, name || had_makefile ? name : CLI_FIRST_ASSIGNMENT, &cli->err))
         return -1;
     if (had_makefile)
         printf("'%s' is linked to this cugrade. Its Makefile is as it was.\n", cli->course.root);
