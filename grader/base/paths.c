@@ -1,5 +1,6 @@
 #include "base/paths.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -31,14 +32,25 @@ bool path_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
+bool path_is_named(const char *path, const char *pattern)
+{
+    return fnmatch(pattern, path_name(path), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 char *path_search(const char *program)
 {
-    const char *search = getenv("PATH");
+    return path_search_in(program, getenv("PATH"));
+}
+
+char *path_search_in(const char *program, const char *search)
+{
+    if (strchr(program, '/'))
+        return xstrdup(program);
     SCOPED_LIST struct list folders = {0};
     list_split(&folders, search ? search : "", ":");
     for (size_t i = 0; i < folders.count; i++) {
         char *path = path_join(folders.items[i], program);
-        if (access(path, X_OK) == 0 && !folder_exists(path))
+        if (*path == '/' && access(path, X_OK) == 0 && !folder_exists(path))
             return path;
         free(path);
     }

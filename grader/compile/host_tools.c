@@ -85,26 +85,11 @@ static int add_libraries(struct host_tools *tools, char *program, struct error *
     return 0;
 }
 
-/* The program's path, or NULL. `search` is like PATH. */
-static char *locate(const char *program, const char *search)
-{
-    if (strchr(program, '/'))
-        return xstrdup(program);
-    SCOPED_LIST struct list folders = {0};
-    list_split(&folders, search, ":");
-    for (size_t i = 0; i < folders.count; i++) {
-        SCOPED_FREE char *path = path_join(folders.items[i], program);
-        if (*path == '/' && access(path, X_OK) == 0 && !folder_exists(path))
-            return xstrdup(path);
-    }
-    return NULL;
-}
-
 /* One that is missing is for whoever calls it to complain about. */
 static int add_program(struct host_tools *tools, const char *name, const char *search,
                        struct error *err)
 {
-    SCOPED_FREE char *path = locate(name, search);
+    SCOPED_FREE char *path = path_search_in(name, search);
     if (!path || list_has(&tools->paths, path))
         return 0;
     add_file(tools, path);
@@ -195,7 +180,7 @@ int host_tools_find(struct host_tools *tools, const char *steps, struct error *e
     list_split(&lines, steps, "\n");
     const char *ours = getenv("PATH"), *path = ours ? ours : "", *search = path;
     SCOPED_FREE char *name = read_compiler(&lines, &search);
-    SCOPED_FREE char *compiler = locate(name, search);
+    SCOPED_FREE char *compiler = path_search_in(name, search);
     if (!compiler)
         return error_set(err, "cannot find %s, which nvcc needs for host code", name);
     if (!text_equal(name, "gcc"))

@@ -1,7 +1,6 @@
 #include "compile/recode.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 
@@ -14,11 +13,6 @@ enum { MOST_BYTES = 8 << 20 };
 
 static const char SOURCES[] = "*.@(cu|cuh|c|cc|cpp|cxx|h|hh|hpp|inc|inl)";
 static const char MAKEFILES[] = "@(makefile|gnumakefile|*.mk)";
-
-static bool is_named(const char *path, const char *pattern)
-{
-    return fnmatch(pattern, path_name(path), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
 
 /* Whether a line ends in a backslash that may be the second half of a character. */
 static bool may_join_lines(const char *text)
@@ -53,7 +47,7 @@ static bool compiles_as_meant(const char *name, const struct buffer *bytes)
 {
     const char *text = bytes->data + text_bom_length(bytes->data, bytes->length);
     return strlen(bytes->data) == bytes->length && !may_join_lines(text) &&
-           (is_named(name, MAKEFILES) || is_ascii_but_for_comments(text));
+           (path_is_named(name, MAKEFILES) || is_ascii_but_for_comments(text));
 }
 
 int recode_file(const char *folder, const char *name, const char *encoding, char **doubt,
@@ -94,7 +88,7 @@ int recode_folder(const char *folder, const char *encoding, char **doubt, struct
         return -1;
     for (size_t i = 0; i < files.count; i++) {
         const char *name = files.items[i];
-        bool is_text = is_named(name, SOURCES) || is_named(name, MAKEFILES);
+        bool is_text = path_is_named(name, SOURCES) || path_is_named(name, MAKEFILES);
         if (is_text && (recode_file(folder, name, encoding, doubt, err) ||
                         add_decoded_name(folder, name, encoding, err)))
             return -1;

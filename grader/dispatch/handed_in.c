@@ -1,6 +1,5 @@
 #include "dispatch/handed_in.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -14,11 +13,6 @@ enum {
     MOST_PDF_BYTES = 8 << 20,
     MOST_CLASS_PDF_BYTES = 512 << 20,
 };
-
-static bool is_named(const char *path, const char *pattern)
-{
-    return fnmatch(pattern, path_name(path), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
 
 static int count_bytes(const char *folder, size_t *bytes, struct error *err)
 {
@@ -70,11 +64,11 @@ int handed_in_record(const char *tree, const char *results_path, struct run_resu
         struct handed_in_file *file = ARRAY_ADD(result->files, result->file_count);
         file->path = xstrdup(names.items[i]);
         file->bytes = status.st_size;
-        if (is_named(path, "*.pdf") && file->bytes <= pdf_room) {
+        if (path_is_named(path, "*.pdf") && file->bytes <= pdf_room) {
             pdf_room -= file->bytes;
             if (keep_pdf(path, results_path, file, err))
                 return -1;
-        } else if (is_named(path, "@(*.md|*.txt|readme)") && file->bytes <= note_room) {
+        } else if (path_is_named(path, "@(*.md|*.txt|readme)") && file->bytes <= note_room) {
             note_room -= file->bytes;
             if (file_read(path, file->bytes, &file->text, err))
                 return -1;

@@ -1,6 +1,5 @@
 #include "gradebook/known.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "base/files.h"
 #include "base/scratch.h"
 #include "compile/source.h"
+#include "intake/names.h"
 #include "intake/unpack.h"
 #include "sandbox/jail.h"
 #include "similarity/code.h"
@@ -111,8 +111,7 @@ static int add_folder(struct import *import, const char *folder, file_adder add,
 static int add_file_or_archive(struct import *import, const char *path, const char *name,
                                struct error *err)
 {
-    if (fnmatch("*.@(zip|tar|tgz|gz|bz2|xz|zst|7z|rar)", name, FNM_EXTMATCH | FNM_CASEFOLD) ||
-        source_is_clutter(name))
+    if (!name_is_archive(name) || source_is_clutter(name))
         return add_file(import, path, name, err);
     const struct gradebook *gradebook = import->gradebook;
     struct jail *jail = import->request->no_sandbox ? NULL : &import->jail;
