@@ -7,7 +7,7 @@ handout: all ## pack what students need, as ASSIGNMENT-handout.tar.gz
 
 # On a cluster it goes to a node as a whole, through srun.
 validate: private SLURM_FLAGS :=
-validate: all ## check the staff solution, the starter, the samples and the checkers
+validate: all ## check the staff solution, the starter, the samples and the handout
 	$(call cugrade,validate) $(GRADING_FLAGS)
 
 term: all ## add up the assignments that term.ini lists, into results/term/

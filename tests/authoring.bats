@@ -27,7 +27,7 @@ expect_sample() {
 }
 
 @test "what new lays down is valid, and validating leaves no real results" {
-    same "$(grep -c '^ok ' <<<"$VALIDATED")" 4
+    same "$(grep -c '^ok ' <<<"$VALIDATED")" 5
     contains "$VALIDATED" "squares is valid, with 1 sample, as far as the emulator goes"
     same "$(ls results/squares)" validation
 }

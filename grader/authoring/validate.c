@@ -9,6 +9,7 @@
 #include "dispatch/samples.h"
 #include "dispatch/staff.h"
 #include "gradebook/arrivals.h"
+#include "handout/rehearsal.h"
 
 #define STARTER_ID "00000000"
 
@@ -133,6 +134,12 @@ static int check_samples(struct validation *validation, struct list *complaints,
                             complaints, err);
 }
 
+static int check_handout(struct validation *validation, struct list *complaints, struct error *err)
+{
+    struct compiler compiler = machine_compiler(&validation->env.machine);
+    return rehearsal_run(&compiler, complaints, err);
+}
+
 /* Each check rests on those before it, so the first to fail is the last to run. */
 static const struct {
     const char *claim;
@@ -142,9 +149,10 @@ static const struct {
     {"the staff solution passes", check_staff},
     {"the starter builds and earns no points", check_starter},
     {"each sample gets what its expected.ini states", check_samples},
+    {"the unpacked handout builds, and checks its starter", check_handout},
 };
 
-int validate_assignment(const struct grading *grading, struct error *err)
+int validate_assignment(const struct grading *grading, bool no_handout, struct error *err)
 {
     SCOPED(validation_close) struct validation validation = {.grading = *grading};
     struct worker_env *env = &validation.env;
@@ -156,6 +164,8 @@ int validate_assignment(const struct grading *grading, struct error *err)
     validation.grading.backend = backend_name(env->machine.toolkit.backend);
     for (size_t i = 0; i < COUNT(CHECKS); i++) {
         SCOPED_LIST struct list complaints = {0};
+        if (no_handout && CHECKS[i].run == check_handout)
+            continue;
         if (CHECKS[i].run(&validation, &complaints, err))
             return -1;
         printf("%-8s%s\n", complaints.count ? "FAILED" : "ok", CHECKS[i].claim);

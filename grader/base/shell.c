@@ -32,3 +32,18 @@ void shell_add_word(struct buffer *command, const char *word)
             buffer_add(command, word, 1);
     buffer_add_text(command, "'");
 }
+
+bool shell_split(struct list *words, const char *text)
+{
+    char quote = 0;
+    while (*(text += strspn(text, " \t"))) {
+        SCOPED_BUFFER struct buffer word = {0};
+        for (; *text && (quote || !strchr(" \t", *text)); text++)
+            if (quote ? *text == quote : *text == '"' || *text == '\'')
+                quote = quote ? '\0' : *text;
+            else
+                buffer_add(&word, text, 1);
+        list_add(words, buffer_text(&word));
+    }
+    return !quote;
+}

@@ -42,7 +42,7 @@ static int run_unpack(struct cli *cli)
                       name ? name : path_name(upload), folder, &unpacked, &cli->err))
         return -1;
     if (!unpacked.rejection &&
-        source_locate(folder, cli->assignment.source, &found, &unpacked.rejection, &cli->err))
+        source_locate(folder, &cli->assignment, &found, &unpacked.rejection, &cli->err))
         return -1;
     if (unpacked.rejection) {
         say("rejected", unpacked.rejection);

@@ -6,11 +6,13 @@
 static int validate(struct cli *cli)
 {
     struct grading_options given = {0};
+    bool no_handout = false;
     const struct cli_option options[] = {
         RESULTS_OPTION(given.results),
         BACKEND_OPTION(given.backend),
         {"jobs", "N", "samples to work on at once (by cores and memory)", &given.jobs, NULL},
         {"no-timing", NULL, "leave the samples' speeds unchecked", NULL, &given.no_timing},
+        {"no-handout", NULL, "do not build and try the handout", NULL, &no_handout},
         NO_SANDBOX_OPTION(given.no_sandbox),
         {0},
     };
@@ -29,7 +31,7 @@ static int validate(struct cli *cli)
         cli_plan_grading(cli, &given, &results, secret, &jail, &grading))
         return -1;
     store_exec(results.store, "set_setting", BIND("key", "samples"), BIND("value", "1"));
-    return validate_assignment(&grading, &cli->err);
+    return validate_assignment(&grading, no_handout, &cli->err);
 }
 
 COMMAND(validate, "validate", "", "check an assignment before it goes out")

@@ -9,7 +9,10 @@
 #include "base/text.h"
 #include "compile/gather.h"
 
-static const char OBJECT[] = "student.o";
+static const char OBJECT[] = "student.o", DEVICE_OBJECT[] = "student-device.o";
+
+/* Each has a time limit of its own. */
+enum { MOST_UNITS = 64 };
 
 static bool is_regular(const char *folder, const char *name)
 {
@@ -66,28 +69,128 @@ int build_read_symbols(struct build *build, const struct compiler *compiler, str
     return 0;
 }
 
-static int compile(struct build *build, const struct compiler *compiler, const struct list *argv,
+/* A command that writes one object, which is then moved among the products. */
+struct step {
+    struct list argv;
+    const char *folder;
+    char *object;
+    const char *subject; /* of the sentence that says how it failed */
+};
+
+struct steps {
+    struct step *items;
+    size_t count;
+};
+
+static void steps_free(struct steps *steps)
+{
+    for (size_t i = 0; i < steps->count; i++) {
+        list_free(&steps->items[i].argv);
+        free(steps->items[i].object);
+    }
+    free(steps->items);
+}
+
+static struct list *add_step(struct steps *steps, const char *folder, const char *object,
+                             const char *subject)
+{
+    struct step *step = ARRAY_ADD(steps->items, steps->count);
+    *step = (struct step){.folder = folder, .object = xstrdup(object), .subject = subject};
+    return &step->argv;
+}
+
+/* All ends in one object, so that links, audits and the cache need not know how many sources there
+ * were. The emulator links device code by itself, when it loads it. */
+static void plan_steps(const struct build *build, const struct compiler *compiler,
+                       struct steps *steps)
+{
+    bool links_device =
+        compiler->assignment->build.is_relocatable && compiler->toolkit->backend == BACKEND_GPU;
+    bool joins = links_device || build->units.count > 1;
+    SCOPED_LIST struct list parts = {0};
+    for (size_t i = 0; i < build->units.count; i++) {
+        const char *unit = build->units.items[i];
+        list_addf(&parts, "student-%zu.o", i + 1);
+        const char *object = joins ? parts.items[i] : OBJECT;
+        struct list *argv = add_step(steps, build->scratch.path, object, "the compiler");
+        list_add(argv, compiler->toolkit->nvcc);
+        compiler_add_flags(compiler, argv);
+        list_add(argv, "-c");
+        list_addf(argv, "%s%s", *unit == '-' ? "./" : "", unit);
+        list_add(argv, "-o", object);
+    }
+    if (links_device) {
+        struct list *argv =
+            add_step(steps, build->products.path, DEVICE_OBJECT, "the linker of device code");
+        list_add(argv, compiler->toolkit->nvcc);
+        compiler_add_flags(compiler, argv);
+        list_add(argv, "--device-link", "-o", DEVICE_OBJECT);
+        list_extend(argv, &parts);
+        list_add(&parts, DEVICE_OBJECT);
+    }
+    if (joins) {
+        struct list *argv = add_step(steps, build->products.path, OBJECT,
+                                     "its sources do not link together: the linker");
+        list_add(argv, "ld", "-r", "-o", OBJECT);
+        list_extend(argv, &parts);
+    }
+}
+
+static char *describe_steps(const struct steps *steps)
+{
+    SCOPED_LIST struct list lines = {0};
+    for (size_t i = 0; i < steps->count; i++) {
+        SCOPED_FREE char *line = list_join(&steps->items[i].argv, " ");
+        list_add(&lines, line);
+    }
+    return list_join(&lines, "\n");
+}
+
+/* The staff solutions that come with cugrade were written for its utils.h, whatever the assignment
+ * has put in its place. They get both. */
+static int add_standard_header(const struct build *build, const struct compiler *compiler,
+                               const char *tree, struct error *err)
+{
+    const char *share = compiler->course->share;
+    SCOPED_FREE char *shipped = path_join(share, "reference");
+    if (!path_within(tree, shipped) || !list_has(&compiler->assignment->build.headers, "utils.h"))
+        return 0;
+    SCOPED_FREE char *path = path_join(build->scratch.path, TESTER "/utils.h");
+    SCOPED_FREE char *standard = path_join(share, "grader/harness/" TESTER "/utils.h");
+    SCOPED_BUFFER struct buffer text = {0};
+    if (file_read(path, SIZE_MAX, &text, err))
+        return -1;
+    buffer_add_text(&text, "\n#ifndef CUDA_CHECK\n");
+    if (file_read(standard, SIZE_MAX, &text, err))
+        return -1;
+    buffer_add_text(&text, "#endif\n");
+    return file_write(path, text.data, text.length, err);
+}
+
+static int compile(struct build *build, const struct compiler *compiler, const struct steps *steps,
                    struct error *err)
 {
-    const char *folder = build->scratch.path;
-    SCOPED_FREE char *how = NULL, *made = path_join(folder, OBJECT);
-    if (compiler_supply_header(compiler, folder, err) ||
-        build_step(build, compiler, folder, argv, OBJECT, &how, err))
-        return -1;
-    if (how)
-        build->failure = xasprintf("the compiler %s", how);
-    else if (rename(made, build->object))
-        return error_errno(err, "cannot move '%s'", made);
+    for (size_t i = 0; i < steps->count && !build->failure; i++) {
+        const struct step *step = &steps->items[i];
+        SCOPED_FREE char *how = NULL, *made = path_join(step->folder, step->object);
+        SCOPED_FREE char *product = path_join(build->products.path, step->object);
+        if (build_step(build, compiler, step->folder, &step->argv, step->object, &how, err))
+            return -1;
+        if (how)
+            build->failure = xasprintf("%s %s", step->subject, how);
+        else if (rename(made, product))
+            return error_errno(err, "cannot move '%s'", made);
+    }
     return 0;
 }
 
 static int compile_or_recall(struct build *build, const struct compiler *compiler,
-                             const struct list *argv, const char *kept, struct error *err)
+                             const struct steps *steps, const char *kept, struct error *err)
 {
     SCOPED_FREE char *kept_log = xasprintf("%s.log", kept);
     if (cache_holds(kept) && cache_read(kept_log, SIZE_MAX, &build->log))
         return file_copy(kept, build->object, err);
-    if (compile(build, compiler, argv, err))
+    if (compile(build, compiler, steps, err))
         return -1;
     if (build->failure)
         return 0;
@@ -100,20 +203,22 @@ int build_compile(struct build *build, const struct compiler *compiler, const ch
                   const char *source, const char *kept, struct error *err)
 {
     *build = (struct build){0};
-    const char *as = compiler->assignment->source;
     if (scratch_make(&build->scratch, err) || scratch_make(&build->products, err) ||
         gather_sources(tree, source, build->scratch.path, compiler->assignment, &build->files,
-                       &build->doubt, err))
+                       &build->units, &build->doubt, err) ||
+        compiler_supply_headers(compiler, build->scratch.path, err) ||
+        add_standard_header(build, compiler, tree, err))
         return -1;
     build->object = path_join(build->products.path, OBJECT);
 
-    SCOPED_LIST struct list argv = {0};
-    list_add(&argv, compiler->toolkit->nvcc);
-    list_extend(&argv, &compiler->toolkit->flags);
-    list_add(&argv, "-c", as, "-o", OBJECT);
-    build->command = list_join(&argv, " ");
-    if (kept ? compile_or_recall(build, compiler, &argv, kept, err)
-             : compile(build, compiler, &argv, err))
+    SCOPED(steps_free) struct steps steps = {0};
+    plan_steps(build, compiler, &steps);
+    build->command = describe_steps(&steps);
+    if (build->units.count > MOST_UNITS)
+        build->failure = xasprintf("it has %zu files to compile, and %d are the most",
+                                   build->units.count, MOST_UNITS);
+    else if (kept ? compile_or_recall(build, compiler, &steps, kept, err)
+                  : compile(build, compiler, &steps, err))
         return -1;
     return build->failure ? 0 : build_read_symbols(build, compiler, err);
 }
@@ -123,6 +228,7 @@ void build_free(struct build *build)
     scratch_remove(&build->scratch);
     scratch_remove(&build->products);
     list_free(&build->files);
+    list_free(&build->units);
     list_free(&build->symbols);
     list_free(&build->imports);
     list_free(&build->lacked_targets);

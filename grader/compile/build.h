@@ -1,4 +1,4 @@
-/* From a student's source to one runner for each exercise.
+/* From a student's sources to one runner for each exercise.
  *
  * These return -1 only for the machine's fault. A step that fails is recorded in the build, and
  * whether the student is to blame for that is for judge/binaries.h to find out. */
@@ -14,7 +14,8 @@ struct build {
     struct scratch scratch;
     struct scratch products; /* apart from the sources, whose names could be in the way */
     struct list files;       /* the sources, relative to scratch.path */
-    char *command;           /* the one that compiles them */
+    struct list units;       /* those of them that are compiled; the others are included */
+    char *command;           /* what compiles them, a line for each step */
     struct buffer log;       /* what compiler and linker said, as they said it */
     char *failure;           /* why there is no object, or NULL */
     char *link_failure;      /* why a runner is missing, or NULL */
@@ -29,8 +30,12 @@ struct build {
 
 #define SCOPED_BUILD SCOPED(build_free)
 
-/* Compiles `source`, an absolute path within `tree`. Unless `kept` is NULL it names a file where
- * the object of exactly these sources is kept from one run to the next. */
+/* Fails, with the compiler's words, unless the assignment's own flags and headers work here. */
+int build_check_settings(const struct compiler *compiler, struct error *err);
+
+/* Compiles `source`, an absolute path within `tree`, and the assignment's other sources into one
+ * object. Unless `kept` is NULL it names a file where the object of exactly these sources is kept
+ * from one run to the next. */
 int build_compile(struct build *build, const struct compiler *compiler, const char *tree,
                   const char *source, const char *kept, struct error *err);
 
@@ -48,7 +53,7 @@ int build_make(struct build *build, const struct compiler *compiler, const char 
 /* Whether the file is the program, its input or its output, which count only when made anew. */
 bool build_is_leftover(const struct program *program, const char *path);
 
-/* The rest is for the three above. */
+/* The rest is for those above. */
 
 /* The functions that the harness wraps, separated by spaces. */
 extern const char BUILD_WRAPPED[];

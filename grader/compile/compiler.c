@@ -1,6 +1,8 @@
 #include "compile/compiler.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +11,7 @@
 #include "base/fingerprint.h"
 #include "base/scratch.h"
 #include "base/text.h"
+#include "compile/recode.h"
 
 static const char HARNESS[] = "harness.o", EMULATOR[] = "emulator.o";
 
@@ -77,9 +80,40 @@ static int copy_shared(const struct compiler *compiler, const char *from, const 
     return file_copy(source, target, err);
 }
 
-int compiler_supply_header(const struct compiler *compiler, const char *folder, struct error *err)
+/* nvcc would warn every student of an option that is given twice. */
+static bool is_overridden(const char *flag, const struct list *own)
 {
-    return copy_shared(compiler, "tester/utils.h", folder, "tester/utils.h", err);
+    static const char *const RIVALS[][2] = {{"-std=*", "?(-)-std*"},
+                                            {"-O?", "@(-O*|--optimize*)"},
+                                            {"-lineinfo", "@(-G|--device-debug)"}};
+    for (size_t i = 0; i < COUNT(RIVALS); i++)
+        for (size_t j = 0; j < own->count && !fnmatch(RIVALS[i][0], flag, 0); j++)
+            if (!fnmatch(RIVALS[i][1], own->items[j], FNM_EXTMATCH) &&
+                !(j && text_starts(own->items[j - 1], "-X") && !strchr(own->items[j - 1], '=')))
+                return true;
+    return false;
+}
+
+void compiler_add_flags(const struct compiler *compiler, struct list *argv)
+{
+    const struct list *standard = &compiler->toolkit->flags;
+    const struct list *own = &compiler->assignment->build.flags;
+    for (size_t i = 0; i < standard->count; i++)
+        if (!is_overridden(standard->items[i], own))
+            list_add(argv, standard->items[i]);
+    list_extend(argv, own);
+}
+
+int compiler_supply_headers(const struct compiler *compiler, const char *folder, struct error *err)
+{
+    const struct assignment *assignment = compiler->assignment;
+    const struct build_settings *build = &assignment->build;
+    int status = build_settings_supply_headers(build, compiler->course, folder, err);
+    /* A header that is misread fails build_check_settings, which blames no student. */
+    SCOPED_FREE char *doubt = NULL, *tester = path_join(folder, TESTER);
+    return status || !build->headers.count
+               ? status
+               : recode_folder(tester, assignment->encoding, &doubt, err);
 }
 
 static char *emulator_archive(const struct compiler *compiler)

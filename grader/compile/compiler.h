@@ -42,7 +42,10 @@ char *compiler_adapter(const struct exercise *exercise);
 struct job compiler_job(const struct compiler *compiler, const char *folder,
                         const struct list *argv);
 
-/* Copies tester/utils.h into the folder. */
-int compiler_supply_header(const struct compiler *compiler, const char *folder, struct error *err);
+/* Adds the flags for a solution: the toolkit's, and the assignment's, which win over them. */
+void compiler_add_flags(const struct compiler *compiler, struct list *argv);
+
+/* Writes FOLDER/tester/, with the headers that a solution gets. */
+int compiler_supply_headers(const struct compiler *compiler, const char *folder, struct error *err);
 
 #endif

@@ -1,5 +1,6 @@
 #include "compile/gather.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -11,9 +12,32 @@
 
 struct gathering {
     const char *tree, *encoding;
-    struct list origins; /* of each of `files` */
+    const struct build_settings *build;
     struct list *files;
+    struct list origins;  /* of each of those */
+    struct list supplied; /* what the build writes into tester/ */
+    struct list included; /* what an #include names */
 };
+
+static void gathering_free(struct gathering *gathering)
+{
+    list_free(&gathering->origins);
+    list_free(&gathering->supplied);
+    list_free(&gathering->included);
+}
+
+char *gather_path_between(const char *from, const char *to)
+{
+    for (size_t length; from[length = strcspn(from, "/")] && !strncmp(from, to, length + 1);) {
+        from += length + 1;
+        to += length + 1;
+    }
+    struct buffer path = {0};
+    for (; (from = strchr(from, '/')); from++)
+        buffer_add_text(&path, "../");
+    buffer_add_text(&path, to);
+    return buffer_take(&path);
+}
 
 /* The path of `name` as seen from the file `from`, without . and ..; NULL if it climbs out. */
 static char *resolve(const char *from, const char *name)
@@ -27,11 +51,9 @@ static char *resolve(const char *from, const char *name)
 /* Whether it cannot be laid out beside the others, as a plain file called tester cannot. */
 static bool clashes(const struct list *files, const char *file)
 {
-    for (size_t i = 0; i <= files->count; i++) {
-        const char *other = i < files->count ? files->items[i] : "tester/utils.h";
-        if (path_within(file, other) || path_within(other, file))
+    for (size_t i = 0; i < files->count; i++)
+        if (path_within(file, files->items[i]) || path_within(files->items[i], file))
             return true;
-    }
     return false;
 }
 
@@ -40,7 +62,8 @@ static void want(struct gathering *gathering, size_t includer, const char *name)
 {
     SCOPED_FREE char *named = resolve(gathering->origins.items[includer], name);
     SCOPED_FREE char *file = resolve(gathering->files->items[includer], name);
-    if (!named || !file || !path_within(named, gathering->tree) || clashes(gathering->files, file))
+    if (!named || !file || !path_within(named, gathering->tree) ||
+        clashes(gathering->files, file) || clashes(&gathering->supplied, file))
         return;
     SCOPED_FREE char *origin =
         source_find_alike(gathering->tree, named + strlen(gathering->tree), gathering->encoding);
@@ -50,16 +73,35 @@ static void want(struct gathering *gathering, size_t includer, const char *name)
     list_add(gathering->files, file);
 }
 
+static void want_from_include_folders(struct gathering *gathering, const char *name)
+{
+    const struct list *folders = &gathering->build->includes;
+    for (size_t i = 0; i < folders->count; i++) {
+        bool leaves;
+        SCOPED_FREE char *file = path_resolve(folders->items[i], name, &leaves);
+        SCOPED_FREE char *path = gather_path_between(gathering->files->items[0], file);
+        if (!leaves && *folders->items[i] != '/')
+            want(gathering, 0, path);
+    }
+}
+
 /* Gathering too much does no harm, so comments and #if need not be understood. */
 static void want_includes(struct gathering *gathering, size_t includer, const char *text)
 {
-    while ((text = strstr(text, "include"))) {
+    bool is_directive = text[strspn(text, " \t")] == '#';
+    for (; (text = strstr(text, "include")); is_directive = false) {
         text += strlen("include");
         text += strspn(text, " \t");
-        if (*text != '"')
+        if (*text != '"' && *text != '<')
             continue;
-        SCOPED_FREE char *name = xasprintf("%.*s", (int)strcspn(text + 1, "\"\n"), text + 1);
-        want(gathering, includer, name);
+        int length = (int)strcspn(text + 1, *text == '"' ? "\"\n" : ">\n");
+        SCOPED_FREE char *name = xasprintf("%.*s", length, text + 1);
+        SCOPED_FREE char *file = resolve(gathering->files->items[includer], name);
+        if (*text == '"')
+            want(gathering, includer, name);
+        if (*text == '"' && is_directive && file)
+            list_add(&gathering->included, file);
+        want_from_include_folders(gathering, name);
     }
 }
 
@@ -74,6 +116,34 @@ static int scan_file(struct gathering *gathering, size_t index, const char *path
     int status = ferror(file) ? error_errno(err, "cannot read '%s'", path) : 0;
     fclose(file);
     return status;
+}
+
+/* `below` leads from the first source to a folder, and is empty or ends with a slash. */
+static void want_matches(struct gathering *gathering, const char *below, const char *pattern)
+{
+    size_t length = strcspn(pattern, "/");
+    SCOPED_FREE char *part = xasprintf("%.*s", (int)length, pattern);
+    SCOPED_FREE char *folder = resolve(gathering->origins.items[0], below);
+    SCOPED_LIST struct list names = {0};
+    struct error ignored;
+    if (!folder || !path_within(folder, gathering->tree))
+        return;
+    if (text_equal(part, ".."))
+        list_add(&names, part);
+    else
+        folder_list(folder, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        if (fnmatch(part, names.items[i], FNM_PERIOD | FNM_CASEFOLD) ||
+            source_is_clutter(names.items[i]))
+            continue;
+        SCOPED_FREE char *name = xasprintf("%s%s%.1s", below, names.items[i], pattern + length);
+        SCOPED_FREE char *origin = path_join(folder, names.items[i]);
+        SCOPED_FREE char *file = resolve(gathering->files->items[0], name);
+        if (pattern[length])
+            want_matches(gathering, name, pattern + length + 1);
+        else if (file && !path_within(file, TESTER) && !list_has(&gathering->origins, origin))
+            want(gathering, 0, name);
+    }
 }
 
 /* These may be included through a macro. */
@@ -101,13 +171,48 @@ static const char *twin_of(const struct gathering *gathering, size_t index)
     return NULL;
 }
 
-int gather_sources(const char *tree, const char *source, const char *folder,
-                   const struct assignment *assignment, struct list *files, char **doubt,
-                   struct error *err)
+char *gather_place(const char *tree, const char *source, const struct assignment *assignment)
 {
-    struct gathering gathering = {.tree = tree, .encoding = assignment->encoding, .files = files};
+    const struct build_settings *build = &assignment->build;
+    const char *standard = assignment->source;
+    SCOPED_FREE char *project = gather_project(tree, source, standard);
+    if (project)
+        return xstrdup(standard);
+    for (const char *tail = source + strlen(tree); (tail = strchr(tail, '/'));)
+        if (build_settings_want(build, ++tail))
+            return xstrdup(tail);
+    SCOPED_FREE char *beside = resolve(standard, path_name(source));
+    return xstrdup(beside && build_settings_want(build, beside) ? beside : standard);
+}
+
+/* A source that another includes would be defined twice if it were compiled too. */
+static void choose_units(const struct gathering *gathering, size_t sources, struct list *units)
+{
+    for (size_t i = 0; i < sources; i++)
+        if (!list_has(&gathering->included, gathering->files->items[i]))
+            list_add(units, gathering->files->items[i]);
+    if (!units->count)
+        list_add(units, gathering->files->items[0]);
+}
+
+int gather_sources(const char *tree, const char *source, const char *folder,
+                   const struct assignment *assignment, struct list *files, struct list *units,
+                   char **doubt, struct error *err)
+{
+    const struct build_settings *build = &assignment->build;
+    SCOPED(gathering_free)
+    struct gathering gathering = {tree, assignment->encoding, build, .files = files};
+    list_add(&gathering.supplied, TESTER "/utils.h");
+    for (size_t i = 0; i < build->headers.count; i++)
+        list_addf(&gathering.supplied, TESTER "/%s", build->headers.items[i]);
+    SCOPED_FREE char *place = gather_place(tree, source, assignment);
     list_add(&gathering.origins, source);
-    list_add(files, assignment->source);
+    list_add(files, place);
+    for (size_t i = 0; i < build->sources.count; i++) {
+        SCOPED_FREE char *pattern = gather_path_between(place, build->sources.items[i]);
+        want_matches(&gathering, "", pattern);
+    }
+    size_t sources = files->count;
     want_headers_beside(&gathering);
     int status = 0;
     for (size_t i = 0; !status && i < files->count; i++) {
@@ -122,7 +227,7 @@ int gather_sources(const char *tree, const char *source, const char *folder,
                  recode_file(folder, files->items[i], assignment->encoding, doubt, err) ||
                  scan_file(&gathering, i, target, err);
     }
-    list_free(&gathering.origins);
+    choose_units(&gathering, sources, units);
     return -status;
 }
 

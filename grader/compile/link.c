@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 const char BUILD_WRAPPED[] =
     "main cudaMalloc cudaFree cudaHostRegister cudaHostUnregister cudaDeviceReset "
@@ -113,6 +114,18 @@ static void explain_failure(struct build *build, const char *output)
               : "is a function or its explicit instantiation missing, or its signature changed?");
 }
 
+/* As in a Makefile that builds in one step, the link sees the assignment's flags too. */
+static void add_own_flags(const struct compiler *compiler, struct list *argv)
+{
+    const struct list *flags = &compiler->assignment->build.flags;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        bool is_emulated = text_starts(flag, "-lcu") || text_equal(flag, "-lnvrtc");
+        if (compiler->toolkit->backend == BACKEND_GPU || !is_emulated)
+            list_add(argv, flag);
+    }
+}
+
 int build_link(struct build *build, const struct compiler *compiler,
                const struct exercise *exercise, char **runner, struct error *err)
 {
@@ -123,6 +136,7 @@ int build_link(struct build *build, const struct compiler *compiler,
     SCOPED_LIST struct list argv = {0}, wrapped = {0};
     list_add(&argv, compiler->toolkit->nvcc, "--no-device-link", "-Wno-deprecated-gpu-targets",
              "-o", program, path_name(build->object));
+    add_own_flags(compiler, &argv);
     if (bring(build, compiler, adapter, &argv, err) ||
         bring(build, compiler, "harness.o", &argv, err) ||
         add_backend(build, compiler, &argv, &failure, err))

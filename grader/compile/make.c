@@ -12,6 +12,7 @@
 
 #include "base/draft.h"
 #include "base/files.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "compile/gather.h"
 #include "compile/recode.h"
@@ -96,7 +97,7 @@ static int drop_carriage_returns(const char *path, struct error *err)
 static int add_near_misses(const struct making *making, struct error *err)
 {
     const struct build *build = making->build;
-    const char *as = making->compiler->assignment->source;
+    const char *as = build->files.items[0];
     size_t cut = text_equal(making->folder, ".") ? path_name(as) - as : 0;
     for (size_t i = 0; i < build->files.count; i++) {
         const char *file = build->files.items[i];
@@ -113,7 +114,7 @@ static int add_near_misses(const struct making *making, struct error *err)
 static int copy_project(struct making *making, const char *tree, const char *source,
                         const char *makefile, struct error *err)
 {
-    const char *as = making->compiler->assignment->source;
+    const char *as = making->build->files.items[0];
     SCOPED_FREE char *project = gather_project(tree, source, as);
     making->folder = project ? path_parent(as) : xstrdup(".");
     if (!project)
@@ -132,14 +133,20 @@ static int copy_project(struct making *making, const char *tree, const char *sou
 /* [requirements] deducts for a missing Makefile, so it need not also fail every case. */
 static int supply_makefile(struct making *making, struct error *err)
 {
-    const char *as = making->compiler->assignment->source;
+    const struct build *build = making->build;
     const struct program *program = making->program;
-    making->folder = path_parent(as);
+    making->folder = path_parent(build->files.items[0]);
+    SCOPED_BUFFER struct buffer sources = {0};
+    for (size_t i = 0; i < build->units.count; i++) {
+        SCOPED_FREE char *unit = gather_path_between(build->files.items[0], build->units.items[i]);
+        buffer_add_text(&sources, " ");
+        shell_add_word(&sources, unit);
+    }
     SCOPED_FREE char *path = xasprintf("%s/%s/Makefile", making->copy.path, making->folder);
     SCOPED_FREE char *text =
-        xasprintf("%s:\n\tnvcc -O2 -o %s %s\n%s:\n\t@rm -f %s\n", program->build, program->name,
-                  path_name(as), program->clean, program->name);
-    if (folder_copy(making->build->scratch.path, making->copy.path, err))
+        xasprintf("%s:\n\tnvcc -O2 -o %s%s\n%s:\n\t@rm -f %s\n", program->build, program->name,
+                  buffer_text(&sources), program->clean, program->name);
+    if (folder_copy(build->scratch.path, making->copy.path, err))
         return -1;
     return file_write(path, text, strlen(text), err);
 }
@@ -293,10 +300,12 @@ int build_make(struct build *build, const struct compiler *compiler, const char 
     set_up_tools(&making);
     if (scratch_make(&build->scratch, err) || scratch_make(&build->products, err) ||
         scratch_make(&making.copy, err) ||
-        gather_sources(tree, source, build->scratch.path, assignment, &build->files, &build->doubt,
-                       err) ||
+        gather_sources(tree, source, build->scratch.path, assignment, &build->files, &build->units,
+                       &build->doubt, err) ||
         (makefile ? copy_project(&making, tree, source, makefile, err)
                   : supply_makefile(&making, err)) ||
+        (assignment->build.headers.count &&
+         compiler_supply_headers(compiler, making.copy.path, err)) ||
         run_make(&making, err) || (!build->failure && keep_products(&making, err)))
         return -1;
     *runner = build->failure ? NULL : xstrdup(build->object);

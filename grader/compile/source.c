@@ -107,19 +107,55 @@ static bool is_near_miss(const char *name, const char *wanted)
     return false;
 }
 
-static void choose_candidates(const struct list *files, const char *wanted, struct list *candidates)
+/* Whether `first` lies in a folder above the other's, or before it in the same one. */
+static bool leads(const char *first, const char *other)
 {
-    const char *name = path_name(wanted), *extension = strrchr(name, '.');
+    size_t folder = path_name(first) - first;
+    return !strncmp(first, other, folder) &&
+           (strchr(other + folder, '/') || strcmp(first, other) < 0);
+}
+
+/* The files that end in the pattern, but only one of a folder and all below it: the others are its
+ * companions, and no rivals. */
+static void choose_firsts(const struct list *files, const char *pattern, struct list *candidates)
+{
+    SCOPED_FREE char *anywhere = xasprintf("?(*/)%s", pattern);
+    SCOPED_LIST struct list fitting = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        SCOPED_FREE char *folder = path_parent(files->items[i]);
+        if (!fnmatch(anywhere, files->items[i], FNM_EXTMATCH | FNM_CASEFOLD) &&
+            !text_equal(path_name(folder), TESTER))
+            list_add(&fitting, files->items[i]);
+    }
+    for (size_t i = 0; i < fitting.count; i++) {
+        const char *file = fitting.items[i];
+        size_t j = 0;
+        while (j < fitting.count && !leads(fitting.items[j], file))
+            j++;
+        if (j == fitting.count)
+            list_add(candidates, file);
+    }
+}
+
+static void choose_candidates(const struct list *files, const struct assignment *assignment,
+                              struct list *candidates)
+{
+    const struct list *patterns = &assignment->build.sources;
+    const char *name = path_name(assignment->source), *extension = strrchr(name, '.');
     for (size_t i = 0; i < files->count; i++)
         if (strcasecmp(path_name(files->items[i]), name) == 0)
             list_add(candidates, files->items[i]);
+    for (size_t i = 0; i < patterns->count && !candidates->count; i++)
+        choose_firsts(files, patterns->items[i], candidates);
+    for (size_t i = 0; i < patterns->count && !candidates->count; i++)
+        choose_firsts(files, path_name(patterns->items[i]), candidates);
     if (candidates->count || !extension)
         return;
     for (size_t i = 0; i < files->count; i++) {
         const char *own = strrchr(files->items[i], '.');
         SCOPED_FREE char *folder = path_parent(files->items[i]);
         /* tester/ is the harness's, whatever a student's copy of it holds. */
-        if (own && strcasecmp(own, extension) == 0 && !text_equal(path_name(folder), "tester"))
+        if (own && strcasecmp(own, extension) == 0 && !text_equal(path_name(folder), TESTER))
             list_add(candidates, files->items[i]);
     }
     if (candidates->count)
@@ -199,9 +235,10 @@ static int choose_among_copies(const char *tree, const char *wanted, const struc
     return 0;
 }
 
-int source_locate(const char *tree, const char *wanted, char **found, char **rejection,
-                  struct error *err)
+int source_locate(const char *tree, const struct assignment *assignment, char **found,
+                  char **rejection, struct error *err)
 {
+    const char *wanted = assignment->source;
     *found = *rejection = NULL;
     SCOPED_FREE char *standard = path_join(tree, wanted);
     if (file_exists(standard) && !folder_exists(standard)) {
@@ -211,7 +248,7 @@ int source_locate(const char *tree, const char *wanted, char **found, char **rej
     SCOPED_LIST struct list files = {0}, candidates = {0};
     if (source_list_files(tree, &files, err))
         return -1;
-    choose_candidates(&files, wanted, &candidates);
+    choose_candidates(&files, assignment, &candidates);
     if (!candidates.count) {
         SCOPED_FREE char *names = name_few(&files);
         *rejection = xasprintf("there is no %s among its %zu file%s%s", wanted, files.count,

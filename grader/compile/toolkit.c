@@ -148,7 +148,7 @@ int toolkit_aim(struct toolkit *toolkit, enum backend backend, int capability, s
     free(toolkit->target);
     toolkit->target = list_join(&target, " ");
     list_free(&toolkit->flags);
-    list_add(&toolkit->flags, "-std=c++17", "-O2", "-lineinfo");
+    list_add(&toolkit->flags, "-std=c++17", "-O2", "-lineinfo", "--extended-lambda");
     list_extend(&toolkit->flags, &target);
     return 0;
 }

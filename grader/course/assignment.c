@@ -13,6 +13,7 @@
 #include "course/cases.h"
 #include "course/plugin.h"
 #include "course/rubric.h"
+#include "course/rules.h"
 #include "course/shape.h"
 
 static const struct field assignment_fields[] = {
@@ -42,6 +43,7 @@ static const struct field requirement_fields[] = {
 static const struct field exercise_fields[] = {
     FIELD_REAL(struct exercise, points, "50", 0, 1e6),
     FIELD_REAL(struct exercise, bonus, "10", 0, 1e6),
+    FIELD_TEXT(struct exercise, allow, ""),
     {0},
 };
 
@@ -63,8 +65,8 @@ static const struct field limit_fields[] = {
 };
 
 /* Every section of assignment.ini without a name of its own, whichever module reads it. */
-static const char SECTIONS[] =
-    "assignment program requirements limits scoring deadline extensions deductions marks slurm";
+static const char SECTIONS[] = "assignment build program requirements limits scoring deadline "
+                               "extensions deductions marks slurm";
 static const char PROBLEM_PREFIX[] = "problem ";
 
 static int add_exercise(struct assignment *assignment, const struct course *course,
@@ -75,7 +77,12 @@ static int add_exercise(struct assignment *assignment, const struct course *cour
     exercise->name += strspn(exercise->name, " ");
     if (problem_folder_open(&exercise->folder, course, exercise->name, with_hidden, err))
         return section_error(section, section->line, err, "%s", err->text);
-    return section_bind(section, exercise_fields, exercise, NULL, err);
+    if (section_bind(section, exercise_fields, exercise, NULL, err))
+        return -1;
+    if (rules_read_allowed(exercise->allow, &exercise->allowed, err))
+        return section_error(section, section_setting(section, "allow")->line, err, "%s",
+                             err->text);
+    return 0;
 }
 
 static bool is_known_section(const char *name)
@@ -130,6 +137,7 @@ static int read_settings(struct assignment *assignment, const struct course *cou
                          config->path);
     if (section_bind(general, assignment_fields, assignment, NULL, err) ||
         read_program(assignment, err) ||
+        build_settings_load(&assignment->build, config, course, assignment->name, err) ||
         section_bind(config_section(config, "requirements"), requirement_fields,
                      &assignment->requirements, NULL, err))
         return -1;
@@ -152,6 +160,7 @@ static void stamp_version(struct assignment *assignment)
         buffer_printf(&facts, "encoding=%s ", assignment->encoding);
     if (assignment->style == STYLE_DEVICE)
         buffer_add_text(&facts, "style=device ");
+    buffer_printf(&facts, "build=%" PRIx64 " ", assignment->build.version);
     fields_describe(limit_fields, &assignment->limits, &facts);
     fields_describe(requirement_fields, &assignment->requirements, &facts);
     if (assignment->program.name)
@@ -159,6 +168,8 @@ static void stamp_version(struct assignment *assignment)
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         const struct exercise *exercise = &assignment->exercises[i];
         buffer_printf(&facts, "\n%s %" PRIx64, exercise->name, exercise->version);
+        for (size_t j = 0; j < exercise->allowed.count; j++)
+            buffer_printf(&facts, " %s", exercise->allowed.items[j]);
         for (size_t j = 0; j < exercise->case_count; j++) {
             const struct testcase *test = &exercise->cases[j];
             buffer_printf(&facts, "\n%s %d%d%d%d%d %s", test->name, test->hidden, test->timed,
@@ -224,8 +235,10 @@ void assignment_free(struct assignment *assignment)
         free(exercise->cases);
         plugin_free(exercise);
         problem_folder_close(&exercise->folder);
+        list_free(&exercise->allowed);
     }
     free(assignment->exercises);
+    build_settings_free(&assignment->build);
     free(assignment->name);
     free(assignment->folder);
     config_free(&assignment->config);

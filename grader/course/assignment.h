@@ -3,6 +3,7 @@
 #define CUGRADE_ASSIGNMENT_H
 
 #include "config/config.h"
+#include "course/build_settings.h"
 #include "course/problem_folder.h"
 #include "kit/problem.h"
 
@@ -65,6 +66,8 @@ struct exercise {
     char *adapter;             /* the path of its source */
     uint64_t version;          /* of the problem's generator, checker, adapter and data files */
     double points, bonus;
+    const char *allow;
+    struct list allowed;    /* its words: the rules that are off, and libraries (course/rules.h) */
     struct testcase *cases; /* the public ones first */
     size_t case_count;
 };
@@ -80,6 +83,7 @@ struct assignment {
     const char *timing;   /* what the clock covers, in words for the reports */
     const char *encoding; /* of the files that are not UTF-8, or "": see base/encoding.h */
     enum function_style style;
+    struct build_settings build;
     struct program program;
     struct requirements requirements;
     struct limits limits;

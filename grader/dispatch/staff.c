@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "compile/source.h"
 #include "judge/baseline.h"
 
 static char *staff_folder(const struct exercise *exercise)
@@ -16,7 +17,11 @@ int staff_hash(const struct assignment *assignment, char **hash, struct error *e
     SCOPED_LIST struct list files = {0};
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         SCOPED_FREE char *folder = staff_folder(&assignment->exercises[i]);
-        folder_match(folder, "*.*", &files);
+        SCOPED_LIST struct list names = {0};
+        if (folder_exists(folder) && source_list_files(folder, &names, err))
+            return -1;
+        for (size_t j = 0; j < names.count; j++)
+            list_addf(&files, "%s/%s", folder, names.items[j]);
     }
     uint64_t print = FINGERPRINT_START;
     if (fingerprint_files(&print, &files, err))

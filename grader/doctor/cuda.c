@@ -68,8 +68,9 @@ static int build_canary(struct checks *checks, struct error *err)
 {
     SCOPED_FREE char *from = path_join(checks->course->share, "grader/harness/canary.cu");
     SCOPED_FREE char *to = path_join(checks->scratch.path, "src/canary.cu");
-    struct compiler compiler = machine_compiler(&checks->machine);
-    if (file_copy(from, to, err) || compiler_supply_header(&compiler, checks->scratch.path, err))
+    const struct build_settings none = {0};
+    if (file_copy(from, to, err) ||
+        build_settings_supply_headers(&none, checks->course, checks->scratch.path, err))
         return -1;
     return build(checks, NULL, "src/canary.cu", "canary", err);
 }

@@ -10,8 +10,10 @@ static void record_case(struct store *store, const struct assignment *assignment
                         const struct testcase *test, int position)
 {
     const struct exercise *exercise = test->exercise;
-    SCOPED_FREE char *version =
-        xasprintf("%016" PRIx64, fingerprint_text(exercise->version, test->shape_text));
+    /* Times are ranked together only within one of these. */
+    uint64_t print = fingerprint_bytes(exercise->version, &assignment->build.version,
+                                       sizeof assignment->build.version);
+    SCOPED_FREE char *version = xasprintf("%016" PRIx64, fingerprint_text(print, test->shape_text));
     store_exec(store, "record_case", BIND("cases_version", assignment->version),
                BIND("problem", exercise->name), BIND("name", test->name),
                BIND("position", position), BIND("version", version), BIND("hidden", test->hidden),

@@ -131,6 +131,7 @@ static int stage_handout(const struct course *course, const struct assignment *a
     SCOPED_FREE char *starter = course_find(course, "kernels", assignment->name, err);
     if (!starter || copy_tree(starter, kernels, err) || add_sources(course, tools, err) ||
         add_fixed_files(course, assignment->name, stage, err) ||
+        build_settings_supply_headers(&assignment->build, course, cases, err) ||
         add_settings(&assignment->config, cases, err) ||
         add_settings(&assignment->public_cases, cases, err))
         return -1;

@@ -3,9 +3,21 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
+#include <vector>
 
+// This may be the assignment's own, so nothing in it is relied on.
 #include "../tester/utils.h"
+
+#define CANARY_CHECK(call)                                                                         \
+    do {                                                                                           \
+        cudaError_t status = (call);                                                               \
+        if (status != cudaSuccess) {                                                               \
+            fprintf(stderr, "CUDA error in %s: %s\n", #call, cudaGetErrorString(status));          \
+            exit(EXIT_FAILURE);                                                                    \
+        }                                                                                          \
+    } while (0)
 
 __global__ void mark(int *word)
 {
@@ -18,12 +30,12 @@ int canary()
     // Also asks for what grading needs: room on the device, and pinned memory.
     int *room;
     std::vector<int> pinned(1 << 16);
-    CUDA_CHECK(cudaMalloc(&room, size_t{512} << 20));
-    CUDA_CHECK(cudaHostRegister(pinned.data(), pinned.size() * sizeof(int), 0));
+    CANARY_CHECK(cudaMalloc(&room, size_t{512} << 20));
+    CANARY_CHECK(cudaHostRegister(pinned.data(), pinned.size() * sizeof(int), 0));
     mark<<<1, 1>>>(room);
-    CUDA_CHECK(cudaGetLastError());
-    CUDA_CHECK(cudaMemcpy(pinned.data(), room, sizeof(int), cudaMemcpyDeviceToHost));
-    CUDA_CHECK(cudaHostUnregister(pinned.data()));
+    CANARY_CHECK(cudaGetLastError());
+    CANARY_CHECK(cudaMemcpy(pinned.data(), room, sizeof(int), cudaMemcpyDeviceToHost));
+    CANARY_CHECK(cudaHostUnregister(pinned.data()));
 #ifdef CUGRADE_EMULATOR
     // The emulator lacks this, so the canary links only if stubs.sh works.
     if (pinned[0] != 42)

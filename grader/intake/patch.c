@@ -12,8 +12,9 @@
 #include "intake/uploads.h"
 
 /* The file of that name beside the source, or the only one elsewhere. Failing that, a .cu file is
- * the source itself, and any other is new. Free it. */
-static char *place_for(const char *tree, const char *source, const char *name, struct error *err)
+ * the source itself, unless the assignment takes several; any other is new. Free it. */
+static char *place_for(const struct assignment *assignment, const char *tree, const char *source,
+                       const char *name, struct error *err)
 {
     SCOPED_FREE char *folder = path_parent(source);
     SCOPED_FREE char *beside = path_join(folder, name);
@@ -28,7 +29,7 @@ static char *place_for(const char *tree, const char *source, const char *name, s
     if (namesakes.count == 1)
         return path_join(tree, namesakes.items[0]);
     if (!namesakes.count)
-        return xstrdup(name_is_source(name) ? source : beside);
+        return xstrdup(name_is_source(name) && !assignment->build.sources.count ? source : beside);
     error_write(err, 0, "'%s' could replace '%s' or '%s'; mend a copy of the whole folder instead",
                 name, namesakes.items[0], namesakes.items[1]);
     return NULL;
@@ -49,11 +50,11 @@ static int replace_file(const struct intake *intake, const struct upload *origin
     if ((*original->sha256 &&
          unpack_upload(intake->course, intake->jail, &assignment->limits, upload,
                        original->name.file_name, tree, &unpacked, err)) ||
-        source_locate(tree, assignment->source, &source, &rejection, err))
+        source_locate(tree, assignment, &source, &rejection, err))
         return -1;
     if (!source)
         source = path_join(tree, assignment->source);
-    SCOPED_FREE char *place = place_for(tree, source, path_name(path), err);
+    SCOPED_FREE char *place = place_for(assignment, tree, source, path_name(path), err);
     return place ? file_copy(path, place, err) : -1;
 }
 

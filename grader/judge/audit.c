@@ -151,8 +151,16 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         untimed.has_times = false;
         trace = &untimed;
     }
-    struct evidence evidence = {exercise->name, &build->symbols, &build->imports,
-                                .case_name = trace ? traced->test->name : "", .trace = trace};
+    SCOPED_LIST struct list anywhere = {0};
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        list_extend(&anywhere, &trial->assignment->exercises[i].allowed);
+    struct evidence evidence = {exercise->name,
+                                &build->symbols,
+                                &build->imports,
+                                .case_name = trace ? traced->test->name : "",
+                                .trace = trace,
+                                .allowed = exercise->allowed,
+                                .allowed_anywhere = anywhere};
     /* An object registers each of its own kernels by name. */
     for (uint32_t i = 0; trace && i < trace->kernel_count; i++)
         if (file_search(build->object, trace->kernels[i].name, &evidence.is_own[i], err))
@@ -169,13 +177,19 @@ static bool is_audited(const struct trial *trial, size_t index)
            largest(trial, &assignment->exercises[index], is_passed_nontrivial);
 }
 
+static bool may_leave_gpu(const struct exercise *exercise)
+{
+    return list_has(&exercise->allowed, "not_on_gpu");
+}
+
 /* Screening may not have reached the largest size, so it clears a solution only if the GPU was not
  * idle there. */
 static bool is_cleared(const struct trial *trial, size_t index)
 {
     const struct case_result *traced =
         largest(trial, &trial->assignment->exercises[index], is_traced);
-    return trial->cleared[index] && !(traced && evidence_of_idleness(traced->trace));
+    return may_leave_gpu(&trial->assignment->exercises[index]) ||
+           (trial->cleared[index] && !(traced && evidence_of_idleness(traced->trace)));
 }
 
 int audit_screen(struct trial *trial, struct error *err)
@@ -185,7 +199,7 @@ int audit_screen(struct trial *trial, struct error *err)
         const struct case_result *passed =
             largest(trial, &assignment->exercises[i], is_passed_audit);
         enum attempt attempt;
-        if (!is_audited(trial, i) || !passed)
+        if (!is_audited(trial, i) || !passed || may_leave_gpu(&assignment->exercises[i]))
             continue;
         if (try_without_launches(trial, passed, &attempt, err))
             return -1;

@@ -77,7 +77,7 @@ int binaries_build(struct binaries *binaries, const struct judging *judging,
     SCOPED_FREE char *found = NULL;
     SCOPED_FREE char *rejection = NULL;
     if (!origin->source &&
-        source_locate(origin->tree, judging->machine->assignment->source, &found, &rejection, err))
+        source_locate(origin->tree, judging->machine->assignment, &found, &rejection, err))
         return -1;
     if (rejection) {
         run_result_refuse(result, "rejected", rejection);

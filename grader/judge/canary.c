@@ -1,5 +1,6 @@
 #include "judge/canary.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -73,7 +74,8 @@ static int canary_open(struct canary *canary, const struct machine *machine,
     };
     canary->assignment = (struct assignment){
         .source = SOURCE,
-        .encoding = "",
+        .encoding = machine->assignment->encoding,
+        .build = machine->assignment->build,
         .program =
             {.name = NAME, .input = "input", .output = "output", .clean = "clean", .build = "all"},
         .limits = machine->assignment->limits,
@@ -100,7 +102,7 @@ static int lay_out(const struct canary *canary, const char *source, struct error
     SCOPED_FREE char *beside = path_join(canary->scratch.path, "src/Makefile");
     if (file_copy(original, source, err) || file_copy(makefile, beside, err))
         return -1;
-    return compiler_supply_header(&compiler, canary->scratch.path, err);
+    return compiler_supply_headers(&compiler, canary->scratch.path, err);
 }
 
 static int build(const struct machine *machine, struct binaries *binaries, struct error *err)
@@ -129,9 +131,18 @@ int canary_build(const struct machine *machine, struct error *err)
     return build(machine, &binaries, err);
 }
 
+/* Assignments share the harness, but a canary has the flags and headers of one. */
+static char *kept_path(const struct machine *machine)
+{
+    const struct build_settings *settings = &machine->assignment->build;
+    return build_settings_are_own(settings)
+               ? xasprintf("%s/%s-%016" PRIx64, machine->harness, NAME, settings->version)
+               : path_join(machine->harness, NAME);
+}
+
 int canary_prepare(const struct machine *machine, struct error *err)
 {
-    SCOPED_FREE char *kept = path_join(machine->harness, NAME);
+    SCOPED_FREE char *kept = kept_path(machine);
     if (cache_holds(kept))
         return 0;
     SCOPED_CLOSE int lock_fd = file_lock_for(kept, err);
@@ -150,7 +161,7 @@ static int call(const struct machine *machine, const struct gpu_slot *slot,
     SCOPED(canary_close) struct canary canary = {0};
     if (canary_open(&canary, machine, like, err))
         return -1;
-    SCOPED_FREE char *kept = path_join(machine->harness, NAME);
+    SCOPED_FREE char *kept = kept_path(machine);
     SCOPED_FREE char *program = path_join(canary.scratch.path, NAME);
     struct judging judging = {.machine = &canary.machine, .slot = slot};
     SCOPED_FIXTURE struct fixture fixture = {0};

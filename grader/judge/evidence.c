@@ -48,6 +48,40 @@ static const char *first_match(const struct list *names, const char *const *patt
     return NULL;
 }
 
+/* Whether the name is of one of the libraries, as `allow` calls them. */
+static bool is_of_any(const char *name, const struct list *libraries)
+{
+    for (size_t i = 0; i < libraries->count; i++) {
+        const char *library = libraries->items[i];
+        SCOPED_FREE char *mangled = xasprintf("_ZN%zu%s", strlen(library), library);
+        /* cub is also how the name of cuBLAS begins. */
+        bool is_binary = !starts_with_any(mangled, TEMPLATE_LIBRARIES);
+        if (text_starts(name, is_binary ? library : mangled))
+            return true;
+    }
+    return false;
+}
+
+/* The first of the names that is a library's, and not of one that is allowed; or NULL. */
+static const char *first_forbidden(const struct list *names, const char *const *libraries,
+                                   const struct list *allowed)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (starts_with_any(names->items[i], libraries) && !is_of_any(names->items[i], allowed))
+            return names->items[i];
+    return NULL;
+}
+
+/* A binary library's kernels do not say whose they are, so one that is allowed excuses them all. */
+static bool links_allowed_library(const struct evidence *evidence)
+{
+    for (size_t i = 0; i < evidence->imports->count; i++)
+        if (starts_with_any(evidence->imports->items[i], BINARY_LIBRARIES) &&
+            is_of_any(evidence->imports->items[i], &evidence->allowed))
+            return true;
+    return false;
+}
+
 bool evidence_of_gpu_code(const struct list *imports)
 {
     for (size_t i = 0; i < imports->count; i++)
@@ -92,6 +126,7 @@ static bool report_share(const struct evidence *evidence, const struct share *sh
 static bool weigh_kernels(const struct evidence *evidence, struct run_result *result)
 {
     bool links_library = first_match(evidence->imports, BINARY_LIBRARIES, starts_with_any);
+    bool excuses_foreign = links_allowed_library(evidence);
     struct share binary = {0}, algorithms = {0}, any = {0};
     double total = 0;
     for (uint32_t i = 0; i < evidence->trace->kernel_count; i++) {
@@ -99,6 +134,8 @@ static bool weigh_kernels(const struct evidence *evidence, struct run_result *re
         total += (double)kernel->cost;
         bool foreign = links_library && !evidence->is_own[i];
         bool templated = starts_with_any(kernel->name, TEMPLATE_LIBRARIES);
+        if (foreign ? excuses_foreign : templated && is_of_any(kernel->name, &evidence->allowed))
+            continue;
         if (foreign)
             add_to(&binary, kernel);
         if (templated && !holds_any(kernel->name, CHORES))
@@ -113,9 +150,11 @@ static bool weigh_kernels(const struct evidence *evidence, struct run_result *re
 
 static void weigh_symbols(const struct evidence *evidence, struct run_result *result)
 {
-    const char *name = first_match(evidence->imports, BINARY_LIBRARIES, starts_with_any);
+    /* One file solves all problems. What another allows is no sign, if the trace did not see it. */
+    const struct list *allowed = evidence->trace ? &evidence->allowed_anywhere : &evidence->allowed;
+    const char *name = first_forbidden(evidence->imports, BINARY_LIBRARIES, allowed);
     if (!name)
-        name = first_match(evidence->symbols, TEMPLATE_LIBRARIES, starts_with_any);
+        name = first_forbidden(evidence->symbols, TEMPLATE_LIBRARIES, allowed);
     if (name)
         run_result_add_finding(
             result, evidence->problem, "library", "review",

@@ -11,6 +11,9 @@ struct evidence {
     bool is_own[PROTOCOL_MAX_KERNELS]; /* for each kernel of the trace: the object has its name */
     const char *case_name;
     const struct trace *trace; /* of a passed call of that case; NULL if there is none */
+
+    /* The libraries that this problem allows, and that any of the assignment's does. */
+    struct list allowed, allowed_anywhere;
 };
 
 /* Adds the findings under the rules `library` and `gpu_share`. */

@@ -42,13 +42,18 @@ int machine_open(struct machine *machine, const struct course *course,
     *machine = (struct machine){course, assignment, call_style_of(assignment), .jail = jail};
     if (choose_backend(machine, wanted ? wanted : "auto", err))
         return -1;
-    machine->flags = list_join(&machine->toolkit.flags, " ");
+    struct compiler compiler = machine_compiler(machine);
+    SCOPED_LIST struct list flags = {0};
+    compiler_add_flags(&compiler, &flags);
+    machine->flags = list_join(&flags, " ");
     return 0;
 }
 
 int machine_prepare(struct machine *machine, struct error *err)
 {
     struct compiler compiler = machine_compiler(machine);
+    if (build_check_settings(&compiler, err))
+        return -1;
     machine->harness = compiler_build_harness(&compiler, err);
     return machine->harness ? 0 : -1;
 }

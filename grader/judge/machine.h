@@ -15,7 +15,7 @@ struct machine {
     const struct jail *jail; /* NULL for no sandbox */
     struct toolkit toolkit;
     struct gpus gpus; /* none for the emulator */
-    char *flags;      /* the toolkit's, as a run records them */
+    char *flags;      /* a solution's, as a run records them */
     char *harness;    /* as in struct compiler; NULL until machine_prepare */
 };
 
@@ -27,7 +27,8 @@ int machine_open(struct machine *machine, const struct course *course,
                  const struct assignment *assignment, const char *wanted, const struct jail *jail,
                  struct error *err);
 
-/* Builds the harness. That is slow the first time, so it waits until there is work. */
+/* Tries the assignment's flags and headers, and builds the harness. That is slow the first time, so
+ * it waits until there is work. */
 int machine_prepare(struct machine *machine, struct error *err);
 
 void machine_close(struct machine *machine);

@@ -169,7 +169,8 @@ static int check_kernel(const char *name, const struct build *build, struct run_
             return 0;
     }
     deduct(result, "kernel_name",
-           xasprintf("%s has no __global__ function named %s.", build->files.items[0], name));
+           xasprintf("%s has no __global__ function named %s.",
+                     build->units.count > 1 ? "Its code" : build->files.items[0], name));
     return 0;
 }
 
@@ -198,24 +199,35 @@ static bool is_filled_in(const char *comments, const char *const *labels)
     return false;
 }
 
-static int check_author(const struct build *build, struct run_result *result, struct error *err)
+static bool names_author(const char *text)
 {
-    SCOPED_BUFFER struct buffer source = {0}, comments = {0};
-    if (read_source(build, 0, &source, err))
-        return -1;
-    const char *text = buffer_text(&source);
+    SCOPED_BUFFER struct buffer comments = {0};
     for (size_t lines = 0, length; *text && lines < AUTHOR_WITHIN_LINES; text += length) {
         length = piece_length(text);
         lines += *text == '\n';
         if (*text == '/' && length > 1)
             buffer_printf(&comments, "%.*s\n", (int)length, text);
     }
-    if (!is_filled_in(buffer_text(&comments), ID_LABELS) ||
-        !is_filled_in(buffer_text(&comments), NAME_LABELS))
-        deduct(result, "author",
-               xasprintf("No comment near the top of %s gives both ID: and Name: (or 学号： and "
-                         "姓名：).",
-                         build->files.items[0]));
+    return is_filled_in(buffer_text(&comments), ID_LABELS) &&
+           is_filled_in(buffer_text(&comments), NAME_LABELS);
+}
+
+/* Of several sources, any one may have the comment. */
+static int check_author(const struct build *build, struct run_result *result, struct error *err)
+{
+    for (size_t i = 0; i < build->files.count; i++) {
+        SCOPED_BUFFER struct buffer text = {0};
+        if (i && !list_has(&build->units, build->files.items[i]))
+            continue;
+        if (read_source(build, i, &text, err))
+            return -1;
+        if (names_author(buffer_text(&text)))
+            return 0;
+    }
+    deduct(result, "author",
+           xasprintf("No comment near the top of %s gives both ID: and Name: (or 学号： and "
+                     "姓名：).",
+                     build->units.count > 1 ? "any source" : build->files.items[0]));
     return 0;
 }
 
@@ -237,7 +249,7 @@ int requirements_check(const struct assignment *assignment, const struct origin 
 {
     const struct requirements *wanted = &assignment->requirements;
     SCOPED(project_free) struct project project = {origin, assignment->encoding, .folder = NULL};
-    project.folder = project_folder(origin, assignment->source);
+    project.folder = project_folder(origin, build->files.items[0]);
     if ((*wanted->files || *wanted->report) && source_list_files(origin->tree, &project.files, err))
         return -1;
     check_files(wanted->files, &project, result);

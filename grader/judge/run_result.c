@@ -89,12 +89,21 @@ void run_result_refuse(struct run_result *result, const char *status, const char
     run_result_decide_rest(result, NULL, VERDICT_NOT_BUILT, why);
 }
 
+static bool is_allowed(const struct run_result *result, const char *problem, const char *rule)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (text_equal(result->cases[i].test->exercise->name, problem))
+            return list_has(&result->cases[i].test->exercise->allowed, rule);
+    return false;
+}
+
 void run_result_add_finding(struct run_result *result, const char *problem, const char *rule,
                             const char *severity, char *detail)
 {
     /* It may quote a name of the student's that was cut in the middle of a character. */
-    *ARRAY_ADD(result->findings, result->finding_count) =
-        (struct finding){problem, rule, severity, text_from_bytes(detail, strlen(detail))};
+    if (!is_allowed(result, problem, rule))
+        *ARRAY_ADD(result->findings, result->finding_count) =
+            (struct finding){problem, rule, severity, text_from_bytes(detail, strlen(detail))};
     free(detail);
 }
 

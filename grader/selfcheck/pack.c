@@ -31,13 +31,14 @@ static int stage_solution(const struct solution *solution, const struct assignme
     /* With no source to go by, the student still gets an archive of what there is. */
     if (!solution->source)
         return folder_make(stage, err) ? -1 : stage_project(assignment, solution->tree, stage, err);
-    SCOPED_FREE char *project =
-        gather_project(solution->tree, solution->source, assignment->source);
+    SCOPED_FREE char *place = gather_place(solution->tree, solution->source, assignment);
+    SCOPED_FREE char *project = gather_project(solution->tree, solution->source, place);
     if (project && !solution->is_lone_file && stage_project(assignment, project, stage, err))
         return -1;
-    SCOPED_LIST struct list files = {0};
+    SCOPED_LIST struct list files = {0}, units = {0};
     SCOPED_FREE char *doubt = NULL;
-    return gather_sources(solution->tree, solution->source, stage, assignment, &files, &doubt, err);
+    return gather_sources(solution->tree, solution->source, stage, assignment, &files, &units,
+                          &doubt, err);
 }
 
 int pack_solution(const struct solution *solution, const struct assignment *assignment,

@@ -52,8 +52,7 @@ int solution_open(struct solution *solution, const struct course *course,
         return -1;
     if (solution->rejection)
         return 0;
-    return source_locate(solution->tree, assignment->source, &solution->source,
-                         &solution->rejection, err);
+    return source_locate(solution->tree, assignment, &solution->source, &solution->rejection, err);
 }
 
 void solution_close(struct solution *solution)

@@ -24,6 +24,8 @@ INSERT OR IGNORE INTO rule_words VALUES
  'If you were given more time, tell the staff.', ''),
 ('archive_format', 'Wrong kind of archive', 'Work must be handed in as a .tar.gz archive.',
  'Pack your work with "make submit", and upload that file unchanged.', ''),
+('starter', 'The starter was handed in', 'Your work must be in the file that the assignment names.',
+ 'Put it there and pack it with "make submit". If the deadline has passed, tell the staff.', ''),
 ('make_target', 'Missing Makefile target',
  'The Makefile must have the targets that the assignment names.',
  'Add the target to your Makefile.', ''),

@@ -48,7 +48,8 @@ static void check_evidence(const struct trace *trace, bool links_library)
     SCOPED_LIST struct list names = {0};
     list_add(&names, links_library ? "cublasCreate_v2" : "cudaMalloc");
     SCOPED_RUN_RESULT struct run_result result = {0};
-    evidence_weigh(&(struct evidence){"problem", &names, &names, {true}, "case", trace}, &result);
+    evidence_weigh(&(struct evidence){"problem", &names, &names, {true}, "case", .trace = trace},
+                   &result);
     for (size_t i = 0; i < result.finding_count; i++)
         require_text(result.findings[i].detail);
 }

@@ -13,6 +13,9 @@ static const char OWN[] = "_Z6selectPf", SORT[] = "_ZN3cub23DeviceRadixSortOnesw
                   FILL[] = "_ZN3cub6detail8for_each13static_kernel", GEMM[] = "sm90_xmma_gemm",
                   USES_THRUST[] = "_Z4keepN6thrust10device_ptrIfEE";
 
+/* The libraries that the problem allows, and that any problem does. */
+static struct list allowed, anywhere;
+
 /* The findings, as "rule severity", on a call that ran OWN and, if it costs anything, `other`. */
 static void expect(const char *other, uint64_t other_cost, const char *import, uint64_t host_ns,
                    const char *findings)
@@ -29,11 +32,31 @@ static void expect(const char *other, uint64_t other_cost, const char *import, u
     trace.kernels[1].cost = other_cost;
 
     SCOPED_RUN_RESULT struct run_result result = {0};
-    evidence_weigh(&(struct evidence){"p", &symbols, &imports, {true, other != GEMM}, "c", &trace},
-                   &result);
+    evidence_weigh(
+        &(struct evidence){
+            "p", &symbols, &imports, {true, other != GEMM}, "c", &trace, allowed, anywhere},
+        &result);
     for (size_t i = 0; i < result.finding_count; i++)
         buffer_printf(&found, "%s %s", result.findings[i].rule, result.findings[i].severity);
     assert_string_equal(buffer_text(&found), findings);
+}
+
+static void a_library_is_allowed_only_in_the_problem_that_names_it(void **state)
+{
+    (void)state;
+    list_add(&anywhere, "cublas", "cub");
+    expect(GEMM, 90, "cublasSgemm_v2", 0, "library violation");
+    expect(SORT, 90, NULL, 0, "library violation");
+    expect(GEMM, 0, "cublasSgemm_v2", 0, "");
+    expect(SORT, 0, NULL, 0, "");
+    list_add(&allowed, "cublas");
+    expect(GEMM, 90, "cublasSgemm_v2", 0, "");
+    expect(GEMM, 90, "cudnnConvolutionForward", 0, "library violation");
+    expect(SORT, 90, "cublasSgemm_v2", 0, "library violation");
+    list_add(&allowed, "cub");
+    expect(SORT, 90, NULL, 0, "");
+    list_free(&allowed);
+    list_free(&anywhere);
 }
 
 static void a_library_that_does_the_work_is_a_violation(void **state)
@@ -68,6 +91,7 @@ static void an_idle_gpu_is_for_review_and_a_launch_bound_one_is_not(void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_library_is_allowed_only_in_the_problem_that_names_it),
         cmocka_unit_test(a_library_that_does_the_work_is_a_violation),
         cmocka_unit_test(a_library_that_does_little_or_never_runs_is_for_review),
         cmocka_unit_test(a_kernel_that_only_takes_a_librarys_type_is_the_students_own),

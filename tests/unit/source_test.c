@@ -4,6 +4,8 @@
 #include "compile/source.h"
 #include "sample_file.h"
 
+static struct assignment assignment = {.source = "src/kernels.cu"};
+
 /* `files` is like "a.cu=1 b.cu=2", where what follows = is the content. */
 static void expect(void **state, const char *files, const char *path, const char *complaint)
 {
@@ -14,7 +16,7 @@ static void expect(void **state, const char *files, const char *path, const char
         free(sample_file(state, entries.items[i], entries.items[i + 1]));
     SCOPED_FREE char *found = NULL, *rejection = NULL;
     struct error err;
-    assert_int_equal(source_locate(*state, "src/kernels.cu", &found, &rejection, &err), 0);
+    assert_int_equal(source_locate(*state, &assignment, &found, &rejection, &err), 0);
     assert_null(path ? rejection : found);
     if (path)
         assert_string_equal(found + strlen(*state) + 1, path);
@@ -57,7 +59,7 @@ static void a_working_folder_may_have_links(void **state)
     assert_int_equal(symlink(real, link) || symlink(".", loop), 0);
     SCOPED_FREE char *found = NULL, *rejection = NULL;
     struct error err;
-    assert_int_equal(source_locate(*state, "src/kernels.cu", &found, &rejection, &err), 0);
+    assert_int_equal(source_locate(*state, &assignment, &found, &rejection, &err), 0);
     assert_string_equal(found, link);
 }
 

@@ -1,0 +1,26 @@
+#include "course/rules.h"
+
+#include <ctype.h>
+
+static const char RULES[] = "not_on_gpu library gpu_share race uninitialised out_of_bounds";
+static const char LIBRARIES[] = "cublas cudnn cufft cusolver cusparse cub thrust cutlass";
+
+int rules_read_allowed(const char *text, struct list *allowed, struct error *err)
+{
+    SCOPED_LIST struct list known = {0};
+    list_split(&known, RULES, " ");
+    list_split(&known, LIBRARIES, " ");
+    list_split(allowed, text, " \t,");
+    for (size_t i = 0; i < allowed->count; i++) {
+        for (char *at = allowed->items[i]; *at; at++)
+            *at = (char)tolower((unsigned char)*at);
+        if (!list_has(&known, allowed->items[i]))
+            return error_set(err, "allow has '%s', which is neither a rule (%s) nor a library (%s)",
+                             allowed->items[i], RULES, LIBRARIES);
+    }
+    /* Thrust runs CUB's kernels, so a trace cannot tell the two apart. */
+    if (list_has(allowed, "thrust") != list_has(allowed, "cub"))
+        list_add(allowed, list_has(allowed, "cub") ? "thrust" : "cub");
+    list_sort(allowed);
+    return 0;
+}
