@@ -44,6 +44,14 @@ grade_honest() {
     same "$(violations honest)" ""
 }
 
+@test "feedback gives the rate beside the staff's and the card's peak" {
+    same "$(sql "$RESULTS" "SELECT DISTINCT unit, at_1_ms, peak FROM rates")" "GB/s|0.0008|64.0"
+    local text
+    text=$(sed 's/<[^>]*>//g; s/&nbsp;/ /g' "$RESULTS"/feedback/honest*.html)
+    contains "$text" " GB/s, and the staff's 0."
+    contains "$text" "% of the card's peak memory bandwidth, 64 GB/s."
+}
+
 @test "time that others had on the GPU before the clock started is charged" {
     same "$(about honest leap/ranked 'median_ms >= 1')" 1
 }

@@ -38,6 +38,9 @@ const char *calls_plan(const void *shape, struct plan *plan)
     plan->answer_bytes = layout.answer_bytes;
     plan->flops = layout.flops;
     plan->moved_bytes = layout.bytes;
+    for (int i = 0; i < declaration->input_count && !plan->number_bytes; i++)
+        if (element_is_real(layout.inputs[i].type))
+            plan->number_bytes = layout.inputs[i].type->bytes;
     struct declared_call call = layout_call(&layout);
     if (layout.oracle->baseline)
         plan->items = (size_t)layout.oracle->baseline->items(&call);

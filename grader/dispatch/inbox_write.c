@@ -20,6 +20,11 @@ static void add_times(struct store *store, const struct case_result *outcome)
     if (outcome->measure_per_ms)
         store_exec(store, "inbox_add_measure", BIND_CASE(test), BIND("name", test->plan.measure),
                    BIND("per_ms", outcome->measure_per_ms));
+    const struct rate *rate = &outcome->rate;
+    if (rate->unit)
+        store_exec(store, "inbox_add_rate", BIND_CASE(test), BIND("unit", rate->unit),
+                   BIND("at_1_ms", rate->at_1_ms), BIND("peak", rate->peak.billions_a_second),
+                   BIND("peak_name", rate->peak.name));
     const struct baseline *baseline = &outcome->baseline;
     if (baseline->threads)
         store_exec(store, "inbox_add_baseline", BIND_CASE(test), BIND("one_ms", baseline->one_ms),

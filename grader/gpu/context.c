@@ -24,9 +24,9 @@ static int load_driver(struct gpu_context *context, struct error *err)
 
 /* The driver reads its settings from the environment, which our children must get unchanged. One
  * hardware queue halves the time that it takes to start. */
-static void start_driver(struct gpu_context *context, const struct gpu *gpu)
+static void start_driver(struct gpu_context *context)
 {
-    const char *const settings[][2] = {{"CUDA_VISIBLE_DEVICES", gpu->uuid},
+    const char *const settings[][2] = {{"CUDA_VISIBLE_DEVICES", context->gpu->uuid},
                                        {"CUDA_DEVICE_MAX_CONNECTIONS", "1"},
                                        {"CUDA_LAUNCH_BLOCKING", "0"}};
     char *before[COUNT(settings)];
@@ -52,10 +52,10 @@ int context_open(struct gpu_context *context, const struct gpu *gpu, struct erro
 {
     if (context->handle)
         return 0;
-    *context = (struct gpu_context){0};
+    *context = (struct gpu_context){.gpu = gpu};
     if (load_driver(context, err))
         return -1;
-    start_driver(context, gpu);
+    start_driver(context);
     return context_check(context, err);
 }
 

@@ -36,7 +36,6 @@ enum { ROWS_ON_HOST = 1, ROWS_ON_DEVICE = 2 };
     X(cuInit, unsigned)                                                                            \
     X(cuGetErrorString, int, const char **)                                                        \
     X(cuDeviceGet, int *, int)                                                                     \
-    X(cuDeviceGetAttribute, int *, int, int)                                                       \
     X(cuDevicePrimaryCtxRetain, void **, int)                                                      \
     X(cuDevicePrimaryCtxRelease_v2, int)                                                           \
     X(cuCtxSetCurrent, void *)                                                                     \
@@ -62,6 +61,7 @@ struct gpu_context {
     CONTEXT_FUNCTIONS(CONTEXT_MEMBER)
 #undef CONTEXT_MEMBER
     void *handle; /* NULL unless it is open */
+    const struct gpu *gpu;
     int card;
 
     /* The first call that failed. After it, CONTEXT_CALL does nothing. */

@@ -5,9 +5,15 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "gpu/gpu.h"
 
 enum { ATTRIBUTE_COMPUTE_MODE = 20, ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76 };
 enum { MODE_EXCLUSIVE_PROCESS = 3, NVML_INSUFFICIENT_SIZE = 7, UUID_BYTES = 16 };
+
+static const int FACT_ATTRIBUTES[GPU_FACT_COUNT] = {
+    [GPU_MULTIPROCESSORS] = 16, [GPU_CLOCK_KHZ] = 13,   [GPU_MEMORY_KHZ] = 36,
+    [GPU_BUS_BITS] = 37,        [GPU_CACHE_BYTES] = 38, [GPU_DOUBLE_RATIO] = 87,
+};
 
 /* Utilisation is an average over up to a second, which must first be free of our own work. */
 enum { UTILISATION_WINDOW_US = 1200000, BUSY_PERCENT = 2 };
@@ -101,7 +107,13 @@ static void describe_card(void *cuda, int card, int driver_version, FILE *out)
         fprintf(out, "nvidia%d", node);
     if (is_instance)
         print_instance_nodes(instance, node, out);
-    fputs(" nvidiactl nvidia-uvm dxg\n", out);
+    fputs(" nvidiactl nvidia-uvm dxg", out);
+    for (size_t i = 0; i < GPU_FACT_COUNT; i++) {
+        int value = 0;
+        CALL(cuda, "cuDeviceGetAttribute", (int *, int, int))(&value, FACT_ATTRIBUTES[i], card);
+        fprintf(out, "\t%d", value);
+    }
+    fputc('\n', out);
 }
 
 int driver_list_cards(FILE *out, struct error *err)

@@ -9,8 +9,8 @@
 #include "base/error.h"
 
 /* A line for each card: UUID, model, capability, the driver's CUDA version, its compute mode as
- * "shared" or "exclusive", and patterns for its nodes under /dev between spaces, all between tabs.
- * An instance of a card that MIG has divided counts as a card. */
+ * "shared" or "exclusive", patterns for its nodes under /dev between spaces, and each gpu_fact,
+ * all between tabs. An instance of a card that MIG has divided counts as a card. */
 int driver_list_cards(FILE *out, struct error *err);
 
 bool driver_card_is_busy(const char *uuid);

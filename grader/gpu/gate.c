@@ -7,7 +7,6 @@
 
 EMBED(GATE_PTX, "grader/gpu/gate.ptx");
 
-enum { ATTRIBUTE_MULTIPROCESSORS = 16, ATTRIBUTE_L2_BYTES = 38 };
 enum { THREADS = 512, BLOCKS_A_MULTIPROCESSOR = 4, COUNTER_BYTES = 16, LONGEST_SHUT_MS = 10000 };
 
 void gate_make(struct gate *gate, struct gpu_context *context, size_t bytes,
@@ -18,12 +17,10 @@ void gate_make(struct gate *gate, struct gpu_context *context, size_t bytes,
         CONTEXT_CALL(context, cuModuleLoadData, &module, GATE_PTX);
         CONTEXT_CALL(context, cuModuleGetFunction, &context->gate, module, "gate");
     }
-    int multiprocessors = 0, cache_bytes = 0;
-    CONTEXT_CALL(context, cuDeviceGetAttribute, &multiprocessors, ATTRIBUTE_MULTIPROCESSORS,
-                 context->card);
-    CONTEXT_CALL(context, cuDeviceGetAttribute, &cache_bytes, ATTRIBUTE_L2_BYTES, context->card);
-    *gate = (struct gate){context, signals, .bytes = bytes, .sweep_bytes = 2 * (size_t)cache_bytes,
-                          .blocks = BLOCKS_A_MULTIPROCESSOR * multiprocessors};
+    const int *facts = context->gpu->facts;
+    *gate = (struct gate){context, signals, .bytes = bytes,
+                          .sweep_bytes = 2 * (size_t)facts[GPU_CACHE_BYTES],
+                          .blocks = BLOCKS_A_MULTIPROCESSOR * facts[GPU_MULTIPROCESSORS]};
     size_t all_bytes = bytes + gate->sweep_bytes + COUNTER_BYTES;
     CONTEXT_CALL(context, cuMemAlloc_v2, &gate->hidden, all_bytes);
     /* What an earlier allocation left there must not be shown. */

@@ -44,7 +44,8 @@ static void add_gpu(struct gpus *gpus, const char *line)
 {
     SCOPED_LIST struct list fields = {0};
     list_split(&fields, line, "\t");
-    if (fields.count != 6 || (gpus->count && !text_equal(fields.items[1], gpus->items[0].model)))
+    if (fields.count != 6 + GPU_FACT_COUNT ||
+        (gpus->count && !text_equal(fields.items[1], gpus->items[0].model)))
         return;
     struct gpu *gpu = ARRAY_ADD(gpus->items, gpus->count);
     snprintf(gpu->uuid, sizeof gpu->uuid, "%s", fields.items[0]);
@@ -53,6 +54,8 @@ static void add_gpu(struct gpus *gpus, const char *line)
     gpu->driver_major = (int)strtol(fields.items[3], NULL, 10);
     gpu->exclusive = text_equal(fields.items[4], "exclusive");
     find_devices(gpu, fields.items[5]);
+    for (size_t i = 0; i < GPU_FACT_COUNT; i++)
+        gpu->facts[i] = (int)strtol(fields.items[6 + i], NULL, 10);
 }
 
 int gpus_find(struct gpus *gpus, const char *program, struct error *err)

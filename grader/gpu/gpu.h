@@ -4,12 +4,23 @@
 
 #include "base/list.h"
 
+enum gpu_fact {
+    GPU_MULTIPROCESSORS,
+    GPU_CLOCK_KHZ, /* the highest */
+    GPU_MEMORY_KHZ,
+    GPU_BUS_BITS,
+    GPU_CACHE_BYTES,  /* of level 2 */
+    GPU_DOUBLE_RATIO, /* how many times slower double is than float */
+    GPU_FACT_COUNT,
+};
+
 struct gpu {
     char uuid[48], model[128];
-    int capability;      /* 90 for 9.0 */
-    int driver_major;    /* the newest CUDA that the driver can run */
-    bool exclusive;      /* in exclusive-process mode: it refuses a second process */
-    struct list devices; /* the nodes under /dev that a sandbox needs for this card alone */
+    int capability;            /* 90 for 9.0 */
+    int driver_major;          /* the newest CUDA that the driver can run */
+    bool exclusive;            /* in exclusive-process mode: it refuses a second process */
+    struct list devices;       /* the nodes under /dev that a sandbox needs for this card alone */
+    int facts[GPU_FACT_COUNT]; /* 0 where the driver does not say */
 };
 
 struct gpus {

@@ -3,6 +3,7 @@
 #define CUGRADE_RUN_RESULT_H
 
 #include "course/assignment.h"
+#include "judge/rate.h"
 #include "judge/verdict.h"
 #include "timing/rank.h"
 
@@ -29,6 +30,7 @@ struct case_result {
     struct trace *trace; /* of one further call, or NULL */
     struct baseline baseline;
     double measure_per_ms; /* turns its times into the plan's measure; 0 if there is none */
+    struct rate rate;
 };
 
 struct finding {

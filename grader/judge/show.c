@@ -27,6 +27,18 @@ static void show_split(const struct trace *trace)
            (double)trace->host_ns / 1e6);
 }
 
+static void show_rate(const struct case_result *outcome)
+{
+    const struct rate *rate = &outcome->rate;
+    double figure = rate->at_1_ms / case_timing(outcome, false).median_ms;
+    double peak = rate->peak.billions_a_second;
+    printf("    %.*f %s", figure < 100 ? 2 : 0, figure, rate->unit);
+    if (peak)
+        printf(", %.0f%% of the card's %s (%.0f %s)", 100 * figure / peak, rate->peak.name, peak,
+               rate->unit);
+    putchar('\n');
+}
+
 static void show_baseline(const struct case_result *outcome)
 {
     const struct baseline *baseline = &outcome->baseline;
@@ -34,9 +46,10 @@ static void show_baseline(const struct case_result *outcome)
     const double cpu_ms[] = {baseline->one_ms, baseline->all_ms};
     for (size_t i = 0; i < COUNT(cpu_ms); i++) {
         int threads = i ? baseline->threads : 1;
-        printf("    %d CPU thread%s: %s%.3f ms; speed-up %.3g with copies", threads,
-               text_plural(threads), baseline->estimated ? "about " : "", cpu_ms[i],
-               cpu_ms[i] / case_timing(outcome, false).median_ms);
+        printf("    %d CPU thread%s: %s%.3f ms; speed-up %.3g%s", threads, text_plural(threads),
+               baseline->estimated ? "about " : "", cpu_ms[i],
+               cpu_ms[i] / case_timing(outcome, false).median_ms,
+               outcome->rate.unit ? "" : " with copies");
         if (trace && trace->kernel_ns)
             printf(", %.3g by kernels alone", cpu_ms[i] * 1e6 / (double)trace->kernel_ns);
         putchar('\n');
@@ -74,6 +87,8 @@ static void show_case(const struct case_result *outcome, bool verbose)
         printf("    It would earn no rank. %s\n", outcome->unranked);
     if (*judgement->warning)
         printf("    warning: %s\n", judgement->warning);
+    if (outcome->sample_count && outcome->rate.unit)
+        show_rate(outcome);
     if (outcome->trace && outcome->trace->has_times)
         show_split(outcome->trace);
     if (outcome->baseline.threads)

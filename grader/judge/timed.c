@@ -93,6 +93,9 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
         outcome->sample_count = series.count = 0;
     if (series.count && test->plan.steps && !outcome->measure_per_ms)
         outcome->measure_per_ms = slope_cycles_per_ms(fixture);
+    /* With copies in it, a time says little about the card. */
+    if (series.count && trial->judging->machine->style->conditions & CONDITION_ON_DEVICE)
+        outcome->rate = rate_of(&test->plan, trial->judging->slot->gpu);
     for (int i = 0; i < series.count; i++)
         *ARRAY_ADD(outcome->samples, outcome->sample_count) =
             (struct sample){.round = round, .call = i, .ms = series.ms[i]};

@@ -28,6 +28,7 @@ struct plan {
 
     /* The least that any solution must do, for GFLOP/s and GB/s; 0 if that is not worth saying. */
     double flops, moved_bytes;
+    size_t number_bytes; /* of what those flops work on, to choose the card's peak; 0 means 4 */
 
     size_t items; /* for `baseline`: how many independent pieces the work has */
 

@@ -136,10 +136,15 @@ SELECT c.problem, c.case_name, c.slot, ranked, measure, r.median_ms * r.scale AS
        s.run_id AS staff_run_id, has_baseline, p.kernel_ms IS NOT NULL AS traced,
        p.kernel_ms, p.copy_ms, p.allocation_ms, p.host_ms, iif(hidden, NULL, p.launches) AS launches,
        s.kernel_ms AS staff_kernel_ms, s.copy_ms AS staff_copy_ms, s.host_ms AS staff_host_ms,
-       s.allocation_ms AS staff_allocation_ms, s.launches AS staff_launches
+       s.allocation_ms AS staff_allocation_ms, s.launches AS staff_launches,
+       -- To three digits, which keeps the exact size of a hidden case hidden.
+       t.unit, printf('%.3g', t.at_1_ms / r.median_ms) + 0 AS rate,
+       printf('%.3g', t.at_1_ms / s.median_ms) + 0 AS staff_rate, t.peak, t.peak_name,
+       100 * t.at_1_ms / r.median_ms / t.peak AS peak_percent
 FROM seen_results r CROSS JOIN seen_cases c USING (slot)
 LEFT JOIN seen_staff_runs s ON s.slot = c.slot AND s.gpu = :gpu
 LEFT JOIN profiles p ON p.run_id = :run_id AND p.problem = c.problem AND p.case_name = c.case_name
+LEFT JOIN rates t ON t.run_id = :run_id AND t.problem = c.problem AND t.case_name = c.case_name
 WHERE student = :student AND tells_speed AND ranked = :ranked + 0
 ORDER BY r.slot;
 

@@ -18,6 +18,7 @@
 
 enum { DEVICES_UNAVAILABLE = 46, NO_DEVICE = 100 };
 enum { ATTRIBUTE_COMPUTE_MODE = 20, ATTRIBUTE_MAJOR = 75, MODE_EXCLUSIVE_PROCESS = 3 };
+enum { ATTRIBUTE_MEMORY_KHZ = 36, ATTRIBUTE_BUS_BITS = 37 };
 enum { NVML_NOT_SUPPORTED = 3, NVML_NOT_FOUND = 6, NVML_INSUFFICIENT_SIZE = 7 };
 
 /* NVML's handle is a card's number, and that plus INSTANCE for its MIG instance. */
@@ -144,7 +145,9 @@ int cuDeviceGetName(char *name, int room, int card)
 
 int cuDeviceGetAttribute(int *value, int attribute, int card)
 {
-    *value = attribute == ATTRIBUTE_MAJOR ? 8 : 0;
+    static const int values[] = {
+        [ATTRIBUTE_MEMORY_KHZ] = 1000000, [ATTRIBUTE_BUS_BITS] = 256, [ATTRIBUTE_MAJOR] = 8};
+    *value = attribute <= ATTRIBUTE_MAJOR ? values[attribute] : 0;
     if (attribute == ATTRIBUTE_COMPUTE_MODE && card_number("exclusive", card))
         *value = MODE_EXCLUSIVE_PROCESS;
     return 0;

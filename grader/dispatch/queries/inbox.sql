@@ -25,6 +25,9 @@ INSERT INTO remarks VALUES (1, :problem, :case_name, :text);
 -- name: inbox_add_measure
 INSERT INTO measures VALUES (1, :problem, :case_name, :name, :per_ms);
 
+-- name: inbox_add_rate
+INSERT INTO rates VALUES (1, :problem, :case_name, :unit, :at_1_ms, nullif(:peak, 0), :peak_name);
+
 -- name: inbox_add_baseline
 INSERT INTO baselines VALUES (1, :problem, :case_name, :one_ms, :all_ms, :threads, :estimated);
 
@@ -93,6 +96,8 @@ FROM merging, arrival.profiles;
 INSERT OR IGNORE INTO main.remarks SELECT id, problem, case_name, text FROM merging, arrival.remarks;
 INSERT OR IGNORE INTO main.measures
 SELECT id, problem, case_name, name, per_ms FROM merging, arrival.measures;
+INSERT OR IGNORE INTO main.rates
+SELECT id, problem, case_name, unit, at_1_ms, peak, peak_name FROM merging, arrival.rates;
 INSERT OR IGNORE INTO main.baselines
 SELECT id, problem, case_name, one_ms, all_ms, threads, estimated FROM merging, arrival.baselines;
 INSERT OR IGNORE INTO main.evidence
