@@ -81,7 +81,7 @@ grade_honest() {
 @test "a card in exclusive-process mode checks every case, and says that it cannot time them" {
     echo 1 >"$MACHINE/exclusive-0"
     run grade_honest
-    contains "$output" 'exclusive-process mode; ask for its compute mode to be Default, or grade with'
+    contains "$output" 'exclusive-process mode; grading needs its compute mode to be Default, or'
     grade_honest --no-timing
     same "$(sql "$BATS_TEST_TMPDIR/results" 'SELECT base FROM grades')" 100.0
 

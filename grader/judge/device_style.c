@@ -121,12 +121,13 @@ static int take_samples(struct session *session, const struct series_plan *plan,
            (plan->is_trusted || made + calls <= SERIES_MOST_INPUTS)) {
         if (take_sample(session, plan, batch, calls, &made, series, err))
             return -1;
+        series->ms[series->count++] = judgement->ms;
         /* The call that warms up may have been long only because it was the first. */
-        if (calls < batch->size && judgement->verdict == VERDICT_PASSED && !series->count &&
-            judgement->ms < long_ms)
+        if (calls < batch->size && judgement->verdict == VERDICT_PASSED &&
+            judgement->ms < long_ms) {
             calls = batch->size;
-        else
-            series->ms[series->count++] = judgement->ms;
+            series->count = 0;
+        }
     }
     series->inputs_passed_over = made - 1 - series->count;
     return 0;

@@ -121,15 +121,16 @@ static void skip_personal_cases(const struct assignment *assignment, struct run_
                                    "it differs from student to student: say who you are with ID=");
 }
 
-int judge_check_timing(const struct judging *judging, struct error *err)
+static int check_timing(const struct judging *judging, struct error *err)
 {
     const struct gpu *gpu = judging->slot->gpu;
     if (!gpu || !gpu->exclusive || !judging->machine->style->times_in_own_context)
         return 0;
-    return error_set(err,
-                     "cannot time the device style on %s: that takes two processes, and the "
-                     "card is in exclusive-process mode; ask for its compute mode to be Default",
-                     gpu->uuid);
+    return error_set(
+        err,
+        "cannot time the device style on %s: that takes two processes, and the card is in "
+        "exclusive-process mode; grading needs its compute mode to be Default, or --no-timing",
+        gpu->uuid);
 }
 
 static int run_stages(struct trial *trial, struct error *err)
@@ -145,8 +146,8 @@ static int run_stages(struct trial *trial, struct error *err)
         skip_what_needs_a_gpu(trial->result);
     if (!judging->student)
         skip_personal_cases(assignment, trial->result);
-    if (has_open_cases(trial, true) && judge_check_timing(judging, err))
-        return error_set(err, "%s, or grade with --no-timing", err->text);
+    if (has_open_cases(trial, true) && check_timing(judging, err))
+        return -1;
     if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;
     return conclude(trial, err);

@@ -20,9 +20,6 @@ struct judge_options {
     const struct control_plan *control; /* may be NULL */
 };
 
-/* Fails, saying why, if calls can be checked on this GPU but not timed. */
-int judge_check_timing(const struct judging *judging, struct error *err);
-
 /* Decides every wanted case. Returns -1 for the machine's fault: the result is then worthless. */
 int judge_cases(const struct judging *judging, const struct binaries *binaries,
                 const struct judge_options *options, struct run_result *result, struct error *err);

@@ -31,13 +31,17 @@ void session_restart(struct session *session)
     runner_stop(&session->runner);
 }
 
+void session_forget(struct session *session)
+{
+    session_restart(session);
+    memset(session->runner.memory, 0, session->runner.memory_bytes);
+}
+
 /* Students read what is printed in public cases, so no hidden data may be within reach then. */
 static void wipe_hidden_data(struct session *session, const struct testcase *test)
 {
-    if (session->saw_hidden && !test->hidden) {
-        session_restart(session);
-        memset(session->runner.memory, 0, session->runner.memory_bytes);
-    }
+    if (session->saw_hidden && !test->hidden)
+        session_forget(session);
     session->saw_hidden = test->hidden;
 }
 

@@ -42,6 +42,9 @@ bool session_is_fresh(const struct session *session);
 /* Ends the runner, so that the next call gets a new process. */
 void session_restart(struct session *session);
 
+/* Also wipes the shared memory, so that the next process can learn nothing from this one. */
+void session_forget(struct session *session);
+
 /* The rest is for a style's `call`. */
 
 /* Has the runner make the call, on the clock. */

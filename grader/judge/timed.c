@@ -35,7 +35,8 @@ static int retry(struct trial *trial, struct series_plan plan, bool was_fresh,
         return -1;
     while (tries.again) {
         plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
-        session_restart(session);
+        /* These samples may count, and their inputs have been seen. */
+        session_forget(session);
         if (series_run(session, &plan, series, err) || blame_weigh(trial, &tries, judgement, err))
             return -1;
     }

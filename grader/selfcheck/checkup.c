@@ -11,6 +11,7 @@
 #include "judge/fixture.h"
 #include "judge/judge.h"
 #include "judge/show.h"
+#include "judge/style.h"
 
 enum { FORCED_MEMORY_FACTOR = 4 };
 
@@ -128,20 +129,28 @@ void checkup_pick(struct checkup *checkup, struct assignment *assignment)
     assignment->limits.memory_mib *= FORCED_MEMORY_FACTOR;
 }
 
+/* A student's own card may be too small for the grader to time on it, and can still give verdicts.
+ */
+static int run_cases(struct checkup *checkup, const struct judging *judging, struct error *err)
+{
+    struct judge_options options = {.rounds = 1, .time_public = true};
+    if (!judge_cases(judging, &checkup->binaries, &options, &checkup->result, err))
+        return 0;
+    if (!checkup->slot.gpu || !checkup->machine.style->times_in_own_context)
+        return -1;
+    printf("Timed cases are only checked (%s).\n", err->text);
+    options.rounds = 0;
+    return judge_cases(judging, &checkup->binaries, &options, &checkup->result, err);
+}
+
 int checkup_judge(struct checkup *checkup, struct error *err)
 {
     if (checkup->result.detail) {
         show_findings(&checkup->result);
         return 0;
     }
-    struct judge_options options = {.rounds = 1, .time_public = true};
     struct judging judging = checkup_judging(checkup);
-    if (judge_check_timing(&judging, err)) {
-        printf("Timed cases are only checked (%s).\n", err->text);
-        options.rounds = 0;
-    }
-    if (judge_cases(&judging, &checkup->binaries, &options, &checkup->result, err) ||
-        baseline_measure(&judging, &checkup->result, err))
+    if (run_cases(checkup, &judging, err) || baseline_measure(&judging, &checkup->result, err))
         return -1;
     show_result(&checkup->result, checkup->verbose);
     return 0;
