@@ -54,9 +54,14 @@ void emulator_listen(const char *names);
 /* Says that the program, or one call of the student's function, is over: the time to find leaks. */
 void emulator_finish(void);
 
-/* Allows that many thread-instructions from now on, over all kernels together, and lets warnings
- * that were already given be given again. A warp pays for all of its 32 lanes, busy or idle, so
- * that the budget bounds the time of a one-thread loop too. */
+/* Says that an allocation is the caller's and not the student's: it is no leak, and the caller's
+ * copies of it are no use of its values. Unless is_written, what it holds counts as uninitialised.
+ */
+void emulator_adopt(const void *device, int is_written);
+
+/* Allows that many thread-instructions from now on, over all kernels together, and lets findings
+ * that were already reported be reported again. A warp pays for all of its 32 lanes, busy or idle,
+ * so that the budget bounds the time of a one-thread loop too. */
 void emulator_set_budget(uint64_t thread_instructions);
 
 /* The body of a stub for a runtime or library call that the emulator does not define. */

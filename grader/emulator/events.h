@@ -67,7 +67,11 @@ struct listener {
     void (*waited)(timeline waiter, timeline awaited);
     /* From now on the event stands for what the stream has been given so far. */
     void (*recorded)(timeline event, timeline stream);
-    /* The program, or one call of the student's function, is over. */
+    /* Host code has faulted. This runs in the signal handler. */
+    void (*host_faulted)(uint64_t address, bool *is_mended);
+    void (*adopted)(const struct region *region, bool is_written); /* as in emulator_adopt */
+    /* A call of the student's function begins; it, or the program, is over. */
+    void (*started)(void);
     void (*finished)(void);
 
     void (*launch_began)(const struct launch *launch);
@@ -81,6 +85,7 @@ struct listener {
     void (*accessing)(const struct access_event *access);
     void (*fencing)(struct warp *warp, const struct instruction *op, lanes mask);
     void (*meeting)(const struct meeting_event *meeting);
+    void (*barrier_reached)(struct warp *warp, lanes mask, const struct barrier *barrier);
     /* The paths that wait at it are still there. */
     void (*barrier_opening)(struct block *block, const struct barrier *barrier);
     /* For barriers in shared memory: what lanes did before they signal at an address comes before
@@ -89,15 +94,22 @@ struct listener {
     void (*awaited)(struct warp *warp, lanes mask, uint32_t address);
 };
 
-/* Those that were chosen, then NULL. */
-extern const struct listener *listeners[];
+enum { MAX_LISTENERS = 24 };
+
+/* For each member of a listener, the chosen ones that have it, and then NULL. */
+extern const struct listener *audiences[sizeof(struct listener) / sizeof(void *)][MAX_LISTENERS];
+#define AUDIENCE(member) audiences[offsetof(struct listener, member) / sizeof(void *)]
 
 #define ANNOUNCE(event, ...)                                                                       \
     do {                                                                                           \
-        for (const struct listener *const *each = listeners; *each; each++)                        \
-            if ((*each)->event)                                                                    \
-                (*each)->event(__VA_ARGS__);                                                       \
+        for (const struct listener *const *hearer = AUDIENCE(event); *hearer; hearer++)            \
+            (*hearer)->event(__VA_ARGS__);                                                         \
     } while (0)
+
+static inline bool anybody_listens(void)
+{
+    return *AUDIENCE(name);
+}
 
 /* checks/listeners.c. The first call of the runtime makes the choice final. */
 void listeners_settle(void);

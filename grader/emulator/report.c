@@ -8,12 +8,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MAX_WARNINGS = 8 };
-
 static struct emulator_observer watcher;
 /* Recursive, since an observer that crashes brings its thread back here through SIGSEGV. */
 static pthread_mutex_t speaking = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static _Atomic uint64_t warned_places[MAX_WARNINGS];
 static uint64_t allowed = UINT64_MAX;
 static _Atomic uint64_t spent;
 
@@ -26,13 +23,8 @@ void emulator_set_budget(uint64_t thread_instructions)
 {
     allowed = thread_instructions;
     spent = 0;
-    for (int i = 0; i < MAX_WARNINGS; i++)
-        warned_places[i] = 0;
-}
-
-void emulator_finish(void)
-{
-    ANNOUNCE(finished);
+    findings_forget();
+    ANNOUNCE(started);
 }
 
 void emulator_lacks(const char *name)
@@ -56,6 +48,8 @@ void report(enum emulator_event event, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
+    if (event == EMULATOR_FAULT)
+        findings_note_failure();
     pthread_mutex_lock(&speaking);
     deliver(event, format, values);
     pthread_mutex_unlock(&speaking);
@@ -66,6 +60,7 @@ void report_needs_gpu(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
+    findings_deliver();
     /* Never unlocked: this is the last word. Destructors would call back into the runtime. */
     pthread_mutex_lock(&speaking);
     deliver(EMULATOR_NEEDS_GPU, format, values);
@@ -74,17 +69,15 @@ void report_needs_gpu(const char *format, ...)
     _exit(EMULATOR_EXIT_NEEDS_GPU);
 }
 
-bool report_is_news(uint64_t place)
+void report_finding(const struct emulator_finding *finding)
 {
-    uint64_t mark = place + 1;
-    for (int i = 0; i < MAX_WARNINGS; i++) {
-        uint64_t seen = warned_places[i];
-        if (!seen && atomic_compare_exchange_strong(&warned_places[i], &seen, mark))
-            return true;
-        if (seen == mark)
-            return false;
-    }
-    return false;
+    pthread_mutex_lock(&speaking);
+    if (watcher.found)
+        watcher.found(finding);
+    else if (!finding->is_hint)
+        report(EMULATOR_WARNING, "%s%s%s", finding->text, *finding->cure ? ". Cure: " : "",
+               finding->cure);
+    pthread_mutex_unlock(&speaking);
 }
 
 void report_kernel_began(void)

@@ -15,8 +15,7 @@ PRINTF_LIKE(2) void report(enum emulator_event event, const char *format, ...);
 /* Reports, then ends the process. */
 PRINTF_LIKE(1) _Noreturn void report_needs_gpu(const char *format, ...);
 
-/* Whether a warning about this place is worth composing: true once a place, for a few places. */
-bool report_is_news(uint64_t place);
+void report_finding(const struct emulator_finding *finding);
 
 void report_kernel_began(void);
 void report_kernel_ended(const char *name, uint64_t thread_instructions);

@@ -3,10 +3,10 @@
 PROGRAM_SOURCES=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 GRADER_SOURCES=$PROGRAM_SOURCES/../../grader
 
-# compile_to_ptx SOURCE: leaves $PROGRAMS/NAME.o.
+# compile_to_ptx SOURCE [FLAG...]: leaves $PROGRAMS/NAME.o.
 compile_to_ptx() {
-    nvcc -std=c++17 -O2 -lineinfo -arch=compute_80 -code=compute_80 -Xfatbin -compress=false \
-        -I"$PROGRAMS" -I"$GRADER_SOURCES" -c "$1" -o "$PROGRAMS/$(basename "$1" .cu).o"
+    nvcc -std=c++17 -O2 -lineinfo -g -arch=compute_80 -code=compute_80 -Xfatbin -compress=false \
+        -I"$PROGRAMS" -I"$GRADER_SOURCES" "${@:2}" -c "$1" -o "$PROGRAMS/$(basename "$1" .cu).o"
 }
 
 # link_emulated NAME ARGUMENT...: leaves $PROGRAMS/NAME.

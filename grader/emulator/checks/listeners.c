@@ -1,26 +1,26 @@
 /* The listeners that there are, and the choice among them. */
+#include "emulator/checks/checks.h"
 #include "emulator/checks/counters.h"
-#include "emulator/events.h"
 
 #include <stdlib.h>
 
-/* "checks" stands for all that look for mistakes. */
-static const struct offer {
-    const struct listener *listener;
-    bool is_check;
-} offers[] = {
-    {&counters_listener, false},
-    {NULL, false},
+/* In the order in which they hear of an event. One comes after those whose notes it reads, except
+ * that leaks must see an allocation's before they are freed. */
+static const struct listener *const offers[] = {
+    &sites_listener, &leaks_listener,        &allocations_listener, &timelines_listener,
+    &order_listener, &handover_listener,     &races_listener,       &host_races_listener,
+    &unset_listener, &unset_memory_listener, &arrays_listener,      &barriers_listener,
+    &masks_listener, &counters_listener,
 };
+_Static_assert(COUNT_OF(offers) < MAX_LISTENERS, "an audience has room for all");
 
-const struct listener *listeners[COUNT_OF(offers)];
+const struct listener *audiences[sizeof(struct listener) / sizeof(void *)][MAX_LISTENERS];
 static bool is_wanted[COUNT_OF(offers)], is_settled;
 
 void emulator_listen(const char *names)
 {
-    for (size_t i = 0; names && offers[i].listener; i++)
-        is_wanted[i] |= text_among(text_of(offers[i].listener->name), names) ||
-                        (offers[i].is_check && text_among(text_of("checks"), names));
+    for (size_t i = 0; names && i < COUNT_OF(offers); i++)
+        is_wanted[i] |= text_among(text_of(offers[i]->name), names);
 }
 
 void listeners_settle(void)
@@ -29,7 +29,8 @@ void listeners_settle(void)
         return;
     is_settled = true;
     emulator_listen(getenv("CUGRADE_LISTEN"));
-    for (size_t i = 0, count = 0; offers[i].listener; i++)
-        if (is_wanted[i])
-            listeners[count++] = offers[i].listener;
+    for (size_t member = 0; member < COUNT_OF(audiences); member++)
+        for (size_t i = 0, count = 0; i < COUNT_OF(offers); i++)
+            if (is_wanted[i] && ((const void *const *)offers[i])[member])
+                audiences[member][count++] = offers[i];
 }

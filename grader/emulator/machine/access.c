@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #define LENIENCE "; a GPU would probably let that pass"
+#define OVERRUN(warp, op) (&(struct finding){RULE_OUT_OF_BOUNDS, .place = thread_place(warp, op)})
 
 /* Memory that is not global: [start, end) is the kernel's, and a GPU tolerates a margin more. */
 struct area {
@@ -34,8 +35,8 @@ static char *locate_in_area(struct warp *warp, const struct instruction *op, uns
         access->verb, access->bytes, offset, area.name, size
     if (offset < -(int64_t)area.margin || offset + access->bytes > size + area.margin)
         thread_fault(warp, op, lane, STATUS_ILLEGAL_ADDRESS, OUT_OF_AREA(""));
-    if ((offset < 0 || offset + access->bytes > size) && warning_is_news(op))
-        thread_warn(warp, op, lane, OUT_OF_AREA(LENIENCE));
+    if (offset < 0 || offset + access->bytes > size)
+        thread_warn(warp, lane, OVERRUN(warp, op), OUT_OF_AREA(LENIENCE));
     return access->space == SPACE_SHARED  ? warp->block->shared + address
            : access->space == SPACE_PARAM ? warp->worker->launch->parameters + address
                                           : warp->local + local_offset(address, lane);
@@ -54,8 +55,8 @@ static char *locate_global(struct warp *warp, const struct instruction *op, unsi
                      access->bytes, what);
     }
     int64_t offset = access->address - region->start;
-    if ((offset < 0 || (uint64_t)offset + access->bytes > region->bytes) && warning_is_news(op))
-        thread_warn(warp, op, lane,
+    if (offset < 0 || (uint64_t)offset + access->bytes > region->bytes)
+        thread_warn(warp, lane, OVERRUN(warp, op),
                     "%s %u bytes out of bounds, at byte %" PRId64 " of an allocation of %" PRIu64
                     " bytes" LENIENCE,
                     access->verb, access->bytes, offset, region->bytes);

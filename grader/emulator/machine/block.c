@@ -12,7 +12,7 @@ static void warp_create(struct warp *warp, struct block *block)
     struct extent size = worker->launch->block;
     const struct function *entry = worker->launch->kernel->entry;
     warp->block = block;
-    warp->is_watched = listeners[0];
+    warp->is_watched = anybody_listens();
     warp->number = warp - block->warps;
     for (unsigned lane = 0; lane < WARP_LANES; lane++) {
         uint32_t thread = warp->number * WARP_LANES + lane;
@@ -85,14 +85,18 @@ bool barrier_arrive(struct warp *warp, const struct path *path)
         thread_needs_gpu(warp, op, lane, "arrives twice at a barrier that is still open");
     if (!barrier->first)
         barrier->first = op;
-    if (!op->in[1] && op->location.line != barrier->first->location.line && warning_is_news(op))
-        thread_warn(warp, op, lane,
-                    "is at another __syncthreads than the threads at line %u; a GPU lets that "
+    if (!op->in[1] && op->location.line != barrier->first->location.line)
+        thread_warn(warp, lane,
+                    &(struct finding){RULE_BARRIER, thread_place(warp, op),
+                                      thread_place(warp, barrier->first),
+                                      .cure = "let both ways lead to one __syncthreads"},
+                    "is at another __syncthreads than the threads at %s; a GPU lets that "
                     "pass, but CUDA leaves it undefined",
-                    barrier->first->location.line);
+                    place_phrase(thread_place(warp, barrier->first)).text);
     warp->block->open_barriers |= 1U << number;
     barrier->arrived[warp->number] |= path->mask;
     barrier->threads = op->in[1] ? barrier_operand(path, 1) : 0;
+    ANNOUNCE(barrier_reached, warp, path->mask, barrier);
     if (op->in[2])
         barrier->votes +=
             __builtin_popcount(path->mask & lanes_where(row_of(path->frame->registers, op->in[2])));

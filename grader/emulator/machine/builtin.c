@@ -1,4 +1,5 @@
 /* The functions that the driver supplies to device code. */
+#include "emulator/events.h"
 #include "emulator/machine/access.h"
 #include "emulator/machine/heap.h"
 #include "emulator/ops/real.h"
@@ -38,6 +39,15 @@ static const char *read_string(struct caller caller, uint64_t address, char *tex
 static uint64_t next_argument(struct caller caller, uint64_t *cursor, unsigned bytes)
 {
     *cursor = round_up(*cursor, bytes) + bytes;
+    uint64_t addresses[WARP_LANES] = {0};
+    addresses[caller.lane] = *cursor - bytes;
+    if (caller.warp->is_watched)
+        announce_access(&(struct access_event){.warp = caller.warp,
+                                               .op = caller.op,
+                                               .mask = 1U << caller.lane,
+                                               .effect = EFFECT_LOAD,
+                                               .bytes = bytes},
+                        addresses);
     return read_number(caller, *cursor - bytes, bytes);
 }
 

@@ -1,5 +1,5 @@
 /* Says which thread did what, and where. */
-#include "emulator/machine/machine.h"
+#include "emulator/events.h"
 #include "emulator/ops/lanes.h"
 #include "emulator/ops/ops.h"
 
@@ -7,79 +7,51 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-struct phrase {
-    char text[REPORT_BYTES / 4];
-};
-
-static struct phrase index_phrase(struct extent index, struct extent size)
+struct place thread_place(const struct warp *warp, const struct instruction *op)
 {
-    struct phrase phrase;
-    if (size.z > 1)
-        snprintf(phrase.text, sizeof phrase.text, "(%u,%u,%u)", index.x, index.y, index.z);
-    else if (size.y > 1)
-        snprintf(phrase.text, sizeof phrase.text, "(%u,%u)", index.x, index.y);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "%u", index.x);
-    return phrase;
+    return place_of(warp->worker->launch->kernel, op);
 }
 
 static struct phrase thread_phrase(const struct warp *warp, unsigned lane)
 {
-    struct extent index = {warp->thread_index[0][lane], warp->thread_index[1][lane],
-                           warp->thread_index[2][lane]};
-    return index_phrase(index, warp->worker->launch->block);
-}
-
-static struct phrase line_phrase(const struct warp *warp, const struct instruction *op)
-{
-    struct phrase phrase = {"an unknown line"};
-    const struct source_file *file =
-        module_file(warp->worker->launch->kernel->module, op->location.file);
-    if (file && op->location.line)
-        snprintf(phrase.text, sizeof phrase.text, "%.*s:%u", (int)file->name.length,
-                 file->name.start, op->location.line);
-    return phrase;
+    return index_phrase(warp->number * WARP_LANES + lane, warp->worker->launch->block);
 }
 
 __attribute__((format(printf, 5, 0))) static void compose(char *text, const struct warp *warp,
-                                                          const struct instruction *op,
-                                                          unsigned lane, const char *format,
-                                                          va_list values)
+                                                          struct place place, unsigned lane,
+                                                          const char *format, va_list values)
 {
     const struct launch *launch = warp->worker->launch;
     int length = snprintf(text, REPORT_BYTES, "kernel %.100s, %s: thread %s of block %s ",
-                          launch->name, line_phrase(warp, op).text, thread_phrase(warp, lane).text,
-                          index_phrase(warp->block->index, launch->grid).text);
+                          launch->name, place_phrase(place).text, thread_phrase(warp, lane).text,
+                          index_phrase(warp->block->number, launch->grid).text);
     vsnprintf(text + length, REPORT_BYTES - length, format, values);
 }
 
-#define COMPOSE(text)                                                                              \
+#define COMPOSE(text, place)                                                                       \
     char text[REPORT_BYTES];                                                                       \
     va_list values;                                                                                \
     va_start(values, format);                                                                      \
-    compose(text, warp, op, lane, format, values);                                                 \
+    compose(text, warp, place, lane, format, values);                                              \
     va_end(values)
 
 void thread_fault(struct warp *warp, const struct instruction *op, unsigned lane,
                   enum status status, const char *format, ...)
 {
-    COMPOSE(sentence);
+    COMPOSE(sentence, thread_place(warp, op));
     enum status none = STATUS_SUCCESS;
     if (atomic_compare_exchange_strong(&warp->worker->launch->status, &none, status))
         report(EMULATOR_FAULT, "%s", sentence);
     _longjmp(warp->worker->escape, 1);
 }
 
-bool warning_is_news(const struct instruction *op)
+void thread_warn(struct warp *warp, unsigned lane, const struct finding *finding,
+                 const char *format, ...)
 {
-    return report_is_news((uint64_t)op->location.file << 32 | op->location.line);
-}
-
-void thread_warn(struct warp *warp, const struct instruction *op, unsigned lane, const char *format,
-                 ...)
-{
-    COMPOSE(sentence);
-    report(EMULATOR_WARNING, "%s", sentence);
+    if (!finding_is_news(finding))
+        return;
+    COMPOSE(sentence, finding->place);
+    finding_add(finding, "%s", sentence);
 }
 
 void thread_needs_gpu(struct warp *warp, const struct instruction *op, unsigned lane,
@@ -88,7 +60,9 @@ void thread_needs_gpu(struct warp *warp, const struct instruction *op, unsigned 
     /* A fault that has been reported already settles the case. */
     if (warp->worker->launch->status)
         _longjmp(warp->worker->escape, 1);
-    COMPOSE(sentence);
+    COMPOSE(sentence, thread_place(warp, op));
+    /* A race may be why it never ends. */
+    ANNOUNCE(launch_ended, warp->worker->launch);
     report_needs_gpu("%s", sentence);
 }
 
@@ -139,5 +113,5 @@ void block_report_deadlock(struct block *block)
     thread_fault(first.warp, op, lane, STATUS_LAUNCH_TIMEOUT,
                  "waits at %s that can never complete: thread %s waits at %s instead", what,
                  thread_phrase(other.warp, __builtin_ctz(other.path->mask)).text,
-                 line_phrase(other.warp, other.path->at->last).text);
+                 place_phrase(thread_place(other.warp, other.path->at->last)).text);
 }

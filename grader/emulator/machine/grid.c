@@ -78,7 +78,7 @@ static void recruit(struct worker *worker)
     if (worker->has_recruited || worker->steps < RECRUITING_STEPS)
         return;
     worker->has_recruited = true;
-    if (listeners[0] || !has_blocks_left(worker->launch))
+    if (anybody_listens() || !has_blocks_left(worker->launch))
         return;
     pthread_mutex_lock(&helpers.lock);
     if (!helpers.started)

@@ -50,6 +50,11 @@ void heap_prepare(void)
         start = region_allocate(REGION_VARIABLE, limit ? limit : GRAIN)->start;
 }
 
+bool is_heap(uint64_t region_start)
+{
+    return region_start == start;
+}
+
 static void forget_pieces(void)
 {
     pool_free(&heap.pool);

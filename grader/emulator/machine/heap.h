@@ -12,6 +12,8 @@ bool heap_set_limit(uint64_t bytes);
 void heap_prepare(void);
 void heap_reset(void);
 
+bool is_heap(uint64_t region_start);
+
 /* 0 if the heap is full. */
 uint64_t heap_allocate(uint64_t bytes);
 /* False if address is not one that heap_allocate gave out. */

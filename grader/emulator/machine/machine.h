@@ -9,8 +9,7 @@
 #ifndef CUGRADE_EMULATOR_MACHINE_H
 #define CUGRADE_EMULATOR_MACHINE_H
 
-#include "emulator/ptx/code.h"
-#include "emulator/report.h"
+#include "emulator/findings.h"
 
 #include <setjmp.h>
 
@@ -143,13 +142,12 @@ PRINTF_LIKE(5)
 _Noreturn void thread_fault(struct warp *warp, const struct instruction *op, unsigned lane,
                             enum status status, const char *format, ...);
 PRINTF_LIKE(4)
-void thread_warn(struct warp *warp, const struct instruction *op, unsigned lane, const char *format,
-                 ...);
+void thread_warn(struct warp *warp, unsigned lane, const struct finding *finding,
+                 const char *format, ...);
 PRINTF_LIKE(4)
 _Noreturn void thread_needs_gpu(struct warp *warp, const struct instruction *op, unsigned lane,
                                 const char *format, ...);
-/* Whether thread_warn would be heard. */
-bool warning_is_news(const struct instruction *op);
+struct place thread_place(const struct warp *warp, const struct instruction *op);
 _Noreturn void block_report_deadlock(struct block *block);
 
 #endif

@@ -34,19 +34,37 @@ bool is_device_address(uint64_t address)
     return zones[ZONE_DEVICE].start && address - zones[ZONE_DEVICE].start < 2 * ZONE_BYTES;
 }
 
+bool is_zone_address(uint64_t address)
+{
+    return is_device_address(address) ||
+           (zones[ZONE_HOST].start && address - zones[ZONE_HOST].start < ZONE_BYTES);
+}
+
 /* Returning runs the access again, which then meets the handler that was there before. */
 static void explain_host_fault(int number, siginfo_t *about, __attribute__((unused)) void *context)
 {
     uint64_t address = (uint64_t)about->si_addr;
+    bool is_mended = false;
+    if (about->si_code > 0)
+        ANNOUNCE(host_faulted, address, &is_mended);
+    if (is_mended)
+        return;
     const struct region *region = region_beside(address);
     if (about->si_code > 0 && is_device_address(address))
         report(EMULATOR_FAULT,
-               "host code uses a device pointer, to byte %" PRId64 " of an allocation of %" PRIu64
+               "%shost code uses a device pointer, to byte %" PRId64 " of an allocation of %" PRIu64
                " bytes: copy the data with cudaMemcpy first",
-               region ? (int64_t)(address - region->start) : 0, region ? region->bytes : 0);
+               place_prefix(host_place_now()).text, region ? (int64_t)(address - region->start) : 0,
+               region ? region->bytes : 0);
     sigaction(number, &earlier_action, NULL);
     if (about->si_code <= 0)
         raise(number);
+}
+
+bool host_faults_are_heard(void)
+{
+    struct sigaction action;
+    return sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == explain_host_fault;
 }
 
 static void reserve_zones(void)
@@ -94,13 +112,15 @@ static bool takes_device_memory(enum region_kind kind)
     return kind == REGION_DEVICE || kind == REGION_MANAGED;
 }
 
+/* What the host can reach has pages of its own, which a check may close to it. */
 static uint64_t first_fit(const struct zone *zone, uint64_t bytes)
 {
-    uint64_t start = zone->start + GAP;
+    uint64_t alignment = zone == &zones[ZONE_HOST] ? HOST_PAGE_BYTES : ALIGNMENT;
+    uint64_t start = round_up(zone->start + GAP, alignment);
     for (size_t i = count_up_to(zone->start); i < regions.count; i++) {
         if (start + bytes + GAP <= regions.items[i].start)
             break;
-        start = round_up(regions.items[i].start + regions.items[i].bytes + GAP, ALIGNMENT);
+        start = round_up(regions.items[i].start + regions.items[i].bytes + GAP, alignment);
     }
     return start - zone->start;
 }
@@ -131,7 +151,7 @@ const struct region *region_allocate(enum region_kind kind, uint64_t bytes)
                          " in use, and the emulator has %" PRIu64 " MiB of device memory",
                          bytes, device_bytes, DEVICE_MEMORY_BYTES >> 20);
     device_bytes += takes_device_memory(kind) ? bytes : 0;
-    return insert((struct region){zone->start + offset, bytes, zone->host + offset, kind});
+    return insert((struct region){zone->start + offset, bytes, zone->host + offset, kind, NULL});
 }
 
 const struct region *region_register(void *host, uint64_t bytes)
@@ -139,7 +159,12 @@ const struct region *region_register(void *host, uint64_t bytes)
     uint64_t start = (uint64_t)host;
     if (region_at(start) || count_up_to(start) != count_up_to(start + bytes - 1))
         return NULL;
-    return insert((struct region){start, bytes, host, REGION_REGISTERED});
+    return insert((struct region){start, bytes, host, REGION_REGISTERED, NULL});
+}
+
+void region_set_note(const struct region *region, void *note)
+{
+    regions.items[region - regions.items].note = note;
 }
 
 struct pages {

@@ -24,6 +24,7 @@ struct region {
     uint64_t start, bytes;
     char *host; /* where the bytes are */
     enum region_kind kind;
+    void *note; /* the checks' own */
 };
 
 /* The pointers that these return hold until the next change. */
@@ -32,6 +33,7 @@ struct region {
 const struct region *region_allocate(enum region_kind kind, uint64_t bytes);
 /* NULL if any of it is known already. */
 const struct region *region_register(void *host, uint64_t bytes);
+void region_set_note(const struct region *region, void *note);
 void region_free(const struct region *region);
 /* All but the variables. */
 void regions_reset(void);
@@ -41,6 +43,10 @@ const struct region *region_at(uint64_t address);
 const struct region *region_beside(uint64_t address);
 /* Whether address is in the range of device pointers, allocated or not. */
 bool is_device_address(uint64_t address);
+/* Or in that of managed and pinned memory. */
+bool is_zone_address(uint64_t address);
 uint64_t regions_device_bytes(void);
+/* False once the program has a handler of its own for SIGSEGV. */
+bool host_faults_are_heard(void);
 
 #endif

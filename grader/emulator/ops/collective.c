@@ -28,6 +28,12 @@ INLINE void find_sources(const struct instruction *op, char *registers, uint32_t
     }
 }
 
+void shuffle_sources(const struct instruction *op, char *registers, uint32_t *sources)
+{
+    uint32_t in_range[WARP_LANES];
+    find_sources(op, registers, sources, in_range);
+}
+
 VECTORIZED HANDLER(op_shuffle)
 {
     const uint32_t *values = row_of(registers, op->in[0]);
@@ -35,15 +41,9 @@ VECTORIZED HANDLER(op_shuffle)
     find_sources(op, registers, sources, in_range);
     EACH_LANE(i)
         results[i] = values[sources[i]];
-    EACH_OF(lane, mask == ALL_LANES ? 0 : mask) {
-        if (mask >> sources[lane] & 1)
-            continue;
-        results[lane] = 0;
-        if (warning_is_news(op))
-            thread_warn(warp, op, lane,
-                        "shuffles from lane %u, which takes no part: the value is undefined",
-                        sources[lane]);
-    }
+    /* What a lane that takes no part gives is undefined. */
+    EACH_OF(lane, mask == ALL_LANES ? 0 : mask)
+        results[lane] &= lane_on(mask, sources[lane]);
     commit(registers, op->out[0], mask, results);
     if (op->out[1])
         commit(registers, op->out[1], mask, in_range);

@@ -245,8 +245,9 @@ HANDLER(op_matrix_product)
 
 HANDLER(op_whole_warp)
 {
-    if (mask != ALL_LANES && warning_is_news(op))
-        thread_warn(warp, op, __builtin_ctz(mask),
+    if (mask != ALL_LANES)
+        thread_warn(warp, __builtin_ctz(mask),
+                    &(struct finding){RULE_WARP_MASK, .place = thread_place(warp, op)},
                     "uses a matrix instruction with %d of its warp's 32 threads; all of them must "
                     "reach it together, or the result is undefined",
                     __builtin_popcount(mask));
@@ -262,8 +263,9 @@ HANDLER(op_check_rows)
                 "reads a row of a matrix at a misaligned address, %u past a multiple of %u", past,
                 op->bytes);
         unsigned stride = op->in[1] ? cell_get(registers, op->in[1], lane) : 0;
-        if ((past || stride % op->bytes) && warning_is_news(op))
-            thread_warn(warp, op, lane,
+        if (past || stride % op->bytes)
+            thread_warn(warp, lane,
+                        &(struct finding){RULE_BAD_CALL, .place = thread_place(warp, op)},
                         "uses a wmma matrix that starts %u bytes past a multiple of %u, with rows "
                         "%u bytes apart; both must be multiples of %u, or a GPU may fault",
                         past, op->bytes, stride, op->bytes);

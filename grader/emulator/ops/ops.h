@@ -41,6 +41,9 @@ handler *vector_handler(struct text mnemonic);
 /* The same for a statement of the program, whose rounding the caller sees to. */
 handler *vector_shortcut(struct text mnemonic);
 
+/* For each lane of a shuffle, the lane that it reads. */
+void shuffle_sources(const struct instruction *op, char *registers, uint32_t *sources);
+
 struct special {
     const char *name;
     handler *run;

@@ -50,7 +50,9 @@ struct instruction {
     uint8_t bytes; /* of an access to memory */
     enum type in_type[MAX_INPUTS];
     enum effect effect;
-    uint32_t site;    /* numbers the instructions of all kernels from 1, for listeners' tables */
+    bool
+        is_merged; /* by the compiler, from several lines; its location is that of the one before */
+    uint32_t site; /* numbers the instructions of all kernels from 1, for listeners' tables */
     handler *rounded; /* what run calls after it has set a rounding mode */
     scalar *compute;
     struct text mnemonic;
@@ -100,6 +102,12 @@ struct argument_row {
     enum type type;
 };
 
+struct shared_array {
+    struct text name;
+    uint32_t start, bytes; /* no bytes if it is extern, which begins at dynamic_shared_start */
+    operand rows[2];       /* its address, narrow and wide, in literals that nothing else uses */
+};
+
 struct kernel {
     struct pool pool;
     const struct module *module;
@@ -107,6 +115,7 @@ struct kernel {
     struct function *functions; /* by routine; filled in for those that entry may reach */
     slot_list parameters;       /* without a result */
     LIST(struct argument_row) argument_rows;
+    LIST(struct shared_array) shared_arrays;
     uint32_t parameter_bytes;
     uint64_t static_shared_bytes;
     uint64_t dynamic_shared_start; /* counted like static_shared_bytes */

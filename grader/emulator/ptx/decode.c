@@ -82,6 +82,7 @@ static bool read_position(struct decoder *d, struct lexer *at, bool wanted)
     lexer_integer(at);
     const struct source_file *file = module_file(d->linkage->kernel->module, number);
     bool is_own = file && (!file->is_toolkit_header || !d->location.line);
+    d->is_merged = wanted ? !line : d->is_merged;
     if (wanted && is_own && line)
         d->location = (struct location){number, line};
     return is_own;

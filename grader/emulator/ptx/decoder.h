@@ -55,6 +55,7 @@ struct decoder {
     uint32_t register_count, weight;
     operand carry;
     struct location location;
+    bool is_merged;
 
     /* The statement at hand. */
     struct text mnemonic, name;

@@ -36,6 +36,7 @@ struct instruction *emit(struct decoder *d, handler *run)
     op->form = d->form;
     op->mnemonic = d->mnemonic;
     op->location = d->location;
+    op->is_merged = d->is_merged;
     return op;
 }
 

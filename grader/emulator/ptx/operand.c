@@ -71,6 +71,29 @@ uint64_t place_shared(struct linkage *linkage, const struct variable *variable)
     return RESERVED_SHARED_BYTES + offset;
 }
 
+static struct shared_array *shared_array_at(struct kernel *kernel, const struct variable *variable,
+                                            uint32_t start, uint32_t bytes)
+{
+    for (size_t i = 0; i < kernel->shared_arrays.count; i++)
+        if (kernel->shared_arrays.items[i].start == start &&
+            kernel->shared_arrays.items[i].bytes == bytes)
+            return &kernel->shared_arrays.items[i];
+    struct shared_array *array = LIST_ADD(&kernel->pool, kernel->shared_arrays);
+    *array = (struct shared_array){.name = variable->name, .start = start, .bytes = bytes};
+    return array;
+}
+
+static operand shared_address(struct decoder *d, const struct variable *variable, uint64_t address,
+                              enum type type)
+{
+    struct shared_array *array = shared_array_at(d->linkage->kernel, variable,
+                                                 address - RESERVED_SHARED_BYTES, variable->bytes);
+    operand *row = &array->rows[type_bits(type) == 64];
+    if (!*row)
+        literal_fill(*row = new_literal(d, type), address);
+    return *row;
+}
+
 static operand module_address(struct decoder *d, const struct variable *variable, enum type type)
 {
     struct linkage *linkage = d->linkage;
@@ -81,13 +104,13 @@ static operand module_address(struct decoder *d, const struct variable *variable
             linkage->dynamic_alignment = variable->alignment;
         if (!linkage->dynamic_shared)
             linkage->dynamic_shared = new_literal(d, U32);
-        return linkage->dynamic_shared;
+        return shared_array_at(linkage->kernel, variable, 0, 0)->rows[0] = linkage->dynamic_shared;
     }
     uint64_t *address =
         &linkage->shared_addresses[variable - linkage->kernel->module->variables.items];
     if (!*address)
         *address = place_shared(linkage, variable);
-    return literal(d, type, *address);
+    return shared_address(d, variable, *address, type);
 }
 
 /* Taking a function's address is what gets it decoded. */
@@ -110,6 +133,8 @@ static operand named_value(struct decoder *d, struct text name, enum type type)
     const struct symbol *symbol = find_symbol(d, name);
     if (symbol && symbol->in_frame)
         return read_special(d, op_frame_address, U64, symbol->variable.address);
+    if (symbol && symbol->variable.space == SPACE_SHARED)
+        return shared_address(d, &symbol->variable, symbol->variable.address, type);
     if (symbol)
         return literal(d, type, symbol->variable.address);
     const struct special *special = special_find(name);

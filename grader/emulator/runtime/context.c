@@ -23,6 +23,7 @@ enum status runtime_enter(void)
 
 int runtime_leave(enum status status)
 {
+    findings_deliver();
     ANNOUNCE(call_ended);
     pthread_mutex_unlock(&lock);
     if (status)
@@ -33,6 +34,22 @@ int runtime_leave(enum status status)
 void runtime_set_sticky(enum status status)
 {
     sticky = status;
+}
+
+void emulator_finish(void)
+{
+    runtime_enter();
+    ANNOUNCE(finished);
+    runtime_leave(STATUS_SUCCESS);
+}
+
+void emulator_adopt(const void *device, int is_written)
+{
+    runtime_enter();
+    const struct region *region = region_at((uint64_t)device);
+    if (region)
+        ANNOUNCE(adopted, region, is_written);
+    runtime_leave(STATUS_SUCCESS);
 }
 
 /* Right after a launch these do not know of its fault yet, since on a GPU it would still run. */

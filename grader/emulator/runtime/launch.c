@@ -16,6 +16,8 @@ enum {
 
 static _Thread_local struct launch_shape pushed_shapes[MAX_NESTED_LAUNCHES];
 static _Thread_local unsigned pushed_count;
+/* Of a <<<...>>>. The launch itself comes from a stub, which has the line of the kernel. */
+static _Thread_local void *pushed_from;
 
 uint64_t entry_point_max_threads(const struct entry_point *entry)
 {
@@ -50,11 +52,12 @@ static bool is_within(struct extent size, struct extent limit)
 static enum status refuse(const struct entry_point *entry, struct launch_shape shape,
                           enum status status, const char *reason)
 {
-    if (report_is_news((uint64_t)entry))
-        report(EMULATOR_WARNING,
-               "kernel %s is not launched with <<<(%u,%u,%u), (%u,%u,%u), %zu>>>: %s", entry->name,
-               shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y,
-               shape.block.z, shape.dynamic_shared_bytes, reason);
+    struct finding finding = {RULE_BAD_CALL, .place = pushed_from ? host_place_of_call(pushed_from)
+                                                                  : host_place_now()};
+    finding_add(&finding, "%skernel %s is not launched with <<<(%u,%u,%u), (%u,%u,%u), %zu>>>: %s",
+                place_prefix(finding.place).text, entry->name, shape.grid.x, shape.grid.y,
+                shape.grid.z, shape.block.x, shape.block.y, shape.block.z,
+                shape.dynamic_shared_bytes, reason);
     return status;
 }
 
@@ -141,6 +144,7 @@ enum status launch_kernel(const void *stub, struct launch_shape shape, void **ar
     status = status ? status : check_shape(entry, shape);
     if (!status)
         run(entry, shape, arguments);
+    pushed_from = NULL;
     return status;
 }
 
@@ -173,6 +177,7 @@ EXPORT(unsigned, __cudaPushCallConfiguration, struct extent grid, struct extent 
 {
     if (pushed_count == MAX_NESTED_LAUNCHES)
         report_needs_gpu("the program nests launches deeper than the emulator goes");
+    pushed_from = __builtin_return_address(0);
     pushed_shapes[pushed_count++] = (struct launch_shape){grid, block, shared_bytes, stream, false};
     return 0;
 }

@@ -32,16 +32,35 @@ static enum status allocate_pitched(void **pointer, size_t *pitch, size_t width,
     return allocate(pointer, bytes, REGION_DEVICE);
 }
 
+/* The program may never look at the error. */
+static void warn_of_call(struct phrase mistake, const char *cure)
+{
+    struct finding finding = {RULE_BAD_CALL, host_place_now(), .cure = cure};
+    finding_add(&finding, "%s%s; the call fails", place_prefix(finding.place).text, mistake.text);
+}
+
 static enum status release(void *pointer, enum region_kind kind, enum region_kind other_kind)
 {
-    const struct region *region = region_at((uint64_t)pointer);
+    uint64_t address = (uint64_t)pointer;
+    const struct region *region = region_at(address);
     if (!pointer)
         return STATUS_SUCCESS;
-    if (!region || region->start != (uint64_t)pointer ||
-        (region->kind != kind && region->kind != other_kind))
-        return kind == REGION_REGISTERED ? STATUS_NOT_REGISTERED : STATUS_INVALID_VALUE;
-    region_free(region);
-    return STATUS_SUCCESS;
+    if (region && region->start == address &&
+        (region->kind == kind || region->kind == other_kind)) {
+        region_free(region);
+        return STATUS_SUCCESS;
+    }
+    if (kind == REGION_REGISTERED)
+        return STATUS_NOT_REGISTERED;
+    warn_of_call(
+        phrase_of("%s is given %s", kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree",
+                  region && region->start != address ? "a pointer into the middle of an allocation"
+                  : region                           ? "memory that another function allocated"
+                  : is_zone_address(address) ? "memory that has been freed already, a double free"
+                                             : "a host pointer that CUDA did not allocate"),
+        "free each allocation once: cudaMalloc's with cudaFree, and cudaMallocHost's with "
+        "cudaFreeHost");
+    return STATUS_INVALID_VALUE;
 }
 
 static enum status register_host(void *pointer, size_t bytes)
@@ -66,18 +85,18 @@ static char *resolve(const void *pointer, uint64_t bytes, bool must_be_device, c
         return region->host + (address - region->start);
     if (pointer && !region && !must_be_device && !is_device_address(address))
         return (char *)pointer;
-    if (!report_is_news((uint64_t)role))
-        return NULL;
     if (region)
-        report(EMULATOR_WARNING,
-               "%s is out of bounds: %" PRIu64 " bytes from byte %" PRIu64
-               " of an allocation of %" PRIu64 " bytes; the call fails",
-               role, bytes, address - region->start, region->bytes);
+        warn_of_call(phrase_of("%s is out of bounds: %" PRIu64 " bytes from byte %" PRIu64
+                               " of an allocation of %" PRIu64 " bytes",
+                               role, bytes, address - region->start, region->bytes),
+                     "check the size, which is in bytes");
+    else if (pointer && !is_device_address(address))
+        warn_of_call(phrase_of("%s is a host pointer where a device pointer is needed", role),
+                     "the destination comes first; check the order, and the direction");
     else
-        report(EMULATOR_WARNING, "%s is %s; the call fails", role,
-               !pointer                     ? "a null pointer"
-               : is_device_address(address) ? "in no allocation, or in a freed one"
-                                            : "a host pointer where a device pointer is needed");
+        warn_of_call(phrase_of("%s is %s", role,
+                               pointer ? "in no allocation, or in a freed one" : "a null pointer"),
+                     NULL);
     return NULL;
 }
 
@@ -114,7 +133,7 @@ static void announce_rows(struct copy_event row, size_t to_pitch, size_t from_pi
     bool stays_on_device =
         is_on_device(row.to.region) && (!row.from.host || is_on_device(row.from.region));
     row.stream = stream_enqueue(queue.stream);
-    for (size_t i = 0; listeners[0] && i < height; i++) {
+    for (size_t i = 0; anybody_listens() && i < height; i++) {
         ANNOUNCE(copying, &row);
         row.to.host += to_pitch;
         row.from.host = row.from.host ? row.from.host + from_pitch : NULL;

@@ -62,7 +62,7 @@ timeline stream_enqueue(const void *stream)
         return own;
     }
     ANNOUNCE(waited, own, LAST_BUILT_IN_STREAM);
-    for (size_t i = 0; listeners[0] && i < handles.count; i++)
+    for (size_t i = 0; anybody_listens() && i < handles.count; i++)
         if (handles.items[i].blocks_legacy)
             ANNOUNCE(waited, own, FIRST_HANDLE + i);
     return own;

@@ -1,0 +1,135 @@
+/* What is left at the end: memory that was never freed, and results that never reached the host. */
+#include "emulator/checks/allocations.h"
+#include "emulator/checks/sites.h"
+
+#include <inttypes.h>
+
+/* The linker's names for the ends of the program's static variables. */
+extern const char __data_start[], end[];
+
+/* Since the program or the call began. */
+static struct outputs {
+    const char *parameters; /* of launches: our own copy of pointers */
+    bool has_reached_host;
+    const struct instruction *store; /* of the last results to be freed unread */
+    struct allocation unread;
+} outputs;
+
+static void started(void)
+{
+    outputs = (struct outputs){.parameters = outputs.parameters};
+    for (struct allocation *each = allocations; each; each = each->next) {
+        each->is_old = true;
+        each->unread_by = NULL;
+    }
+}
+
+static void launch_began(const struct launch *launch)
+{
+    outputs.parameters = launch->parameters;
+}
+
+static void accessing(const struct access_event *access)
+{
+    /* The access of a call is printf's. */
+    outputs.has_reached_host |= !access->op->run;
+    if (!access->region)
+        return;
+    struct allocation *allocation = allocation_of(access->region);
+    bool writes = access->effect != EFFECT_LOAD;
+    allocation->unread_by = writes ? access->op : NULL;
+    outputs.has_reached_host |=
+        writes && (region_is_hosts(access->region) || allocation->is_harnesses);
+}
+
+static void copying(const struct copy_event *copy)
+{
+    if (!copy->from.region)
+        return;
+    allocation_of(copy->from.region)->unread_by = NULL;
+    outputs.has_reached_host |=
+        !region_is_hosts(copy->from.region) &&
+        (region_is_hosts(copy->to.region) || allocation_of(copy->to.region)->is_harnesses);
+}
+
+static void note_if_unread(const struct allocation *allocation)
+{
+    if (!allocation->unread_by || allocation->region.kind != REGION_DEVICE ||
+        allocation->is_harnesses)
+        return;
+    outputs.store = allocation->unread_by;
+    outputs.unread = *allocation;
+}
+
+static void freeing(const struct region *region)
+{
+    note_if_unread(allocation_of(region));
+}
+
+static void report_lost_output(void)
+{
+    struct finding finding = {RULE_LOST_OUTPUT, site_place(&sites[outputs.store->site]),
+                              .cure = "copy the results to the host with cudaMemcpy",
+                              .is_hint = outputs.has_reached_host};
+    if (finding_is_news(&finding))
+        finding_add(&finding, "%s: what a kernel writes here, to %s, is never copied back or read",
+                    place_phrase(finding.place).text, allocation_phrase(&outputs.unread).text);
+}
+
+/* Memory that a static variable points to is kept for later, and is no leak. */
+static bool is_kept(const struct region *region)
+{
+    const uint64_t *word = (const uint64_t *)round_up((uintptr_t)__data_start, sizeof *word);
+    for (; (const char *)(word + 1) <= end; word++)
+        if (*word - region->start < region->bytes &&
+            (uintptr_t)word - (uintptr_t)outputs.parameters >= MAX_PARAMETER_BYTES &&
+            (uintptr_t)word - (uintptr_t)&outputs >= sizeof outputs)
+            return true;
+    return false;
+}
+
+static bool may_leak(const struct allocation *allocation)
+{
+    enum region_kind kind = allocation->region.kind;
+    return !allocation->is_old && !allocation->is_harnesses &&
+           (kind == REGION_DEVICE || kind == REGION_MANAGED || kind == REGION_PINNED);
+}
+
+static void report_leaks(void)
+{
+    const struct allocation *first = allocations;
+    while (first && !(may_leak(first) && !is_kept(&first->region)))
+        first = first->next;
+    if (!first)
+        return;
+    size_t others = 0;
+    for (const struct allocation *each = first->next; each; each = each->next)
+        others += may_leak(each);
+    struct finding finding = {RULE_LEAK, host_trace_place(&first->made_at),
+                              .cure = first->region.kind == REGION_PINNED
+                                          ? "call cudaFreeHost on every way out"
+                                          : "call cudaFree on every way out"};
+    finding_add(&finding, "%san allocation of %" PRIu64 " bytes is never freed, a leak%s",
+                place_prefix(finding.place).text, first->region.bytes,
+                others ? phrase_of("; nor %s %zu more allocation%s", others > 1 ? "are" : "is",
+                                   others, others > 1 ? "s" : "")
+                             .text
+                       : "");
+}
+
+static void finished(void)
+{
+    for (const struct allocation *each = allocations; each; each = each->next)
+        note_if_unread(each);
+    if (outputs.store)
+        report_lost_output();
+    report_leaks();
+}
+
+const struct listener leaks_listener = {"checks",
+                                        .started = started,
+                                        .freeing = freeing,
+                                        .copying = copying,
+                                        .finished = finished,
+                                        .launch_began = launch_began,
+                                        .accessing = accessing};

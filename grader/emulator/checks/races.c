@@ -1,0 +1,317 @@
+/* Compares each access with the last ones to its bytes. */
+#include "emulator/checks/races.h"
+
+#include "emulator/machine/heap.h"
+
+enum { MAX_ACCESS_BYTES = 16, MAX_RESIDENT_SHADOWS = 128 };
+
+/* An access of a warp's, or a copy. The times decide most questions of order without a call. */
+struct visit {
+    const struct access_event *access; /* NULL for a copy */
+    const struct copy_event *copy;
+    const struct allocation *allocation;
+    const char *host; /* the bytes of the allocation, or of shared memory */
+    uint32_t settled, block_since, block_met_at, warp_met_at;
+    bool is_strong;
+};
+
+/* One lane's part of it, in one cell. */
+struct touch {
+    struct stamp stamp;
+    uint64_t offset;
+    unsigned bytes;
+};
+
+INLINE bool is_plainly_before(const struct visit *visit, struct stamp earlier, unsigned thread)
+{
+    if (earlier.time < visit->settled)
+        return true;
+    unsigned apart = earlier.thread ^ thread;
+    return earlier.time >= visit->block_since &&
+           (!apart ||
+            earlier.time < (apart < WARP_LANES ? visit->warp_met_at : visit->block_met_at));
+}
+
+static uint64_t block_of(const struct visit *visit, struct stamp stamp)
+{
+    return !stamp.site                        ? 0
+           : stamp.time >= visit->block_since ? visit->access->warp->block->number
+                                              : block_at(stamp.time);
+}
+
+static bool is_other_tasks(struct stamp stamp)
+{
+    return stamp.time < times.task_start;
+}
+
+static bool is_before(const struct visit *visit, struct stamp earlier, unsigned thread)
+{
+    if (is_plainly_before(visit, earlier, thread))
+        return true;
+    if (is_other_tasks(earlier))
+        return task_comes_after(earlier.time);
+    return !visit->access || lane_comes_after(visit->access->warp, thread % WARP_LANES, earlier,
+                                              block_of(visit, earlier));
+}
+
+/* A plain look at a value before an atomic decides, as in the usual loop around atomicCAS, or in
+ * `if (x > *max) atomicMax(max, x)`. A stale value does no harm there. */
+static bool is_peek(const struct site *read, const struct site *write)
+{
+    const struct instruction *atomic = write->op;
+    return atomic && read->op && atomic->effect == EFFECT_ATOMIC &&
+           read->op->effect == EFFECT_LOAD && (atomic->form.mode != MODE_ADD || read->is_tested) &&
+           read->op->location.line <= atomic->location.line;
+}
+
+static void accuse(const struct visit *visit, struct touch touch, bool writes, struct stamp earlier,
+                   bool earlier_writes)
+{
+    const struct site *own = &sites[touch.stamp.site], *other = &sites[earlier.site];
+    if (touch.stamp.site && earlier.site && (is_peek(own, other) || is_peek(other, own)))
+        return;
+    struct race race = {{touch.stamp, block_of(visit, touch.stamp), writes},
+                        {earlier, block_of(visit, earlier), earlier_writes},
+                        .allocation = visit->allocation,
+                        .offset = touch.offset};
+    race.distance = is_other_tasks(earlier)                               ? OTHER_STREAM
+                    : race.later.block != race.earlier.block              ? SAME_LAUNCH
+                    : (earlier.thread ^ touch.stamp.thread) >= WARP_LANES ? SAME_BLOCK
+                                                                          : SAME_WARP;
+    race_note(&race);
+}
+
+static bool are_both_strong(const struct visit *visit, struct stamp earlier)
+{
+    return visit->is_strong && earlier.site && sites[earlier.site].is_strong;
+}
+
+/* Whoever has stored the value that all writers store reads that value, whichever write it gets. */
+static void weigh_read(const struct visit *visit, struct cell *cell, struct touch touch)
+{
+    struct stamp write = cell->write;
+    if (are_both_strong(visit, write)) {
+        /* To have seen a write is to come after it. */
+        cell->write.time = 0;
+        return;
+    }
+    bool is_repeater = write.is_repeated &&
+                       (is_other_tasks(write) || warp_order(visit->access->warp)->repeaters &
+                                                     lane_bit[touch.stamp.thread % WARP_LANES]);
+    if (!is_repeater && !is_before(visit, write, touch.stamp.thread))
+        accuse(visit, touch, false, write, true);
+}
+
+INLINE void note_read(const struct visit *visit, struct cell *cell, struct stamp stamp)
+{
+    cell->reads[!is_plainly_before(visit, cell->reads[0], stamp.thread)] = stamp;
+}
+
+/* Strong writes do not race with each other, so one must not hide a plain write from the next. */
+INLINE void note_write(const struct visit *visit, struct cell *cell, struct stamp stamp)
+{
+    if (visit->is_strong && cell->write.time >= visit->settled &&
+        !are_both_strong(visit, cell->write))
+        cell->reads[0] = cell->write;
+    cell->write = stamp;
+}
+
+static const char *stored_bytes(const struct access_event *access, unsigned lane, char *bytes)
+{
+    unsigned each = access->bytes / access->op->form.elements;
+    for (unsigned i = 0; i < access->op->form.elements; i++)
+        memcpy(bytes + i * each,
+               &(uint64_t){cell_get(access->registers, access->op->in[1 + i], lane)}, each);
+    return bytes;
+}
+
+static bool stores_same_value(const struct visit *visit, struct touch touch, struct stamp last)
+{
+    const struct access_event *access = visit->access;
+    const char *present = visit->host + touch.offset;
+    if (!access && visit->copy->from.host)
+        return !memcmp(present, visit->copy->from.host + (present - visit->copy->to.host),
+                       touch.bytes);
+    if (!access)
+        return (uint8_t)*present == visit->copy->value &&
+               !memcmp(present, present + 1, touch.bytes - 1);
+    /* What a handler of its own stores is not known. */
+    if (access->op->effect != EFFECT_STORE)
+        return access->effect == EFFECT_STORE;
+    char own[MAX_ACCESS_BYTES], others[MAX_ACCESS_BYTES];
+    unsigned lane = touch.stamp.thread % WARP_LANES, other = last.thread % WARP_LANES;
+    size_t skip = touch.offset - access->offsets[lane];
+    /* A lane of this same instruction has not stored its value yet. */
+    if (last.time == touch.stamp.time && (last.thread ^ touch.stamp.thread) < WARP_LANES &&
+        last.site == touch.stamp.site && access->mask & lane_bit[other] &&
+        access->offsets[other] == access->offsets[lane])
+        present = stored_bytes(access, other, others) + skip;
+    return !memcmp(present, stored_bytes(access, lane, own) + skip, touch.bytes);
+}
+
+/* The first of those who store one value stays the writer. The others are noted like readers, so
+ * that they race only with a store of something else. */
+static void note_repeat(const struct visit *visit, struct cell *cell, struct stamp stamp)
+{
+    cell->write.is_repeated = true;
+    note_read(visit, cell, stamp);
+    if (visit->access)
+        warp_order(visit->access->warp)->repeaters |= lane_bit[stamp.thread % WARP_LANES];
+}
+
+static void weigh_write(const struct visit *visit, struct cell *cell, struct touch touch)
+{
+    struct stamp last = cell->write;
+    bool is_among_strong = are_both_strong(visit, last);
+    bool is_atomic = visit->access && visit->access->effect == EFFECT_ATOMIC;
+    bool is_unordered =
+        !(is_among_strong && is_atomic) && !is_before(visit, last, touch.stamp.thread);
+    if ((is_unordered || last.is_repeated) && stores_same_value(visit, touch, last)) {
+        note_repeat(visit, cell, touch.stamp);
+        return;
+    }
+    if (is_unordered && !is_among_strong)
+        accuse(visit, touch, true, last, true);
+    for (int i = 0; i < 2; i++) {
+        struct stamp read = cell->reads[i];
+        if (!is_plainly_before(visit, read, touch.stamp.thread) && !are_both_strong(visit, read) &&
+            !is_before(visit, read, touch.stamp.thread))
+            accuse(visit, touch, true, read,
+                   read.site && sites[read.site].op->effect == EFFECT_STORE);
+    }
+    /* A thread that adds and does not look has learnt nothing of another warp's addition. */
+    bool keeps_last =
+        is_among_strong && is_atomic && sites[touch.stamp.site].is_unused &&
+        !is_plainly_before(visit, last, touch.stamp.thread) &&
+        (last.time < visit->block_since || (last.thread ^ touch.stamp.thread) >= WARP_LANES);
+    if (!keeps_last)
+        note_write(visit, cell, touch.stamp);
+}
+
+INLINE void visit_cell(const struct visit *visit, struct cell *cell, struct touch touch,
+                       bool writes)
+{
+    unsigned thread = touch.stamp.thread;
+    bool follows_write = is_plainly_before(visit, cell->write, thread);
+    if (!writes) {
+        if (!follows_write)
+            weigh_read(visit, cell, touch);
+        if (!visit->is_strong)
+            note_read(visit, cell, touch.stamp);
+    } else if (follows_write && is_plainly_before(visit, cell->reads[0], thread) &&
+               is_plainly_before(visit, cell->reads[1], thread)) {
+        note_write(visit, cell, touch.stamp);
+    } else {
+        weigh_write(visit, cell, touch);
+    }
+}
+
+INLINE void visit_lanes(const struct visit *visit, const struct shadow *shadow, bool writes)
+{
+    const struct access_event *access = visit->access;
+    unsigned spare_bits = __builtin_ctz(access->bytes), first = access->warp->number * WARP_LANES;
+    struct stamp stamp = {.time = times.now, .site = access->op->site};
+    EACH_OF(lane, access->mask) {
+        uint32_t offset = access->offsets[lane];
+        const struct shadow_page *page = shadow_page(shadow, offset, spare_bits);
+        if (!page)
+            continue;
+        stamp.thread = first + lane;
+        struct cell *cell = shadow_cell(page, offset);
+        for (unsigned step = 1U << page->spare_bits, done = 0; done < access->bytes; done += step)
+            visit_cell(visit, cell++, (struct touch){stamp, offset + done, step}, writes);
+    }
+}
+
+static void accessing(const struct access_event *access)
+{
+    const struct site *site = &sites[access->op->site];
+    const struct warp_order *order = warp_order(access->warp);
+    struct allocation *allocation = access->region ? allocation_of(access->region) : NULL;
+    struct shadow *shadow =
+        allocation ? &allocation->shadow : access->warp->block->notes[NOTE_RACES];
+    if (access->space == SPACE_LOCAL || !shadow || !shadow->pages ||
+        access->op->site >> STAMP_SITE_BITS || (allocation && is_heap(allocation->region.start)))
+        return;
+    uint32_t met_at = block_order(access->warp->block)->met_at;
+    if (allocation)
+        time_give_to(access->warp->block->number);
+    /* Once a warp has learnt through a flag, it may read volatile data ahead and then drop it. */
+    const struct visit visit = {.access = access,
+                                .allocation = allocation,
+                                .host = access->host,
+                                .settled = allocation ? times.settled : met_at,
+                                .block_since = allocation ? times.block_since : 0,
+                                .block_met_at = met_at,
+                                .warp_met_at = order->met_at > met_at ? order->met_at : met_at,
+                                .is_strong = site->is_strong || (site->is_volatile && order->view)};
+    if (access->effect == EFFECT_LOAD)
+        visit_lanes(&visit, shadow, false);
+    else
+        visit_lanes(&visit, shadow, true);
+}
+
+static void visit_copy_end(const struct copy_event *copy, struct copy_end end, bool writes)
+{
+    const struct allocation *allocation = end.region ? allocation_of(end.region) : NULL;
+    if (!allocation || !allocation->shadow.pages)
+        return;
+    struct visit visit = {.copy = copy,
+                          .allocation = allocation,
+                          .host = end.region->host,
+                          .settled = times.settled,
+                          .block_since = UINT32_MAX};
+    uint64_t offset = end.host - end.region->host, last = offset + copy->bytes;
+    while (offset < last) {
+        uint64_t stop = round_up(offset + 1, SHADOW_PAGE_BYTES);
+        uint64_t edges =
+            offset | SHADOW_PAGE_BYTES | (stop < last || last == end.region->bytes ? 0 : last);
+        const struct shadow_page *page =
+            shadow_page(&allocation->shadow, offset, __builtin_ctzll(edges));
+        for (uint64_t step; page && offset < stop && offset < last; offset += step) {
+            step = 1U << page->spare_bits;
+            struct touch touch = {
+                {.time = times.now}, offset, step < last - offset ? step : last - offset};
+            visit_cell(&visit, shadow_cell(page, offset), touch, writes);
+        }
+        offset = stop;
+    }
+}
+
+static void copying(const struct copy_event *copy)
+{
+    visit_copy_end(copy, copy->from, false);
+    visit_copy_end(copy, copy->to, true);
+    races_report();
+}
+
+static void allocated(const struct region *region)
+{
+    shadow_reserve(&allocation_of(region)->shadow, region->bytes);
+}
+
+/* They pass from launch to launch. What they hold is older than any block that starts. */
+static struct shadow shared_shadows[MAX_RESIDENT_SHADOWS];
+static size_t shared_shadows_in_use;
+
+static void block_began(struct block *block)
+{
+    if (block->notes[NOTE_RACES] || shared_shadows_in_use == MAX_RESIDENT_SHADOWS)
+        return;
+    struct shadow *shadow = &shared_shadows[shared_shadows_in_use++];
+    if (shadow_reserve(shadow, block->worker->launch->shared_bytes))
+        block->notes[NOTE_RACES] = shadow;
+}
+
+static void launch_ended(__attribute__((unused)) const struct launch *launch)
+{
+    shared_shadows_in_use = 0;
+    races_report();
+}
+
+const struct listener races_listener = {"checks",
+                                        .allocated = allocated,
+                                        .copying = copying,
+                                        .launch_ended = launch_ended,
+                                        .block_began = block_began,
+                                        .accessing = accessing};
