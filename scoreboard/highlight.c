@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "scoreboard/html.h"
 #include "similarity/lexer.h"
+
+static const char LINE_START[] = "<i></i>";
 
 /* A large class has millions of words, so each is compared only with those of its initial. */
 static const char *const KEYWORDS['z' + 1] = {
@@ -70,7 +73,7 @@ static void add_text(struct buffer *page, char *text, const char *end)
         html_escape(page, text);
         *stop = next;
         if (stop[-1] == '\n' && next)
-            buffer_add_text(page, "<i></i>");
+            buffer_add_text(page, LINE_START);
         text = stop;
     }
 }
@@ -96,7 +99,7 @@ static struct lexeme token_at(const char *at, const char *end)
 void highlight_source(struct buffer *page, char *source)
 {
     char *written = source, *end = source + strlen(source);
-    buffer_add_text(page, "<i></i>");
+    buffer_add_text(page, LINE_START);
     for (char *at = source; at < end;) {
         if (!is_of_word(*at) && *at != '/' && *at != '"' && *at != '\'' && *at != '#') {
             at++;
@@ -114,4 +117,28 @@ void highlight_source(struct buffer *page, char *source)
         at += token.length;
     }
     add_text(page, written, end);
+}
+
+/* A comment or a string may span lines. Its element then ends with each, and begins anew. */
+void highlight_lines(struct buffer *page, char *source, int64_t first, int64_t last)
+{
+    SCOPED_BUFFER struct buffer all = {0};
+    highlight_source(&all, source);
+    const char *open = NULL; /* the name of such an element, up to its > */
+    char *rest = all.data;
+    for (int64_t number = 1; rest && text_starts(rest, LINE_START) && number <= last; number++) {
+        const char *line = strsep(&rest, "\n") + strlen(LINE_START), *carried = open;
+        const char *tag = strrchr(line, '<');
+        if (tag)
+            open = tag[1] == '/' ? NULL : tag + 1;
+        if (number < first)
+            continue;
+        buffer_printf(page, "<span>%s", LINE_START);
+        if (carried)
+            buffer_printf(page, "<%.*s>", (int)strcspn(carried, ">"), carried);
+        buffer_add_text(page, line);
+        if (open)
+            buffer_printf(page, "</%.*s>", (int)strcspn(open, ">"), open);
+        buffer_add_text(page, "</span>");
+    }
 }

@@ -110,6 +110,18 @@ static void add_code(struct buffer *page, struct query *row, const char *column)
     buffer_add_text(page, "</pre>");
 }
 
+static void add_passage(struct buffer *page, struct query *row, const char *column)
+{
+    SCOPED_FREE char *text = readable(row, column);
+    int64_t first = query_int(row, "first_line");
+    buffer_printf(page,
+                  "<pre class=\"source\" data-first=\"%" PRId64
+                  "\" style=\"counter-reset: line %" PRId64 "\">",
+                  first, first - 1);
+    highlight_lines(page, text, first, query_int(row, "last_line"));
+    buffer_add_text(page, "</pre>");
+}
+
 static void add_excerpt(struct buffer *page, struct query *row, const char *column)
 {
     enum { MOST_LINE_BYTES = 240 };
@@ -248,13 +260,13 @@ html_format html_format_named(const char *name)
         const char *name;
         html_format format;
     } formats[] = {
-        {"text", add_text},     {"words", add_words},      {"url", add_url},
-        {"bytes", add_bytes},   {"lines", add_lines},      {"code", add_code},
-        {"number", add_number}, {"points", add_points},    {"signed", add_signed},
-        {"time", add_time},     {"figure", add_figure},    {"rank", add_rank},
-        {"name", add_name},     {"shell", add_shell_word}, {"excerpt", add_excerpt},
-        {"moment", add_moment}, {"exact", add_exact},      {"whole", add_whole},
-        {"micro", add_micro},
+        {"text", add_text},       {"words", add_words},   {"url", add_url},
+        {"bytes", add_bytes},     {"lines", add_lines},   {"code", add_code},
+        {"passage", add_passage}, {"number", add_number}, {"points", add_points},
+        {"signed", add_signed},   {"time", add_time},     {"figure", add_figure},
+        {"rank", add_rank},       {"name", add_name},     {"shell", add_shell_word},
+        {"excerpt", add_excerpt}, {"moment", add_moment}, {"exact", add_exact},
+        {"whole", add_whole},     {"micro", add_micro},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (text_equal(formats[i].name, name))

@@ -9,6 +9,7 @@
  *     bytes     output or a log, less whatever is not UTF-8
  *     lines     the same with each line in a <span>, for the style sheet to number
  *     code      a source as a <pre>, highlighted (highlight.h)
+ *     passage   the same for the lines from the row's `first_line` to its `last_line`
  *     excerpt   a figure with the lines of this source that a finding is about, if any (excerpt.h);
  *               the row also has the columns `path`, `signs` and `detail`
  *     moment    on the clocks of the row's column `zone`

@@ -23,6 +23,7 @@ static const struct staff_page about_grades[] = {
     {"staff/staff.js", .template = "staff-scripts.html"},
     {"staff/index.html", .template = "staff.html"},
     {"staff/matters.html", .template = "staff-matters.html"},
+    {"staff/marking.html", .template = "staff-marking.html"},
     {"staff/findings", "staff-rule.html", "staff_rule_keys"},
     {0},
 };

@@ -8,6 +8,10 @@ DROP TABLE IF EXISTS temp.staff_open_findings;
 DROP TABLE IF EXISTS temp.staff_attempts;
 DROP TABLE IF EXISTS temp.staff_extras;
 DROP TABLE IF EXISTS temp.staff_decisions;
+DROP TABLE IF EXISTS temp.staff_viewer;
+DROP TABLE IF EXISTS temp.staff_marking;
+DROP TABLE IF EXISTS temp.staff_marks;
+DROP TABLE IF EXISTS temp.staff_release;
 DROP TABLE IF EXISTS temp.staff_mates;
 DROP TABLE IF EXISTS temp.staff_pairs;
 DROP TABLE IF EXISTS temp.staff_unsteady;
@@ -23,6 +27,20 @@ SELECT coalesce((SELECT value FROM settings WHERE key = 'command_program'), 'cug
                 'results/' || assignment) AS results_path,
        (SELECT value FROM settings WHERE key = 'command_grade') AS grade_command
 FROM seen_class;
+
+-- Empty, unless the server fills a page for somebody. Then forms take the place of the commands.
+CREATE TEMP TABLE staff_viewer (viewer, viewer_name, form_key, home, here, seen, is_refused, trouble);
+
+CREATE TEMP TABLE staff_marking AS SELECT * FROM marking;
+
+CREATE TEMP TABLE staff_marks (
+    student INTEGER, label TEXT COLLATE NOCASE, points, PRIMARY KEY (student, label)) WITHOUT ROWID;
+INSERT OR REPLACE INTO staff_marks
+SELECT student, c.label, points FROM seen_criteria c CROSS JOIN marks m ON c.label = m.label
+CROSS JOIN seen_students USING (student_id);
+
+CREATE TEMP TABLE staff_release AS
+SELECT decided_by, decided_at FROM releases JOIN decisions ON id = decision_id;
 
 CREATE TEMP TABLE staff_previews (
     student INTEGER, action, problem, rule, total_after, has_total, change, stays, other_attempt,

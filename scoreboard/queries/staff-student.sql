@@ -91,7 +91,7 @@ WHERE student = :student ORDER BY number DESC;
 
 -- The name of the copy is ours, so that it cannot be a page's.
 -- name: staff_extras
-SELECT upload_name, :results_path || '/uploads/' || sha256 AS upload_path,
+SELECT upload_name, sha256, :results_path || '/uploads/' || sha256 AS upload_path,
        iif(upload_name LIKE '%.pdf', 'report.pdf', 'document') AS copy_name
 FROM staff_extras WHERE student = :student ORDER BY id DESC;
 

@@ -5,6 +5,12 @@
 SELECT *, :key AS key, iif(:key = '', '', '../') AS up, :plotted AS plotted, 1 AS with_names
 FROM seen_class, staff_paths;
 
+-- name: staff_viewer
+SELECT * FROM staff_viewer;
+
+-- name: staff_release
+SELECT r.*, zone FROM staff_release r, seen_class;
+
 -- name: staff_counts
 WITH open (undecided) AS (
     SELECT count(*) FROM (SELECT DISTINCT entrant, problem, rule FROM seen_findings
@@ -22,6 +28,7 @@ SELECT count(*) AS students, count(*) FILTER (WHERE status = 'graded') AS graded
        (SELECT count(*) FROM seen_findings) AS finding_count,
        (SELECT count(*) FROM staff_previews WHERE action = 'accept') AS proposed,
        (SELECT count(*) FROM seen_appeals WHERE answer IS NULL) AS appealed,
+       (SELECT count(*) FROM staff_marking WHERE unmarked) AS unmarked_count,
        (SELECT count(*) FROM seen_notes) AS note_count
 FROM seen_students;
 

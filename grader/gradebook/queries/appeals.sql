@@ -9,7 +9,8 @@ SELECT CASE WHEN released_at IS NULL THEN 'the grades are not released yet'
             WHEN (SELECT count(*) FROM appeals WHERE student_id = :student_id) >= 5
                 THEN 'you have appealed 5 times, which is the limit; ask the staff'
             ELSE '' END AS obstacle,
-       iif(days < 3650, released_at + days * 86400, NULL) AS closes_at
+       iif(days < 3650, released_at + days * 86400, NULL) AS closes_at,
+       coalesce((SELECT value FROM settings WHERE key = 'zone'), 'UTC') AS zone
 FROM (SELECT (SELECT decided_at FROM releases JOIN decisions ON id = decision_id) AS released_at,
              (SELECT value + 0 FROM settings WHERE key = 'appeal_days') AS days);
 
