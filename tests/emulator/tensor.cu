@@ -11,8 +11,10 @@ struct Format {
 };
 constexpr Format HALF{5, 10}, BFLOAT{8, 7}, FLOAT{8, 23}, DOUBLE{11, 52}, INTEGER{0, 31};
 
-enum Values { EXACT, NEAR_ONE, SPREAD, TINY, HUGE_ONES, ANY_BITS };
-const char *const VALUES[] = {"exact", "near one", "spread", "tiny", "huge", "any bits"};
+// Sums of the first two are not rounded.
+enum Values { NUMBERED, EXACT, NEAR_ONE, SPREAD, TINY, HUGE_ONES, ANY_BITS };
+const char *const VALUES[] = {"numbered", "exact", "near one", "spread",
+                              "tiny",     "huge",  "any bits"};
 
 uint64_t random_element(Format format, Values values, bool is_sum)
 {
@@ -41,24 +43,24 @@ struct Operands {
     alignas(32) uint32_t a[WORDS], b[WORDS], c[WORDS], d[WORDS];
 };
 
-void fill(uint32_t *words, Format format, Values values, bool is_sum)
+void fill(uint32_t *words, Format format, Values values, bool is_sum, int warp = 0)
 {
     size_t bytes = (1 + format.exponent_bits + format.fraction_bits) / 8;
-    for (size_t at = 0; at < 4 * WORDS; at += bytes) {
-        uint64_t element = random_element(format, values, is_sum);
-        memcpy((char *)words + at, &element, bytes);
+    for (size_t i = 0; i < 4 * WORDS / bytes; i++) {
+        uint64_t element = values == NUMBERED ? i >> warp : random_element(format, values, is_sum);
+        memcpy((char *)words + i * bytes, &element, bytes);
     }
 }
 
 void show(const std::string &name, void (*kernel)(Operands *), Format factors, Format sum,
-          bool rounds, int result_words)
+          Values first, int result_words)
 {
     static Operands *all = zeroed<Operands>(WARPS);
-    for (int values = rounds; values <= (rounds ? ANY_BITS : EXACT); values++) {
+    for (int values = first; values <= (first == NEAR_ONE ? ANY_BITS : first); values++) {
         for (Operands *one = all; one < all + WARPS; one++) {
-            fill(one->a, factors, Values(values), false);
-            fill(one->b, factors, Values(values), false);
-            fill(one->c, sum, Values(values), true);
+            fill(one->a, factors, Values(values), false, one - all);
+            fill(one->b, factors, Values(values), false, one - all);
+            fill(one->c, sum, Values(values), true, one - all);
             memset(one->d, 0, sizeof one->d);
         }
         kernel<<<WARPS, 32>>>(all);
@@ -120,23 +122,23 @@ __global__ void mma_doubles(Operands *all)
         d[i] = d[i] == d[i] ? d[i] : 0;
 }
 
-void show_mma(bool rounds)
+void show_mma(Values values)
 {
 #define SHOW_MMA(name, form, operands, factors, sum)                                               \
-    if (!rounds || factors.exponent_bits)                                                          \
-        show("mma " form, mma_##name, factors, sum, rounds, 128);
+    if (values == EXACT || factors.exponent_bits)                                                  \
+        show("mma " form, mma_##name, factors, sum, values, 128);
     MMA_FORMS(SHOW_MMA)
-    show("mma m8n8k4 f64", mma_doubles, DOUBLE, DOUBLE, rounds, 256);
+    show("mma m8n8k4 f64", mma_doubles, DOUBLE, DOUBLE, values, 256);
 }
 
 MODE(mma)
 {
-    show_mma(false);
+    show_mma(EXACT);
 }
 
 MODE(hopper_mma_rounding)
 {
-    show_mma(true);
+    show_mma(NEAR_ONE);
 }
 
 template <typename Fragment>
@@ -176,50 +178,50 @@ __global__ void wmma_product(Operands *all)
 }
 
 template <int M, int N, int K, typename Factor, typename Sum, typename Precision = Factor>
-void show_wmma(const char *types, Format factors, Format sum, bool rounds)
+void show_wmma(const char *types, Format factors, Format sum, Values values)
 {
     std::string name = "wmma " + std::to_string(M) + "x" + std::to_string(N) + " " + types;
-    show(name, wmma_product<M, N, K, Precision, Factor, Sum, false, true>, factors, sum, rounds,
+    show(name, wmma_product<M, N, K, Precision, Factor, Sum, false, true>, factors, sum, values,
          256);
-    if (rounds)
+    if (values != EXACT)
         return;
     show(name + " flipped", wmma_product<M, N, K, Precision, Factor, Sum, true, true>, factors, sum,
-         false, 256);
+         EXACT, 256);
     show(name + " fragments", wmma_product<M, N, K, Precision, Factor, Sum, false, false>, factors,
-         sum, false, 768);
+         sum, NUMBERED, 768);
     show(name + " flipped fragments", wmma_product<M, N, K, Precision, Factor, Sum, true, false>,
-         factors, sum, false, 768);
+         factors, sum, NUMBERED, 768);
 }
 
 template <int M, int N>
-void show_wmma_shape(bool rounds)
+void show_wmma_shape(Values values)
 {
-    show_wmma<M, N, 16, half, half>("f16 f16", HALF, HALF, rounds);
-    show_wmma<M, N, 16, half, float>("f16 f32", HALF, FLOAT, rounds);
-    show_wmma<M, N, 16, nv_bfloat16, float>("bf16", BFLOAT, FLOAT, rounds);
-    if (!rounds)
-        show_wmma<M, N, 16, signed char, int>("s8", INTEGER, INTEGER, false);
+    show_wmma<M, N, 16, half, half>("f16 f16", HALF, HALF, values);
+    show_wmma<M, N, 16, half, float>("f16 f32", HALF, FLOAT, values);
+    show_wmma<M, N, 16, nv_bfloat16, float>("bf16", BFLOAT, FLOAT, values);
+    if (values == EXACT)
+        show_wmma<M, N, 16, signed char, int>("s8", INTEGER, INTEGER, EXACT);
 }
 
-void show_wmma_shapes(bool rounds)
+void show_wmma_shapes(Values values)
 {
-    show_wmma_shape<16, 16>(rounds);
-    show_wmma<16, 16, 8, float, float, wmma::precision::tf32>("tf32", FLOAT, FLOAT, rounds);
-    if (rounds)
+    show_wmma_shape<16, 16>(values);
+    show_wmma<16, 16, 8, float, float, wmma::precision::tf32>("tf32", FLOAT, FLOAT, values);
+    if (values != EXACT)
         return;
-    show_wmma_shape<32, 8>(false);
-    show_wmma_shape<8, 32>(false);
-    show_wmma<8, 8, 4, double, double>("f64", DOUBLE, DOUBLE, false);
+    show_wmma_shape<32, 8>(EXACT);
+    show_wmma_shape<8, 32>(EXACT);
+    show_wmma<8, 8, 4, double, double>("f64", DOUBLE, DOUBLE, EXACT);
 }
 
 MODE(wmma)
 {
-    show_wmma_shapes(false);
+    show_wmma_shapes(EXACT);
 }
 
 MODE(hopper_wmma_rounding)
 {
-    show_wmma_shapes(true);
+    show_wmma_shapes(NEAR_ONE);
 }
 
 __global__ void load_tiles(Operands *all, int skew)
