@@ -5,7 +5,7 @@
 # spaces, quotes or a dollar sign.
 
 # Only these may come from the caller's environment. WSL, for one, sets NAME to the host's name.
-INHERITED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC
+INHERITED := ASSIGNMENT BACKEND SUBMISSIONS RESULTS ROSTER SRC LINK
 PASSED := $(INHERITED) ID NAME JOBS CASE FLAGS
 given = $(if $(filter $(1),$(INHERITED))$(filter-out environment,$(origin $(1))),$(value $(1)))
 $(foreach name,$(PASSED),$(eval export CUGRADE_$(name) := $$(call given,$(name))))
@@ -18,6 +18,7 @@ cugrade = @$(CUGRADE) $(1) --cache $(BUILD)/cache --assignment "$$CUGRADE_ASSIGN
 #: ASSIGNMENT=NAME    a folder in cases/ (kth-attention)
 #: BACKEND=WORD       auto, gpu or emulator (auto: the emulator only if no GPU is usable)
 #: SRC=PATH           your solution: a folder, a .cu file or an archive (the starter in kernels/)
+#: LINK=URL           your personal link, with which submit hands in to the course's server
 #: CASE=PATTERN       only the cases whose PROBLEM/NAME fits, with what they print, such as 'kth/*'
 #: VERBOSE=true       selfcheck shows every case and the nvcc command; profile, every line
 #: SANITIZE=1         selfcheck also runs compute-sanitizer
@@ -32,7 +33,7 @@ selfcheck: all ## check SRC= on the public cases
 		--id "$$CUGRADE_ID" --case "$$CUGRADE_CASE" \
 		$(call switch,VERBOSE,--verbose) $(call switch,SANITIZE,--sanitize)
 
-submit: all ## pack SRC= as ID-NAME.tar.gz, given ID= and NAME=, and check the archive
+submit: all ## hand SRC= in by LINK=; or pack it as ID-NAME.tar.gz, given ID= and NAME=
 	$(call cugrade,submit) --backend "$$CUGRADE_BACKEND" --src "$$CUGRADE_SRC" \
 		--id "$$CUGRADE_ID" --name "$$CUGRADE_NAME" $(call switch,VERBOSE,--verbose)
 

@@ -66,7 +66,7 @@ static const struct field limit_fields[] = {
 
 /* Every section of assignment.ini without a name of its own, whichever module reads it. */
 static const char SECTIONS[] = "assignment build program requirements limits scoring deadline "
-                               "extensions deductions marks slurm";
+                               "extensions deductions marks slurm uploads";
 static const char PROBLEM_PREFIX[] = "problem ";
 
 static int add_exercise(struct assignment *assignment, const struct course *course,

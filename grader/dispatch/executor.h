@@ -32,6 +32,8 @@ struct executor_status {
     /* The stage whose tasks an interrupted run of the same command had left, and that `open` has
      * now finished. */
     enum stage resumed;
+
+    bool asks_for_more; /* `run` calls the listener's has_room */
 };
 
 /* The case on which the staff solution serves as the control. */

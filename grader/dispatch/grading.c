@@ -192,12 +192,9 @@ static int run_stages(struct grading_state *state, struct error *err)
     return 0;
 }
 
-static int run_with_executor(struct grading_state *state, struct error *err)
+struct executor_settings grading_settings(const struct grading *grading, const char *command)
 {
-    const struct grading *grading = state->grading;
-    SCOPED_FREE char *students = grading->regraded ? list_join(grading->regraded, " ") : NULL;
-    SCOPED_FREE char *command = students ? xasprintf("regrade %s", students) : xstrdup("grade");
-    struct executor_settings settings = {
+    return (struct executor_settings){
         .course = grading->course,
         .assignment = grading->assignment,
         .results_path = grading->results->path,
@@ -207,8 +204,16 @@ static int run_with_executor(struct grading_state *state, struct error *err)
         .slurm_options = grading->slurm_options,
         .workers = grading->workers,
         .command = command,
-        .listener = {task_ended, state},
     };
+}
+
+static int run_with_executor(struct grading_state *state, struct error *err)
+{
+    const struct grading *grading = state->grading;
+    SCOPED_FREE char *students = grading->regraded ? list_join(grading->regraded, " ") : NULL;
+    SCOPED_FREE char *command = students ? xasprintf("regrade %s", students) : xstrdup("grade");
+    struct executor_settings settings = grading_settings(grading, command);
+    settings.listener = (struct task_listener){task_ended, .context = state};
     bool failed = grading->executor->open(&state->executor, &settings, &state->status, err) ||
                   run_stages(state, err);
     grading->executor->close(state->executor);

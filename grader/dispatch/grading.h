@@ -22,6 +22,9 @@ struct grading {
 
 struct gradebook grading_gradebook(const struct grading *grading);
 
+/* All but the listener. */
+struct executor_settings grading_settings(const struct grading *grading, const char *command);
+
 /* Judges the staff solution and then what is new, and times further where ranks are close. Fails if
  * the machine left anything undone; what was finished is stored and scored all the same. */
 int grading_run(const struct grading *grading, struct error *err);

@@ -19,6 +19,14 @@ int inbox_write(const char *results_path, const char *cases_version, const struc
  * added. Only a failure of the results' own database is an error. */
 int inbox_merge(struct results *results, struct list *kept, struct error *err);
 
+/* The same for the inbox of any folder. `merge` runs in a transaction, and finds the result
+ * attached as `arrival`. */
+int inbox_merge_with(struct store *store, const char *results_path,
+                     void (*merge)(struct store *store), struct list *kept, struct error *err);
+
+/* Sums up rows with the columns round, ms and steady, or only the steady ones. */
+struct timing inbox_sum_up(struct query *samples, bool steady_only);
+
 /* Where the task's result lies until it is merged. Free it. */
 char *inbox_path(const char *results_path, const struct task *task);
 

@@ -13,26 +13,32 @@
 /* Of SQLite's file format. */
 enum { HEADER_BYTES = 100, PAGE_SIZE_AT = 16, PAGE_COUNT_AT = 28 };
 
+struct timing inbox_sum_up(struct query *samples, bool steady_only)
+{
+    struct case_result outcome = {0};
+    while (query_next(samples))
+        *ARRAY_ADD(outcome.samples, outcome.sample_count) =
+            (struct sample){.round = (int)query_int(samples, "round"),
+                            .ms = query_real(samples, "ms"),
+                            .steady = query_int(samples, "steady")};
+    struct timing timing = case_timing(&outcome, steady_only);
+    free(outcome.samples);
+    return timing;
+}
+
 static void sum_up_case(struct store *store, int64_t run_id, const char *problem, const char *name,
                         bool steady)
 {
-    struct case_result outcome = {0};
     SCOPED_QUERY struct query *row = store_query(store, "samples_of_case", BIND("run_id", run_id),
                                                  BIND("problem", problem), BIND("case_name", name));
-    while (query_next(row))
-        *ARRAY_ADD(outcome.samples, outcome.sample_count) =
-            (struct sample){.round = (int)query_int(row, "round"),
-                            .ms = query_real(row, "ms"),
-                            .steady = query_int(row, "steady")};
-    struct timing timing = case_timing(&outcome, steady);
-    free(outcome.samples);
+    struct timing timing = inbox_sum_up(row, steady);
     store_exec(store, "set_timing", BIND("run_id", run_id), BIND("problem", problem),
                BIND("case_name", name), BIND("median_ms", timing.median_ms),
                BIND("low_ms", timing.low_ms), BIND("high_ms", timing.high_ms),
                BIND("rounds", steady ? timing.rounds : 0));
 }
 
-static void merge(struct store *store)
+static void merge_run(struct store *store)
 {
     int64_t run_id = store_exec(store, "merge_result");
     SCOPED_QUERY struct query *timed =
@@ -84,7 +90,8 @@ static enum arrival examine(struct parcel *copy, const char *path, struct error 
     return whole ? ARRIVAL_WHOLE : ARRIVAL_TORN;
 }
 
-static int merge_copy(struct store *store, const char *path, struct error *err)
+static int merge_copy(struct store *store, const char *path, void (*merge)(struct store *),
+                      struct error *err)
 {
     store_exec(store, "attach_result", BIND("path", path));
     store_begin(store);
@@ -94,7 +101,8 @@ static int merge_copy(struct store *store, const char *path, struct error *err)
     return status ? -1 : store_check(store, err);
 }
 
-static int merge_file(struct store *store, const char *path, struct list *kept, struct error *err)
+static int merge_file(struct store *store, const char *path, void (*merge)(struct store *),
+                      struct list *kept, struct error *err)
 {
     SCOPED_PARCEL struct parcel copy = {0};
     struct error why;
@@ -111,18 +119,24 @@ static int merge_file(struct store *store, const char *path, struct list *kept, 
     }
     if (arrival == ARRIVAL_TORN)
         printf("Dropping the damaged result '%s'.\n", path);
-    else if (merge_copy(store, copy.path, err))
+    else if (merge_copy(store, copy.path, merge, err))
         return -1;
     return unlink(path) && errno != ENOENT ? error_errno(err, "cannot remove '%s'", path) : 0;
 }
 
-int inbox_merge(struct results *results, struct list *kept, struct error *err)
+int inbox_merge_with(struct store *store, const char *results_path,
+                     void (*merge)(struct store *store), struct list *kept, struct error *err)
 {
-    SCOPED_FREE char *inbox = path_join(results->path, "inbox");
+    SCOPED_FREE char *inbox = path_join(results_path, "inbox");
     SCOPED_LIST struct list paths = {0};
     folder_match(inbox, "*.db", &paths);
     for (size_t i = 0; i < paths.count; i++)
-        if (merge_file(results->store, paths.items[i], kept, err))
+        if (merge_file(store, paths.items[i], merge, kept, err))
             return -1;
     return 0;
+}
+
+int inbox_merge(struct results *results, struct list *kept, struct error *err)
+{
+    return inbox_merge_with(results->store, results->path, merge_run, kept, err);
 }

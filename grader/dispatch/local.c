@@ -20,6 +20,7 @@ static int local_open(void **state, const struct executor_settings *settings,
                         settings->backend, settings->jail, err))
         return -1;
     status->testbed = machine_testbed(&local->env.machine);
+    status->asks_for_more = true;
     return 0;
 }
 

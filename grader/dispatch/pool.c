@@ -22,7 +22,8 @@ struct pool {
     size_t worker_count;
     size_t *queue; /* indices of tasks; one that is tried again is added again */
     size_t next, queued;
-    bool *tried; /* for each task: it has met with trouble on a GPU that works */
+    bool *tried;       /* for each task: it has met with trouble on a GPU that works */
+    size_t task_count; /* that have been queued */
     struct gpu_slot *slots;
     bool *retired; /* for each slot: its GPU has failed its check */
     size_t slot_count;
@@ -118,12 +119,28 @@ static int handle_ending(struct pool *pool, struct worker *worker, struct error 
                                      err);
 }
 
+static void queue_new_tasks(struct pool *pool)
+{
+    while (pool->task_count < pool->tasks->count) {
+        *ARRAY_ADD(pool->queue, pool->queued) = pool->task_count;
+        *ARRAY_ADD(pool->tried, pool->task_count) = false;
+    }
+    pool->progress.total = pool->task_count;
+}
+
 /* Returns how many workers are at work, or -1. */
 static int start_workers(struct pool *pool, struct pollfd *pipes, struct error *err)
 {
     int busy = 0;
+    bool may_have_more = pool->listener.has_room;
     for (size_t i = 0; i < pool->worker_count; i++) {
         struct worker *worker = &pool->workers[i];
+        if (!worker->pid && pool->next == pool->queued && may_have_more) {
+            if (pool->listener.has_room(pool->listener.context, err))
+                return -1;
+            queue_new_tasks(pool);
+            may_have_more = pool->next < pool->queued;
+        }
         if (!worker->pid && pool->next < pool->queued) {
             worker->slot = least_busy_slot(pool);
             worker->task = pool->queue[pool->next++];
@@ -148,7 +165,7 @@ static int work(struct pool *pool, struct error *err)
     SCOPED_FREE struct pollfd *pipes = xcalloc(pool->worker_count, sizeof *pipes);
     int busy = 0;
     while (!interrupt_came() && (busy = start_workers(pool, pipes, err)) > 0) {
-        if (poll(pipes, pool->worker_count, 1000) < 0 && errno != EINTR)
+        if (poll(pipes, pool->worker_count, 250) < 0 && errno != EINTR)
             return error_errno(err, "cannot wait for the workers");
         for (size_t i = 0; i < pool->worker_count; i++)
             if (pipes[i].revents && handle_ending(pool, &pool->workers[i], err))
@@ -168,10 +185,8 @@ int pool_run(const struct worker_env *env, const struct control_plan *control,
     pool.worker_count = workers ? (size_t)workers : usual_workers(&env->machine, &pool.slots[0]);
     pool.workers = xcalloc(pool.worker_count, sizeof *pool.workers);
     pool.retired = xcalloc(pool.slot_count, sizeof *pool.retired);
-    pool.tried = xcalloc(tasks->count, sizeof *pool.tried);
-    for (size_t i = 0; i < tasks->count; i++)
-        *ARRAY_ADD(pool.queue, pool.queued) = i;
     progress_start(&pool.progress, tasks->count, pool.worker_count);
+    queue_new_tasks(&pool);
 
     interrupt_catch();
     int status = work(&pool, err);

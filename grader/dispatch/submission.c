@@ -103,7 +103,7 @@ static int build_upload(const struct worker_env *env, const struct judging *judg
         run_result_refuse(result, "rejected", unpacked.rejection);
         return 0;
     }
-    if (task->submission_id && !task->first_round &&
+    if (task->submission_id && !task->first_round && !task->is_practice &&
         handed_in_record(tree.path, env->results_path, result, err))
         return -1;
     if (unpacked.wrong_format)
@@ -156,6 +156,9 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
     struct judging judging = worker_env_judging(env, slot, task->student_id);
     if (task->cases.count)
         run_result_want_only(result, &task->cases);
+    for (size_t i = 0; task->is_practice && i < result->case_count; i++)
+        result->cases[i].wanted &= !result->cases[i].test->hidden;
+    judging.has_only_secret_data = task->is_practice && task->first_round;
     SCOPED_BINARIES struct binaries binaries = {0};
     if (build_upload(env, &judging, task, upload, &binaries, result, err))
         return -1;
@@ -168,6 +171,7 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
     struct judge_options options = {
         .rounds = task->rounds,
         .first_round = task->first_round,
+        .time_public = task->is_practice,
         .wait_for_quiet = true,
         .control = control && control->test && task->rounds ? control : NULL,
     };

@@ -14,6 +14,9 @@ struct task {
     char *file_name, *sha256;
     bool proposed; /* the run is to count only once a TA accepts it */
 
+    /* Only public cases. Further rounds then time those that are timed, on secret data. */
+    bool is_practice;
+
     int first_round, rounds;
     struct list cases; /* PROBLEM/NAME; empty for all */
 };
@@ -31,6 +34,10 @@ struct task_listener {
     int (*task_ended)(void *context, const struct task *task, bool done, const char *message,
                       struct error *err);
     void *context;
+
+    /* May be NULL. An executor that has room for a task, and none left, may call this. It may add
+     * to the tasks that are being run. */
+    int (*has_room)(void *context, struct error *err);
 };
 
 /* Adds a task for the run with that token, or for a new run if it is NULL. */

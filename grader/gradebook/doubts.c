@@ -116,7 +116,7 @@ static void look_for_groups(struct inquiry *inquiry)
         SCOPED_FREE char *key = row ? directory_name_key(name->sender_name) : NULL;
         bool is_own = row && (map_get(&people->roster.names, key) ||
                               directory_by_id(&people->roster, name->sender_name) == row);
-        from_platforms += *name->platform != '\0';
+        from_platforms += *name->platform && !text_equal(name->platform, PLATFORM_SERVER);
         own_named += is_own;
         if (!row || !text_equal(name->platform, "canvas"))
             continue;

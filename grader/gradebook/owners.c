@@ -86,9 +86,16 @@ void people_find_owners(struct people *people)
     struct students *owners = ARENA_NEW(people->arena, struct students, records->upload_count);
     people->owners = owners;
     /* The university's ids come first, so that a platform's number makes way for them. */
-    for (size_t i = 0; i < records->upload_count; i++)
-        if (is_upload(&uploads[i]) && !uploads[i].move && !*uploads[i].upload.name.platform)
-            own_by_file_name(people, &uploads[i].upload.name, &owners[i]);
+    for (size_t i = 0; i < records->upload_count; i++) {
+        const struct upload_name *name = &uploads[i].upload.name;
+        if (!is_upload(&uploads[i]) || uploads[i].move)
+            continue;
+        if (!*name->platform)
+            own_by_file_name(people, name, &owners[i]);
+        else if (text_equal(name->platform, PLATFORM_SERVER))
+            people_add_owner(people, &owners[i],
+                             people_meet_by_id(people, name->sender, name->sender_name));
+    }
     people_find_users(people);
     for (size_t i = 0; i < records->upload_count; i++)
         if (is_upload(&uploads[i]) && uploads[i].move)

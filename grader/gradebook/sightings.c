@@ -138,7 +138,10 @@ static const struct upload *find_returned(const struct entrant *entrant,
 {
     const struct upload_record *latest = entrant->uploads[entrant->upload_count - 1];
     const struct upload *returned = NULL;
-    for (size_t i = 0; !seen[latest - records] && i < entrant->upload_count; i++) {
+    /* What came through the server was never among the files, so it is not gone. */
+    bool is_gone =
+        !seen[latest - records] && !text_equal(latest->upload.name.platform, PLATFORM_SERVER);
+    for (size_t i = 0; is_gone && i < entrant->upload_count; i++) {
         const struct upload_record *record = entrant->uploads[i];
         const struct upload *file = seen[record - records];
         /* A file that was the newer all along is earlier only by the times that were given,

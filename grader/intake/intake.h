@@ -8,11 +8,14 @@
 #include "sandbox/sandbox.h"
 #include "store/results.h"
 
+/* The platform of an upload that came through our own server. Its sender is a roster's id. */
+#define PLATFORM_SERVER "server"
+
 /* What an upload is called, and who that says has sent it. No string is NULL. */
 struct upload_name {
     const char *file_name, *origin;
-    const char *platform;    /* "canvas", "moodle", "blackboard", "github", "gradescope", or "" */
-    const char *sender;      /* the platform's number or user name, or ids as in ID1+ID2-NAME */
+    const char *platform; /* "canvas", "moodle", "blackboard", "github", "gradescope", ours or "" */
+    const char *sender;   /* the platform's number or user name, or ids as in ID1+ID2-NAME */
     const char *sender_name; /* from Gradescope, "NAME <E-MAIL>" for each of those ids */
 };
 

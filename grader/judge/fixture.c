@@ -21,8 +21,9 @@ static uint64_t seed_of(const struct fixture *fixture, uint32_t number)
     const struct testcase *test = fixture->test;
     const struct seeds *seeds = &fixture->judging->seeds;
     SCOPED_FREE char *label = xasprintf("%s/%s/%" PRIu32, test->exercise->name, test->name, number);
-    return test->hidden ? seeds->derive(seeds->secret, label)
-                        : fingerprint_text(FINGERPRINT_START, label);
+    bool is_secret = test->hidden || fixture->judging->has_only_secret_data;
+    return is_secret ? seeds->derive(seeds->secret, label)
+                     : fingerprint_text(FINGERPRINT_START, label);
 }
 
 static int map_buffer(void **buffer, size_t bytes, struct error *err)

@@ -19,7 +19,8 @@ struct judging {
     const struct gpu_slot *slot;
     const char *student; /* the id; without one, cases that differ by student are not checked */
     struct seeds seeds;
-    const char *oracles; /* the folder where the oracles' answers are kept */
+    bool has_only_secret_data; /* also for public cases */
+    const char *oracles;       /* the folder where the oracles' answers are kept */
 };
 
 #endif

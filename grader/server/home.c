@@ -48,6 +48,12 @@ int home_sign_out(struct request *request)
     return set_cookie(request, "");
 }
 
+int home_own_link(struct request *request)
+{
+    SCOPED_FREE char *link = links_of_person(request->site, &request->person);
+    return reply_page(request, "server-own-link.html", "own_link_row", BIND("link", link));
+}
+
 int home_page(struct request *request)
 {
     const struct site *site = request->site;

@@ -8,6 +8,9 @@ int home_page(struct request *request);
 int home_sign_in(struct request *request);
 int home_sign_out(struct request *request);
 
+/* For those who sign in through the proxy, and need a link for `make submit`. */
+int home_own_link(struct request *request);
+
 /* Of the cookie that holds a link's token. */
 const char *home_cookie_name(const struct site *site);
 

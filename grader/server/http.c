@@ -229,18 +229,6 @@ static void drop_slow_clients(const struct server *server)
             shutdown(client->fd, SHUT_RDWR);
 }
 
-/* A failure sticks to a store, and may have been a passing one. */
-static int mend_stores(struct site *site, struct error *err)
-{
-    bool has_failed = store_check(site->store, err);
-    for (size_t i = 0; i < site->served_count; i++)
-        has_failed |= store_check(site->served[i].results.store, err) != 0;
-    if (!has_failed)
-        return 0;
-    site_disconnect(site);
-    return site_connect(site, err);
-}
-
 static void follow_stores(const struct server *server)
 {
     for (const struct client *client = server->clients; client; client = client->next) {
@@ -272,7 +260,7 @@ static int run(struct server *server, int signal_fd, int watched_fd, struct erro
         MHD_run(server->daemon);
         drop_slow_clients(server);
         struct error why;
-        if (mend_stores(server->site, &why)) {
+        if (site_mend(server->site, &why)) {
             fprintf(stderr, "cugrade: %s\n", why.text);
             _exit(2); /* libmicrohttpd cannot stop while connections are suspended */
         }

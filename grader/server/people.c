@@ -74,43 +74,50 @@ bool secret_matches(const char *given, const char *secret)
     return length && strlen(given) == length && sodium_memcmp(given, secret, length) == 0;
 }
 
-struct listing {
-    const struct site *site;
-    const struct list *ids;
-    const char *address;
-    struct map listed;
-    struct buffer *csv;
-};
-
-static void add_link(struct listing *listing, bool is_staff, const char *id, const char *name,
-                     const char *email)
+char *links_of_person(const struct site *site, const struct person *person)
 {
-    if (listing->ids->count && !list_has(listing->ids, id))
-        return;
-    map_set(&listing->listed, id, listing);
     unsigned char random[TOKEN_BYTES];
     char token[2 * sizeof random + 1];
     randombytes_buf(random, sizeof random);
     sodium_bin2hex(token, sizeof token, random, sizeof random);
+    SCOPED_FREE char *address = site_address(site);
     SCOPED_QUERY struct query *row =
-        store_query(listing->site->store, "link_of_person", BIND("is_staff", is_staff),
-                    BIND("person", id), BIND("token", token));
-    const char *cells[] = {id, name, is_staff ? "staff" : "student", email};
+        store_query(site->store, "link_of_person", BIND("is_staff", person->kind == PERSON_STAFF),
+                    BIND("person", person->id), BIND("token", token));
+    return xasprintf("%s/link/%s", address, query_next(row) ? query_text(row, "token") : "");
+}
+
+struct listing {
+    const struct site *site;
+    const struct list *ids;
+    struct map listed;
+    struct buffer *csv;
+};
+
+static void add_link(struct listing *listing, struct person person, const char *email)
+{
+    if (listing->ids->count && !list_has(listing->ids, person.id))
+        return;
+    map_set(&listing->listed, person.id, listing);
+    const char *cells[] = {person.id, person.name,
+                           person.kind == PERSON_STAFF ? "staff" : "student", email};
     for (size_t i = 0; i < COUNT(cells); i++) {
         data_files_add_text(listing->csv, cells[i]);
         buffer_add_text(listing->csv, ",");
     }
-    if (query_next(row))
-        buffer_printf(listing->csv, "%s/link/%s\n", listing->address, query_text(row, "token"));
+    SCOPED_FREE char *link = links_of_person(listing->site, &person);
+    buffer_printf(listing->csv, "%s\n", link);
 }
 
 static int add_students(struct listing *listing, struct store *store, struct error *err)
 {
     SCOPED_QUERY struct query *row = store_query(store, "students_on_roster");
-    while (query_next(row))
-        if (!map_get(&listing->listed, query_text(row, "id")))
-            add_link(listing, false, query_text(row, "id"), query_text(row, "name"),
-                     query_text(row, "email"));
+    while (query_next(row)) {
+        struct person student = {PERSON_STUDENT, query_text(row, "id"), query_text(row, "name"),
+                                 ""};
+        if (!map_get(&listing->listed, student.id))
+            add_link(listing, student, query_text(row, "email"));
+    }
     return store_check(store, err);
 }
 
@@ -118,15 +125,14 @@ int links_list(const struct site *site, const struct list *ids, struct buffer *c
                struct error *err)
 {
     SCOPED_ARENA struct arena arena = {0};
-    SCOPED_FREE char *address = site_address(site);
-    struct listing listing = {site, ids, address, {.arena = &arena}, csv};
+    struct listing listing = {site, ids, {.arena = &arena}, csv};
     int status = 0;
     buffer_add_text(csv, "id,name,role,email,link\n");
     store_begin(site->store);
     for (size_t i = site->served_count; !status && i--;)
         status = add_students(&listing, site->served[i].results.store, err);
     for (size_t i = 0; i < site->staff_count; i++)
-        add_link(&listing, true, site->staff[i].id, site->staff[i].name, "");
+        add_link(&listing, find_staff(site, site->staff[i].id), "");
     for (size_t i = 0; !status && i < ids->count; i++)
         if (!map_get(&listing.listed, ids->items[i]))
             status =

@@ -34,6 +34,9 @@ const char *person_form_key(const struct person *person, const struct site *site
 /* Compares in a time that says nothing about the secret. */
 bool secret_matches(const char *given, const char *secret);
 
+/* Makes one if they have none. Free it. */
+char *links_of_person(const struct site *site, const struct person *person);
+
 /* Gives a link to whoever has none, and appends everybody's as CSV, or only those of the `ids`. */
 int links_list(const struct site *site, const struct list *ids, struct buffer *csv,
                struct error *err);

@@ -88,16 +88,6 @@ static int check_access(struct request *request)
     return 0;
 }
 
-/* A database that has failed finds nobody and nothing, which must not pass for an answer. */
-static int check_stores(struct request *request)
-{
-    const struct site *site = request->site;
-    for (size_t i = 0; i < site->served_count; i++)
-        if (store_check(site->served[i].results.store, &request->err))
-            return -1;
-    return store_check(site->store, &request->err);
-}
-
 void router_admit(struct request *request, enum method method, const char *path)
 {
     if (!text_is_utf8(path, strlen(path)))
@@ -106,13 +96,14 @@ void router_admit(struct request *request, enum method method, const char *path)
         find_route(request, method, path);
     if (!request->reply.status)
         check_access(request);
-    if (check_stores(request))
+    /* A database that has failed finds nobody and nothing, which must not pass for an answer. */
+    if (site_check(request->site, &request->err))
         router_fail(request);
 }
 
 void router_handle(struct request *request)
 {
-    if (request->route->handle(request) || check_stores(request))
+    if (request->route->handle(request) || site_check(request->site, &request->err))
         router_fail(request);
 }
 

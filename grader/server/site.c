@@ -194,6 +194,22 @@ void site_disconnect(struct site *site)
         results_close(&site->served[i].results);
 }
 
+int site_check(const struct site *site, struct error *err)
+{
+    for (size_t i = 0; i < site->served_count; i++)
+        if (store_check(site->served[i].results.store, err))
+            return -1;
+    return store_check(site->store, err);
+}
+
+int site_mend(struct site *site, struct error *err)
+{
+    if (!site_check(site, err))
+        return 0;
+    site_disconnect(site);
+    return site_connect(site, err);
+}
+
 struct served *site_find(const struct site *site, const char *name)
 {
     for (size_t i = 0; i < site->served_count; i++)

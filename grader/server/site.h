@@ -58,6 +58,12 @@ int site_recall(struct site *site, struct error *err);
 int site_connect(struct site *site, struct error *err);
 void site_disconnect(struct site *site);
 
+/* Fails if a failure sticks to any of them. */
+int site_check(const struct site *site, struct error *err);
+
+/* Connects again after such a failure, which may have been a passing one. */
+int site_mend(struct site *site, struct error *err);
+
 /* NULL if there is none. */
 struct served *site_find(const struct site *site, const char *name);
 

@@ -17,7 +17,8 @@ CREATE TABLE slurm_batch (
 CREATE TABLE slurm_secrets (path TEXT);
 CREATE TABLE slurm_tasks (
     position INTEGER PRIMARY KEY, token TEXT, submission_id INTEGER, student_id TEXT, label TEXT,
-    file_name TEXT, sha256 TEXT, proposed INTEGER, first_round INTEGER, rounds INTEGER
+    file_name TEXT, sha256 TEXT, proposed INTEGER, first_round INTEGER, rounds INTEGER,
+    is_practice INTEGER
 );
 CREATE TABLE slurm_cases (position INTEGER, name TEXT);
 CREATE INDEX slurm_cases_by_task ON slurm_cases (position);
@@ -37,7 +38,7 @@ SELECT path FROM slurm_secrets ORDER BY rowid;
 -- name: slurm_save_task
 INSERT INTO slurm_tasks
 VALUES (:position, :token, :submission_id, :student_id, :label, :file_name, :sha256, :proposed,
-        :first_round, :rounds);
+        :first_round, :rounds, :is_practice);
 
 -- name: slurm_load_tasks
 SELECT * FROM slurm_tasks ORDER BY position;

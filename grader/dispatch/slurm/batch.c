@@ -38,7 +38,8 @@ static void write_task(struct store *store, size_t position, const struct task *
                BIND("submission_id", task->submission_id), BIND("student_id", task->student_id),
                BIND("label", task->label), BIND("file_name", task->file_name),
                BIND("sha256", task->sha256), BIND("proposed", task->proposed),
-               BIND("first_round", task->first_round), BIND("rounds", task->rounds));
+               BIND("is_practice", task->is_practice), BIND("first_round", task->first_round),
+               BIND("rounds", task->rounds));
     for (size_t i = 0; i < task->cases.count; i++)
         store_exec(store, "slurm_save_case", BIND("position", position),
                    BIND("name", task->cases.items[i]));
@@ -52,6 +53,7 @@ static void read_task(struct store *store, struct query *row, struct tasks *task
     if (!query_is_null(row, "student_id"))
         task->student_id = xstrdup(query_text(row, "student_id"));
     task->proposed = query_int(row, "proposed");
+    task->is_practice = query_int(row, "is_practice");
     task->first_round = (int)query_int(row, "first_round");
     task->rounds = (int)query_int(row, "rounds");
     SCOPED_QUERY struct query *cases =

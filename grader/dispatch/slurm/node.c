@@ -84,7 +84,7 @@ static int run_share(struct share *share, struct error *err)
         staff_build_control(&control, &env, &chosen, err))
         return -1;
     return pool_run(&env, &control.plan, &share->tasks, batch->workers,
-                    (struct task_listener){task_ended, share}, err);
+                    (struct task_listener){task_ended, .context = share}, err);
 }
 
 static void report_trouble(const struct share *share, const char *message)

@@ -24,7 +24,12 @@ SELECT json_object(
     'assignment', (SELECT value FROM settings WHERE key = 'assignment'),
     'title', (SELECT value FROM settings WHERE key = 'title'),
     'zone', (SELECT value FROM settings WHERE key = 'zone'),
-    'released', EXISTS (SELECT 1 FROM releases)) AS json
+    'released', EXISTS (SELECT 1 FROM releases),
+    'due_at', iif(:is_staff, (SELECT min(due_at) FROM scores),
+                  (SELECT due_at FROM scores WHERE student_id = s.id)),
+    'handed_in', EXISTS (SELECT 1 FROM score_attempts WHERE student_id = s.id AND NOT withdrawn)
+                 OR EXISTS (SELECT 1 FROM student_receipts WHERE student_id = s.id AND attempt IS NULL)
+    ) AS json
 FROM upload_rules LEFT JOIN students s ON s.id = :student_id AND on_roster AND NOT :is_staff
 WHERE :is_staff OR s.id IS NOT NULL AND opens_at <= strftime('%s', 'now') + 0;
 
@@ -40,5 +45,9 @@ SELECT count(*) AS assignment_count FROM home;
 
 -- name: home_assignments
 SELECT json_extract(json, '$.assignment') AS assignment, json_extract(json, '$.title') AS title,
-       json_extract(json, '$.zone') AS zone, json_extract(json, '$.released') AS released
+       json_extract(json, '$.zone') AS zone, json_extract(json, '$.released') AS released,
+       json_extract(json, '$.due_at') AS due_at, json_extract(json, '$.handed_in') AS handed_in
 FROM home;
+
+-- name: own_link_row
+SELECT :link AS link;

@@ -16,10 +16,11 @@ CREATE TABLE queue (
     entrant TEXT NOT NULL, -- at the time of the upload
     turn INTEGER NOT NULL, -- the lowest is next; an upload inherits that of the one it replaces
     state TEXT NOT NULL CHECK (state IN ('waiting', 'running', 'done', 'replaced', 'failed')),
+    is_timing INTEGER NOT NULL DEFAULT 0, -- it has its verdicts, and `state` is that of its timing
     troubles INTEGER NOT NULL DEFAULT 0, -- how often the machine has failed it
     not_before INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX queue_by_state ON queue (state, turn);
+CREATE INDEX queue_by_state ON queue (state, is_timing, turn);
 CREATE INDEX queue_by_entrant ON queue (entrant, state);
 
 -- These three are like runs, verdicts and evidence. Students may read all of them.
@@ -44,6 +45,7 @@ CREATE TABLE practice_verdicts (
     warning TEXT NOT NULL,
     output TEXT NOT NULL,
     unranked TEXT NOT NULL,
+    median_ms REAL, -- on secret data
     PRIMARY KEY (receipt_id, problem, case_name)
 ) WITHOUT ROWID;
 
@@ -56,15 +58,32 @@ CREATE TABLE practice_evidence (
     PRIMARY KEY (receipt_id, problem, rule)
 ) WITHOUT ROWID;
 
--- The times that may stand on the practice board.
+-- Each sender's latest time in each case, for the practice board.
 CREATE TABLE practice_times (
     problem TEXT NOT NULL,
     case_name TEXT NOT NULL,
+    sender TEXT NOT NULL,
     receipt_id INTEGER NOT NULL REFERENCES practice_runs,
-    case_version TEXT NOT NULL,
+    setting TEXT NOT NULL, -- the case's version and the testbed; only equal ones are compared
     median_ms REAL NOT NULL,
-    PRIMARY KEY (receipt_id, problem, case_name)
+    PRIMARY KEY (problem, case_name, sender)
 ) WITHOUT ROWID;
+
+-- Whose each receipt is: every member's of the team. Until it has been scored that goes by its
+-- sender, and `attempt` is NULL, as it stays for a report.
+CREATE VIEW student_receipts AS
+SELECT student_id, r.id AS receipt_id, number AS attempt
+FROM score_attempts CROSS JOIN receipts r ON r.submission_id = original_id
+UNION ALL
+SELECT student_id, r.id, NULL FROM score_documents CROSS JOIN receipts r USING (submission_id)
+UNION ALL
+SELECT mate.id, r.id, NULL
+FROM students mate CROSS JOIN receipts r INDEXED BY receipts_unscored
+CROSS JOIN submissions s ON s.id = r.submission_id
+CROSS JOIN students sender ON sender.id = s.sender AND sender.entrant = mate.entrant
+WHERE NOT r.is_scored
+  AND s.id NOT IN (SELECT original_id FROM score_attempts WHERE student_id = mate.id)
+  AND s.id NOT IN (SELECT submission_id FROM score_documents WHERE student_id = mate.id);
 
 -- What the server last read in assignment.ini. It has one row, so that a mistake in that file
 -- stops no upload.
