@@ -31,22 +31,35 @@ link_of() {
     "$BUILD/cugrade" links --cache "$BUILD/cache" "$@" | sed -n '2s/.*,//p'
 }
 
+# token_of ID: the first that they had. The variable RESULTS is as the server has it.
+token_of() {
+    [[ -s token-$1 ]] || link_of "$1" --results "${RESULTS:-}" | sed 's,.*/,,' >"token-$1"
+    cat "token-$1"
+}
+
 # visit ID PATH [CURL_OPTION...]: as that person's browser, or with the id `nobody` as a stranger's.
-# Prints the status on a line, and then the page. The variable RESULTS is as the server has it.
+# Prints the status on a line, and then the page.
 visit() {
-    local cookie=() link
-    if [[ $1 != nobody ]]; then
-        link=$(link_of "$1" --results "${RESULTS:-}")
-        cookie=(--cookie "cugrade=${link##*/}")
-    fi
+    local cookie=()
+    [[ $1 == nobody ]] || cookie=(--cookie "cugrade=$(token_of "$1")")
     curl --silent --noproxy '*' --max-time 60 --path-as-is --output "page-$BASHPID" \
         --write-out '%{http_code}\n' "${cookie[@]}" "${@:3}" "$URL$2"
-    cat "page-$BASHPID" 2>/dev/null
+    [[ ! -e page-$BASHPID ]] || cat "page-$BASHPID"
     rm -f "page-$BASHPID"
 }
 
 form_key_of() {
     visit "$1" / | sed -n 's/.*name="form_key" value="\([^"]*\)".*/\1/p' | head -n 1
+}
+
+# send ID ASSIGNMENT FILE: uploads it as `make submit` does. Prints the status, and then the receipt's
+# number or the refusal.
+send() {
+    curl --silent --noproxy '*' --max-time 60 --header "Authorization: Bearer $(token_of "$1")" \
+        --header 'Accept: text/plain' --form "upload=@$3" --output "page-$BASHPID" \
+        --write-out '%{http_code} %{redirect_url}' "$URL/a/$2/uploads" | sed 's,http.*/,,'
+    [[ ! -e page-$BASHPID ]] || cat "page-$BASHPID"
+    rm -f "page-$BASHPID"
 }
 
 # eventually COMMAND...: returns once that succeeds, and fails after three minutes.
