@@ -2,13 +2,22 @@
 
 #include "server/home.h"
 #include "server/staff.h"
+#include "server/student.h"
 
 /* The first that fits is taken. tests/server-routes.txt must say who gets what from each. */
 const struct route ROUTES[] = {
     {GET, "/", FOR_SIGNED_IN, .handle = home_page},
     {GET, "/link/{token}", FOR_ANYBODY, .handle = home_sign_in},
     {POST, "/sign-out", FOR_SIGNED_IN, .handle = home_sign_out},
+    {POST, "/own-link", FOR_SIGNED_IN, .handle = home_own_link},
 
+    {GET, "/a/{assignment}/", FOR_CLASS, .handle = student_assignment},
+    {POST, "/a/{assignment}/uploads", FOR_STUDENT, .handle = student_upload, .takes_file = true},
+    {GET, "/a/{assignment}/receipts/{receipt}", FOR_CLASS, .handle = student_receipt},
+    {GET, "/a/{assignment}/receipts/{receipt}/file", FOR_CLASS, .handle = student_file},
+    {GET, "/a/{assignment}/practice-board", FOR_CLASS, .handle = student_practice_board},
+    {GET, "/a/{assignment}/feedback", FOR_STUDENT_RELEASED, .handle = student_feedback},
+    {GET, "/a/{assignment}/scoreboard/{page}", FOR_CLASS_RELEASED, .handle = student_scoreboard},
     {POST, "/a/{assignment}/appeal", FOR_STUDENT_RELEASED, .handle = student_appeal},
 
     {GET, "/a/{assignment}/staff/staff.css", FOR_STAFF, .handle = staff_style},
