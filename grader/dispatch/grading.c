@@ -112,7 +112,9 @@ static int get_ready(struct grading_state *state, struct error *err)
     if (secret_make(state->grading->results->path, err))
         return -1;
     bool times = state->grading->rounds && !testbed_is_emulator(&state->status.testbed);
-    return times ? choose_control(state, err) : 0;
+    /* Only a solution that is known to be right can show that a flag or a header breaks it. */
+    bool must_prove = build_settings_are_own(&state->grading->assignment->build);
+    return times || must_prove ? choose_control(state, err) : 0;
 }
 
 static int judge_new(struct grading_state *state, const struct planner *planner, struct error *err)

@@ -7,6 +7,7 @@
 #include "compile/libraries.h"
 #include "dispatch/checksum.h"
 #include "dispatch/handed_in.h"
+#include "dispatch/untouched.h"
 #include "intake/intake.h"
 #include "intake/unpack.h"
 #include "judge/canary.h"
@@ -113,7 +114,12 @@ static int build_upload(const struct worker_env *env, const struct judging *judg
     struct origin origin = {.tree = tree.path, .kept = kept, .links = &unpacked.links};
     if (binaries_build(binaries, judging, &origin, result, err))
         return -1;
-    return task->first_round ? 0 : keep_sources(&binaries->build, result, err);
+    if (task->first_round)
+        return 0;
+    struct compiler compiler = machine_compiler(&env->machine);
+    if (untouched_check(&compiler, &binaries->build, tree.path, result, err))
+        return -1;
+    return keep_sources(&binaries->build, result, err);
 }
 
 /* Work whose source could not be read as text counts only if nothing went wrong with it. */
