@@ -122,6 +122,16 @@ static int add_problem(const struct exercise *exercise, const char *tools, struc
     return folder->settings.count ? add_settings(&folder->settings, to, err) : 0;
 }
 
+/* Selfcheck reads this copy, even if it has no header, and never the one in the starter. */
+static int add_tester(const struct build_settings *build, const char *cases, struct error *err)
+{
+    static const char NOTE[] = "Grading uses its own copy of this folder.\n";
+    SCOPED_FREE char *tester = path_join(cases, TESTER), *note = path_join(tester, ".note");
+    if (file_write(note, NOTE, sizeof NOTE - 1, err))
+        return -1;
+    return copy_files(build->tester, &build->headers, tester, err);
+}
+
 static int stage_handout(const struct course *course, const struct assignment *assignment,
                          const char *stage, struct error *err)
 {
@@ -131,7 +141,7 @@ static int stage_handout(const struct course *course, const struct assignment *a
     SCOPED_FREE char *starter = course_find(course, "kernels", assignment->name, err);
     if (!starter || copy_tree(starter, kernels, err) || add_sources(course, tools, err) ||
         add_fixed_files(course, assignment->name, stage, err) ||
-        build_settings_supply_headers(&assignment->build, course, cases, err) ||
+        add_tester(&assignment->build, cases, err) ||
         add_settings(&assignment->config, cases, err) ||
         add_settings(&assignment->public_cases, cases, err))
         return -1;
