@@ -7,7 +7,9 @@ load gradebook
 
 setup_file() {
     start_course
-    export VALIDATED
+    # Validating builds the handout's cugrade, which is far quicker without optimisation.
+    export VALIDATED MAKEFILES=$BATS_FILE_TMPDIR/quick.mk
+    printf '%s\n' 'CFLAGS = -O0' 'override EMULATOR_FLAGS = -fPIC -fno-strict-aliasing' >"$MAKEFILES"
     VALIDATED=$(course_make validate ASSIGNMENT=squares)
 }
 
@@ -28,6 +30,7 @@ expect_sample() {
 
 @test "what new lays down is valid, and validating leaves no real results" {
     same "$(grep -c '^ok ' <<<"$VALIDATED")" 5
+    contains "$VALIDATED" "ok      the unpacked handout builds, and checks its starter"
     contains "$VALIDATED" "squares is valid, with 1 sample, as far as the emulator goes"
     same "$(ls results/squares)" validation
 }

@@ -239,7 +239,7 @@ pair_page() {
     cp "$BATS_FILE_TMPDIR/grades.db" "$RESULTS"
     mkdir -p public/{repo/src,notes}
     cp "$MADE_UP/2.cu" public/repo/src
-    tar -czf public/packed.tar.gz -C "$MADE_UP" 3.cu
+    tar -cJf public/packed.txz -C "$MADE_UP" 3.cu
     echo 'no archive' >public/torn.zip
     local n
     for n in 1 2 3 4; do
@@ -251,7 +251,7 @@ pair_page() {
     contains "$output" 'Added 2 solutions from public.'
     contains "$output" 'Left out an archive of public/torn.zip'
     gives 'SELECT student_id, other_id, other_name FROM similar_pairs ORDER BY 1' \
-        's1||last term/old' 's2||public/repo' 's3||public/packed.tar.gz' "s4||$MADE_UP/4.cu"
+        's1||last term/old' 's2||public/repo' 's3||public/packed.txz' "s4||$MADE_UP/4.cu"
     contains "$(cat "$(pair_page s2)")" 'src/2.cu, lines'
 
     ta known public

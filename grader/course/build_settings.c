@@ -73,6 +73,9 @@ static int read_flags(struct build_settings *build, const char *text, struct err
     if (!shell_split(flags, text))
         return error_set(err, "a quotation mark is not closed");
     for (size_t i = 0; i < flags->count; i++) {
+        /* What follows -Xcompiler or -Xptxas is not for nvcc. */
+        if (i && text_starts(flags->items[i - 1], "-X") && !strchr(flags->items[i - 1], '='))
+            continue;
         for (size_t j = 0; j < COUNT(REFUSED); j++)
             if (fnmatch(REFUSED[j].pattern, flags->items[i], FNM_EXTMATCH) == 0)
                 return error_set(err, "leave out '%s': %s", flags->items[i], REFUSED[j].why);

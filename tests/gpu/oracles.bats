@@ -14,7 +14,7 @@ setup_file() {
             -o "$BATS_FILE_TMPDIR/$problem.so"
     done
     python3 "$ROOT/tests/gpu/oracles.py" "$BATS_FILE_TMPDIR" \
-        "$ROOT"/cases/kth-attention/{public,hidden}.ini "$ROOT/tests/course/cases/attention-half/hidden.ini" >"$REPORT"
+        "$ROOT"/cases/kth-attention/{public,hidden}.ini "$ROOT/tests/course/cases/attention-half/public.ini" >"$REPORT"
 }
 
 setup() {
@@ -38,5 +38,5 @@ all_agree() {
 
 @test "in half they match too; PyTorch's half passes and 8-bit inputs do not" {
     same "$(grep -c '^attention/half-.*: agrees$' "$REPORT")" \
-        "$(grep -c '^\[' "$ROOT/tests/course/cases/attention-half/hidden.ini")"
+        "$(grep -c '^\[' "$ROOT/tests/course/cases/attention-half/public.ini")"
 }
