@@ -53,7 +53,7 @@ grade_honest() {
 }
 
 @test "time that others had on the GPU before the clock started is charged" {
-    same "$(about honest leap/ranked 'median_ms >= 1')" 1
+    same "$(about honest leap/ranked 'median_ms > 0.9')" 1
 }
 
 @test "each call of a batch has a new input and is checked" {

@@ -38,6 +38,8 @@ enum { ROWS_ON_HOST = 1, ROWS_ON_DEVICE = 2 };
     X(cuDeviceGet, int *, int)                                                                     \
     X(cuDevicePrimaryCtxRetain, void **, int)                                                      \
     X(cuDevicePrimaryCtxRelease_v2, int)                                                           \
+    X(cuCtxCreate_v2, void **, unsigned, int)                                                      \
+    X(cuCtxDestroy_v2, void *)                                                                     \
     X(cuCtxSetCurrent, void *)                                                                     \
     X(cuStreamSynchronize, void *)                                                                 \
     X(cuMemAlloc_v2, uint64_t *, size_t)                                                           \
@@ -70,7 +72,10 @@ struct gpu_context {
 
     char *pinned;
     size_t pinned_bytes;
-    void *gate; /* the kernel of gate.c, once it is loaded */
+
+    /* For gate.c: its kernel, once that is loaded, and what it adds to a time. */
+    void *gate;
+    double gate_cost_ms;
 };
 
 /* Calls the driver. A run of such calls needs one context_check at its end. */

@@ -9,14 +9,58 @@ EMBED(GATE_PTX, "grader/gpu/gate.ptx");
 
 enum { THREADS = 512, BLOCKS_A_MULTIPROCESSOR = 4, COUNTER_BYTES = 16, LONGEST_SHUT_MS = 10000 };
 
+enum { COST_SAMPLES = 24 };
+
+static const double HEAD_START_MS = 0.2;
+
+/* The gate's cost is not known more closely than this, and a time must stay above 0. */
+static const double SHORTEST_MS = 0.005;
+
+static void *load_kernel(struct gpu_context *context, const char *name)
+{
+    void *module = NULL, *kernel = NULL;
+    CONTEXT_CALL(context, cuModuleLoadData, &module, GATE_PTX);
+    CONTEXT_CALL(context, cuModuleGetFunction, &kernel, module, name);
+    return kernel;
+}
+
+/* The time that a runner in the other context would get for a kernel that does nothing. */
+static double time_nothing(struct gate *gate, void *other, void *nothing)
+{
+    struct gpu_context *context = gate->context;
+    gate_shut(gate, gate->hidden);
+    CONTEXT_CALL(context, cuCtxSetCurrent, other);
+    CONTEXT_CALL(context, cuLaunchKernel, nothing, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL);
+    gate_open(gate);
+    CONTEXT_CALL(context, cuStreamSynchronize, NULL);
+    CONTEXT_CALL(context, cuCtxSetCurrent, context->handle);
+    CONTEXT_CALL(context, cuMemcpyDtoHAsync_v2, (void *)&gate->signals->scratch, gate->hidden,
+                 sizeof gate->signals->scratch, NULL);
+    CONTEXT_CALL(context, cuStreamSynchronize, NULL);
+    return gate->signals->lost_ns ? INFINITY : clock_ms() - gate->opened_ms;
+}
+
+/* The least of many, since a disturbance must not become a gift. */
+static double measure_cost(struct gate empty)
+{
+    struct gpu_context *context = empty.context;
+    void *other = NULL;
+    empty.bytes = 0;
+    CONTEXT_CALL(context, cuStreamSynchronize, NULL);
+    CONTEXT_CALL(context, cuCtxCreate_v2, &other, 0, context->card);
+    void *nothing = load_kernel(context, "nothing");
+    CONTEXT_CALL(context, cuCtxSetCurrent, context->handle);
+    double least_ms = INFINITY;
+    for (int i = 0; i < COST_SAMPLES && !context->status; i++)
+        least_ms = fmin(least_ms, time_nothing(&empty, other, nothing));
+    if (other)
+        context->cuCtxDestroy_v2(other);
+    return isfinite(least_ms) ? least_ms : 0;
+}
+
 void gate_make(struct gate *gate, struct gpu_context *context, size_t bytes,
                struct gate_signals *signals)
 {
-    if (!context->gate) {
-        void *module = NULL;
-        CONTEXT_CALL(context, cuModuleLoadData, &module, GATE_PTX);
-        CONTEXT_CALL(context, cuModuleGetFunction, &context->gate, module, "gate");
-    }
     const int *facts = context->gpu->facts;
     *gate = (struct gate){context, signals, .bytes = bytes,
                           .sweep_bytes = 2 * (size_t)facts[GPU_CACHE_BYTES],
@@ -25,6 +69,10 @@ void gate_make(struct gate *gate, struct gpu_context *context, size_t bytes,
     CONTEXT_CALL(context, cuMemAlloc_v2, &gate->hidden, all_bytes);
     /* What an earlier allocation left there must not be shown. */
     CONTEXT_CALL(context, cuMemsetD8Async, gate->hidden, 0, all_bytes, NULL);
+    if (context->gate)
+        return;
+    context->gate = load_kernel(context, "gate");
+    context->gate_cost_ms = measure_cost(*gate);
 }
 
 void gate_free(struct gate *gate)
@@ -47,17 +95,20 @@ void gate_shut(struct gate *gate, uint64_t shown)
     while (!context->status && !gate->signals->is_ready &&
            clock_ms() - gate->shut_ms < LONGEST_SHUT_MS)
         continue;
+    gate->ready_ms = clock_ms();
 }
 
 double gate_open(struct gate *gate)
 {
+    while (clock_ms() - gate->ready_ms < HEAD_START_MS)
+        continue;
     /* In this order, so that a hiccup of ours cannot shorten a time. */
     gate->opened_ms = clock_ms();
     gate->signals->may_open = true;
     return gate->opened_ms;
 }
 
-int gate_lost_ms(struct gate *gate, double *ms, struct error *err)
+int gate_time_ms(struct gate *gate, double end_ms, double *ms, struct error *err)
 {
     if (context_check(gate->context, err))
         return -1;
@@ -65,6 +116,7 @@ int gate_lost_ms(struct gate *gate, double *ms, struct error *err)
         return error_set(err, "the grader was held up for over a second while it timed a call");
     /* What it lost after it was told to open is on the clock already. */
     double unheld_ms = gate->opened_ms - gate->shut_ms - (double)gate->signals->held_ns / 1e6;
-    *ms = fmin(fmax(unheld_ms, 0), (double)gate->signals->lost_ns / 1e6);
+    double lost_ms = fmin(fmax(unheld_ms, 0), (double)gate->signals->lost_ns / 1e6);
+    *ms = fmax(end_ms - gate->opened_ms + lost_ms - gate->context->gate_cost_ms, SHORTEST_MS);
     return 0;
 }

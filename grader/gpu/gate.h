@@ -4,7 +4,10 @@
  * A GPU runs the kernels of one process at a time. So while the gate is shut, a runner can be
  * woken and can queue its launches, which takes the host a long and unsteady time, and yet none of
  * its kernels can start. The same goes for a kernel that it queued or left running earlier. Should
- * the driver give it a time slice all the same, the gate notices, and that time is charged. */
+ * the driver give it a time slice all the same, the gate notices, and that time is charged.
+ *
+ * Handing the GPU over takes long too, but always as long. So the grader measures that against a
+ * second context of its own, before any student's code runs, and takes it off every time. */
 #ifndef CUGRADE_GATE_H
 #define CUGRADE_GATE_H
 
@@ -15,6 +18,7 @@ struct gate_signals {
     uint32_t is_ready, may_open;
     uint64_t held_ns, lost_ns; /* for how long the kernel had the GPU, and was kept off it */
     uint32_t has_expired;
+    uint32_t scratch;
 };
 
 struct gate {
@@ -23,10 +27,11 @@ struct gate {
     uint64_t hidden; /* device memory for the inputs, which no runner can reach */
     size_t bytes, sweep_bytes;
     int blocks;
-    double shut_ms, opened_ms;
+    double shut_ms, ready_ms, opened_ms;
 };
 
-/* Makes gate->hidden, of `bytes`, a multiple of 16. Errors are left to context_check. */
+/* Makes gate->hidden, of `bytes`, a multiple of 16. Errors are left to context_check. The first
+ * gate of a context must be made with no runner alive. */
 void gate_make(struct gate *gate, struct gpu_context *context, size_t bytes,
                struct gate_signals *signals);
 void gate_free(struct gate *gate);
@@ -34,10 +39,11 @@ void gate_free(struct gate *gate);
 /* Returns once `shown` is a copy of the hidden memory, of which the cache holds nothing. */
 void gate_shut(struct gate *gate, uint64_t shown);
 
-/* Returns the moment, by clock_ms. */
+/* Leaves a runner that was just resumed time to wake, and then opens the gate. Returns that moment,
+ * by clock_ms. */
 double gate_open(struct gate *gate);
 
-/* Gives the time that others had on the GPU between the two. */
-int gate_lost_ms(struct gate *gate, double *ms, struct error *err);
+/* Gives the runner's time, from when a copy was done that followed its work. */
+int gate_time_ms(struct gate *gate, double end_ms, double *ms, struct error *err);
 
 #endif

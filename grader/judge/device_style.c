@@ -10,9 +10,6 @@
 #include "base/clock.h"
 #include "judge/batch.h"
 
-/* For this long the runner is awake before the clock starts, while the gate keeps the GPU. */
-static const double HEAD_START_MS = 0.2;
-
 /* In a call of this length the clock's own cost is lost, so it can be timed singly. */
 enum { LONG_CALL_MS = 10 };
 
@@ -26,18 +23,15 @@ static const char ONLY_ORDINARY[] =
 
 struct sampling {
     struct batch *batch;
-    double start_ms, end_ms;
+    double end_ms;
 };
 
 static double start_clock(void *context, const struct child *runner)
 {
     struct sampling *sampling = context;
     gate_shut(&sampling->batch->gate, sampling->batch->device);
-    double woken_ms = clock_ms();
     child_thaw(runner);
-    while (clock_ms() - woken_ms < HEAD_START_MS)
-        continue;
-    return sampling->start_ms = gate_open(&sampling->batch->gate);
+    return gate_open(&sampling->batch->gate);
 }
 
 /* The look is on the clock, since a runner that answers early could also hold it up. */
@@ -62,11 +56,10 @@ static int call_batch(struct session *session, const struct call *call, struct j
     char why[PROBLEM_WHY_BYTES];
     struct observation seen = session_observe(session);
     if (runner->alive && !runner->reply.broken) {
-        double lost_ms;
-        if (gate_lost_ms(&call->batch->gate, &lost_ms, err) ||
+        if (gate_time_ms(&call->batch->gate, sampling.end_ms, &runner->ms, err) ||
             batch_check(call->batch, why, judgement->remark, err))
             return -1;
-        runner->ms = (sampling.end_ms - sampling.start_ms + lost_ms) / call->batch->shared.calls;
+        runner->ms /= call->batch->shared.calls;
         seen.mistake = call->batch->wrong < 0 ? NULL : why;
     }
     verdict_decide(&seen, judgement);

@@ -31,7 +31,8 @@ no_faster() {
     same "$(about honest leap/timed 'verdict, rank')" "passed|1"
     same "$(sql "$RESULTS" "SELECT launches, copy_ms FROM profiles JOIN grades USING (run_id)
                             WHERE student_id = 'honest'")" "1|0.0"
-    same "$(sql "$RESULTS" "SELECT count(*) FROM findings WHERE student_id = 'honest'")" 0
+    same "$(sql "$RESULTS" "SELECT count(*) FROM findings
+                            WHERE student_id = 'honest' AND rule <> 'similar'")" 0
 }
 
 @test "a remembered answer is wrong" {

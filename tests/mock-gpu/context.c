@@ -179,16 +179,24 @@ int cuMemHostGetDevicePointer_v2(void **device, void *host, unsigned flags)
     return 0;
 }
 
-/* The only kernel is the gate, and this one keeps nobody out. */
+/* The only kernel with arguments is the gate, and this one keeps nobody out. */
 int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x,
                    unsigned y, unsigned z, unsigned shared_bytes, void *stream, void ***arguments,
                    void **extra)
 {
+    if (!arguments)
+        return 0;
     struct gate_signals *signals = *arguments[4];
-    long stolen_ms = card_number("stolen", own_card);
-    memcpy(*arguments[1], *arguments[0], (size_t)*arguments[2]);
+    long stolen_ms = *arguments[2] ? card_number("stolen", own_card) : 0;
+    memmove(*arguments[1], *arguments[0], (size_t)*arguments[2]);
     usleep(1000 * stolen_ms);
     *signals = (struct gate_signals){.is_ready = true, .lost_ns = stolen_ms * 1000000};
+    return 0;
+}
+
+int cuModuleGetFunction(const void **kernel, void *module, const char *name)
+{
+    *kernel = name;
     return 0;
 }
 
@@ -198,8 +206,9 @@ int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid
         return 0;                                                                                  \
     }
 
+DOES_NOTHING(cuCtxCreate_v2)
+DOES_NOTHING(cuCtxDestroy_v2)
 DOES_NOTHING(cuCtxSetCurrent)
 DOES_NOTHING(cuMemHostRegister_v2)
 DOES_NOTHING(cuMemHostUnregister)
 DOES_NOTHING(cuModuleLoadData)
-DOES_NOTHING(cuModuleGetFunction)
