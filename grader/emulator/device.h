@@ -14,6 +14,9 @@ enum {
     DEVICE_CLOCK_KHZ = 1410000,
     DEVICE_REGISTERS = 65536,
     DEVICE_CONSTANT_BYTES = 64 << 10,
+    DEVICE_TOP_PRIORITY = -5,
+    TEXTURE_ALIGNMENT = 512,
+    TEXTURE_PITCH_ALIGNMENT = 32,
     WARP_LANES = 32,
     MAX_BLOCK_THREADS = 1024,
     MAX_BLOCK_Z = 64,
@@ -37,12 +40,19 @@ enum {
     X(9, INVALID_CONFIGURATION, cudaErrorInvalidConfiguration, "invalid configuration argument")   \
     X(12, INVALID_PITCH, cudaErrorInvalidPitchValue, "invalid pitch argument")                     \
     X(13, INVALID_SYMBOL, cudaErrorInvalidSymbol, "invalid device symbol")                         \
+    X(20, INVALID_CHANNELS, cudaErrorInvalidChannelDescriptor, "invalid channel descriptor")       \
     X(21, INVALID_DIRECTION, cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy") \
+    X(26, INVALID_FILTER, cudaErrorInvalidFilterSetting,                                           \
+      "linear filtering not supported for non-float type")                                         \
+    X(27, INVALID_NORM, cudaErrorInvalidNormSetting,                                               \
+      "read as normalized float not supported for data type")                                      \
     X(98, INVALID_FUNCTION, cudaErrorInvalidDeviceFunction, "invalid device function")             \
     X(101, INVALID_DEVICE, cudaErrorInvalidDevice, "invalid device ordinal")                       \
     X(215, UNSUPPORTED_LIMIT, cudaErrorUnsupportedLimit,                                           \
       "limit is not supported on this architecture")                                               \
     X(400, INVALID_HANDLE, cudaErrorInvalidResourceHandle, "invalid resource handle")              \
+    X(401, ILLEGAL_STATE, cudaErrorIllegalState,                                                   \
+      "the operation cannot be performed in the present state")                                    \
     X(600, NOT_READY, cudaErrorNotReady, "device not ready")                                       \
     X(700, ILLEGAL_ADDRESS, cudaErrorIllegalAddress, "an illegal memory access was encountered")   \
     X(701, OUT_OF_RESOURCES, cudaErrorLaunchOutOfResources,                                        \
@@ -62,6 +72,24 @@ enum {
     X(719, LAUNCH_FAILURE, cudaErrorLaunchFailure, "unspecified launch failure")                   \
     X(720, COOPERATIVE_TOO_LARGE, cudaErrorCooperativeLaunchTooLarge,                              \
       "too many blocks in cooperative launch")                                                     \
+    X(900, CAPTURE_UNSUPPORTED, cudaErrorStreamCaptureUnsupported,                                 \
+      "operation not permitted when stream is capturing")                                          \
+    X(901, CAPTURE_INVALIDATED, cudaErrorStreamCaptureInvalidated,                                 \
+      "operation failed due to a previous error during capture")                                   \
+    X(902, CAPTURE_MERGE, cudaErrorStreamCaptureMerge,                                             \
+      "operation would result in a merge of separate capture sequences")                           \
+    X(903, CAPTURE_UNMATCHED, cudaErrorStreamCaptureUnmatched,                                     \
+      "capture was not ended in the same stream as it began")                                      \
+    X(904, CAPTURE_UNJOINED, cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work") \
+    X(905, CAPTURE_ISOLATION, cudaErrorStreamCaptureIsolation,                                     \
+      "dependency created on uncaptured work in another stream")                                   \
+    X(906, CAPTURE_IMPLICIT, cudaErrorStreamCaptureImplicit,                                       \
+      "operation would make the legacy stream depend on a capturing blocking stream")              \
+    X(907, CAPTURED_EVENT, cudaErrorCapturedEvent,                                                 \
+      "operation not permitted on an event last recorded in a capturing stream")                   \
+    X(910, GRAPH_UPDATE_FAILURE, cudaErrorGraphExecUpdateFailure,                                  \
+      "the graph update was not performed because it included changes which violated constraints " \
+      "specific to instantiated graph update")                                                     \
     X(999, UNKNOWN, cudaErrorUnknown, "unknown error")
 
 #define STATUS_ENUMERATOR(value, name, cuda_name, text) STATUS_##name = (value),

@@ -48,6 +48,16 @@ struct copy_event {
     } to, from;
     uint64_t bytes;
     uint8_t value; /* of a cudaMemset */
+    /* Set if it is no copy, but what that call of a library reads or writes: it has one end. */
+    const char *library_call;
+};
+
+/* What a thread does about the cp.async that it has begun, each of which was announced as a store.
+ */
+enum async_step {
+    ASYNC_COMMIT,   /* makes a group of those that are in none */
+    ASYNC_WAIT,     /* for all but that number of its newest groups */
+    ASYNC_DELEGATE, /* leaves them to whoever awaits the barrier at that address */
 };
 
 /* Any member may be NULL. An instruction or a copy is announced before it has had its effect. */
@@ -92,6 +102,8 @@ struct listener {
      * what other lanes do once they have awaited it. */
     void (*signalled)(struct warp *warp, lanes mask, uint32_t address);
     void (*awaited)(struct warp *warp, lanes mask, uint32_t address);
+    void (*async_stepping)(struct warp *warp, const struct instruction *op, lanes mask,
+                           enum async_step step, uint32_t number);
 };
 
 enum { MAX_LISTENERS = 24 };

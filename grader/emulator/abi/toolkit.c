@@ -1,6 +1,6 @@
 /* The calls whose structs or names differ between CUDA versions. This file is compiled with the
  * toolkit that compiles the student's code, and so is no part of the library. */
-#include "emulator/runtime/runtime.h"
+#include "emulator/runtime/stream.h"
 
 #include <cuda_runtime_api.h>
 
@@ -35,7 +35,14 @@
     X(MaxRegistersPerMultiprocessor, regsPerMultiprocessor, DEVICE_REGISTERS)                      \
     X(TotalConstantMemory, totalConstMem, DEVICE_CONSTANT_BYTES)                                   \
     X(MaxPitch, memPitch, INT32_MAX)                                                               \
-    X(TextureAlignment, textureAlignment, 512)                                                     \
+    X(TexturePitchAlignment, texturePitchAlignment, TEXTURE_PITCH_ALIGNMENT)                       \
+    X(MaxTexture1DWidth, maxTexture1D, 131072)                                                     \
+    X(MaxTexture2DWidth, maxTexture2D[0], 131072)                                                  \
+    X(MaxTexture2DHeight, maxTexture2D[1], 65536)                                                  \
+    X(MaxTexture3DWidth, maxTexture3D[0], 16384)                                                   \
+    X(MaxTexture3DHeight, maxTexture3D[1], 16384)                                                  \
+    X(MaxTexture3DDepth, maxTexture3D[2], 16384)                                                   \
+    X(TextureAlignment, textureAlignment, TEXTURE_ALIGNMENT)                                       \
     X(L2CacheSize, l2CacheSize, 40 << 20)                                                          \
     X(GlobalMemoryBusWidth, memoryBusWidth, 5120)                                                  \
     X(AsyncEngineCount, asyncEngineCount, 3)                                                       \
@@ -50,7 +57,10 @@
     X(Integrated, integrated, 0)                                                                   \
     X(EccEnabled, ECCEnabled, 0)
 
-enum { MEMORY_CLOCK_KHZ = 1215000, ATTRIBUTE_MEMORY_POOLS = 115, TYPICAL_REGISTERS = 32 };
+enum { MEMORY_CLOCK_KHZ = 1215000, TYPICAL_REGISTERS = 32 };
+enum { PERSISTING_CACHE_BYTES = 30 << 20, POLICY_WINDOW_BYTES = 128 << 20 };
+/* The first toolkits of CUDA 11 have no names for these. */
+enum { ATTRIBUTE_PERSISTING_CACHE = 108, ATTRIBUTE_POLICY_WINDOW, ATTRIBUTE_MEMORY_POOLS = 115 };
 
 const int toolkit_version = CUDART_VERSION;
 
@@ -62,6 +72,11 @@ static enum status get_properties(struct cudaDeviceProp *properties, int device)
         (struct cudaDeviceProp){.name = DEVICE_NAME, .totalGlobalMem = DEVICE_MEMORY_BYTES};
 #define SET_FIELD(attribute, field, value) properties->field = (value);
     PROPERTIES(SET_FIELD)
+    properties->persistingL2CacheMaxSize = PERSISTING_CACHE_BYTES;
+    properties->accessPolicyMaxWindowSize = POLICY_WINDOW_BYTES;
+#if CUDART_VERSION >= 12000
+    properties->memoryPoolsSupported = 1;
+#endif
 #if CUDART_VERSION < 13000
     properties->clockRate = DEVICE_CLOCK_KHZ;
     properties->memoryClockRate = MEMORY_CLOCK_KHZ;
@@ -78,6 +93,8 @@ static int attribute_value(int which)
                                   {cudaDevAttrComputeMode, 0},
                                   {cudaDevAttrKernelExecTimeout, 0},
                                   {ATTRIBUTE_MEMORY_POOLS, 1},
+                                  {ATTRIBUTE_PERSISTING_CACHE, PERSISTING_CACHE_BYTES},
+                                  {ATTRIBUTE_POLICY_WINDOW, POLICY_WINDOW_BYTES},
                                   PROPERTIES(ATTRIBUTE_ROW)};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i][0] == which)
@@ -154,6 +171,9 @@ static enum status launch_configured(const cudaLaunchConfig_t *config, const voi
 TOOLKIT_CALL(cudaLaunchKernelExC,
              (const cudaLaunchConfig_t *config, const void *stub, void **arguments),
              launch_configured(config, stub, arguments))
+RUNTIME_CALL(cudaLaunchKernelExC_ptsz,
+             (const cudaLaunchConfig_t *config, const void *stub, void **arguments),
+             PER_THREAD(launch_configured(config, stub, arguments)))
 #else
-RUNTIME_CALL(cudaLaunchKernelExC, (void), (emulator_lacks("cudaLaunchKernelExC"), STATUS_UNKNOWN))
+STREAM_CALL(cudaLaunchKernelExC, (void), (emulator_lacks("cudaLaunchKernelExC"), STATUS_UNKNOWN))
 #endif

@@ -30,12 +30,6 @@ static inline struct allocation *allocation_of(const struct region *region)
     return region->note;
 }
 
-/* Whether host code can reach it without a copy. */
-static inline bool region_is_hosts(const struct region *region)
-{
-    return !region || region->kind >= REGION_MANAGED;
-}
-
 /* "the 400 bytes allocated at sum.cu:30" */
 struct phrase allocation_phrase(const struct allocation *allocation);
 

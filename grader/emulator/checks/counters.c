@@ -196,7 +196,8 @@ static void call_began(void)
 /* A copy of several rows is announced row by row. */
 static void copying(const struct copy_event *copy)
 {
-    if (!copy->from.host || is_on_card(copy->to.region) == is_on_card(copy->from.region))
+    if (copy->library_call || !copy->from.host ||
+        is_on_card(copy->to.region) == is_on_card(copy->from.region))
         return;
     struct transfers *way = is_on_card(copy->to.region) ? &counters.up : &counters.down;
     way->copies += !call_has_copied;

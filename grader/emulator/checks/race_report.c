@@ -39,7 +39,7 @@ static struct phrase who(struct racer racer, enum distance distance)
 {
     const struct task *task = task_at(racer.stamp.time);
     if (!task->kernel)
-        return phrase_of(task->is_memset ? "a cudaMemset" : "a copy");
+        return phrase_of("%s", task->what);
     struct phrase thread = index_phrase(racer.stamp.thread, task->block);
     struct phrase block = index_phrase(racer.block, task->grid);
     return distance == SAME_WARP     ? phrase_of("thread %s of the same warp", thread.text)

@@ -133,8 +133,10 @@ static void launch_ended(const struct launch *launch)
 
 static void copying(const struct copy_event *copy)
 {
-    begin(copy->stream,
-          (struct task){.copied_at = host_trace_now(), .is_memset = !copy->from.host});
+    begin(copy->stream, (struct task){.copied_at = host_trace_now(),
+                                      .what = copy->library_call ? copy->library_call
+                                              : copy->from.host  ? "a copy"
+                                                                 : "a cudaMemset"});
 }
 
 void time_give_to(uint64_t block)

@@ -14,7 +14,7 @@ struct task {
     const char *kernel; /* NULL for a copy */
     struct extent grid, block;
     struct host_trace copied_at;
-    bool is_memset;
+    const char *what; /* if it is no kernel, such as "a copy" */
 };
 
 extern struct times {

@@ -50,6 +50,8 @@ mark origin_of_shuffle(const struct instruction *op);
 /* `use` is like "branches on". */
 void unset_report_use(struct warp *warp, const struct instruction *op, unsigned lane, mark value,
                       const char *use);
+void unset_report_operand(const struct allocation *allocation, uint64_t start, uint64_t bytes,
+                          const char *library_call);
 /* For results that the host gets, by a copy or in memory that it can reach. */
 void unset_report_results(const struct allocation *allocation, uint64_t start, uint64_t bytes,
                           bool is_copied);

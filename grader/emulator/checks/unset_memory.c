@@ -191,7 +191,9 @@ static void copying(const struct copy_event *copy)
     const struct allocation *from = copy->from.region ? allocation_of(copy->from.region) : NULL;
     uint64_t start = from ? copy->from.host - from->region.host : 0;
     if (region_is_hosts(copy->to.region)) {
-        if (from && from->marks && !from->is_harnesses)
+        if (from && from->marks && copy->library_call)
+            unset_report_operand(from, start, copy->bytes, copy->library_call);
+        else if (from && from->marks && !from->is_harnesses)
             unset_report_results(from, start, copy->bytes, true);
         return;
     }

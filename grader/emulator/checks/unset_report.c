@@ -125,6 +125,21 @@ static void report_unwritten(const struct allocation *allocation, struct place c
                     allocation_phrase(allocation).text);
 }
 
+void unset_report_operand(const struct allocation *allocation, uint64_t start, uint64_t bytes,
+                          const char *library_call)
+{
+    struct gaps gaps = find_gaps(allocation->marks, start, start + bytes);
+    uint64_t first = gaps.unwritten_bytes ? gaps.first_unwritten : gaps.first_marked;
+    if (first == start + bytes)
+        return;
+    /* Results that come from a matrix's padding may never be used. */
+    struct finding finding = {RULE_UNINITIALISED, host_place_now(), .cure = CURES[FROM_GLOBAL],
+                              .is_hint = allocation->was_written};
+    finding_add(&finding, "%s%s computes with byte %" PRIu64 " of %s, which is uninitialised",
+                place_prefix(finding.place).text, library_call, first,
+                allocation_phrase(allocation).text);
+}
+
 void unset_report_results(const struct allocation *allocation, uint64_t start, uint64_t bytes,
                           bool is_copied)
 {

@@ -1,5 +1,7 @@
 #include "emulator/machine/access.h"
 
+#include "emulator/events.h"
+
 #include <inttypes.h>
 
 #define LENIENCE "; a GPU would probably let that pass"
@@ -24,11 +26,24 @@ static struct area area_of(const struct warp *warp, enum space space)
                          warp->local ? LOCAL_MARGIN : 0};
 }
 
+/* The toolkit's barriers lie there, and listeners hear only of the order that they make. */
+static char *locate_reserved(struct warp *warp, const struct instruction *op, unsigned lane,
+                             uint32_t address)
+{
+    if (op->effect == EFFECT_ATOMIC)
+        ANNOUNCE(signalled, warp, 1U << lane, address);
+    if (op->effect == EFFECT_ATOMIC || op->form.flags & FLAG_VOLATILE)
+        ANNOUNCE(awaited, warp, 1U << lane, address);
+    return warp->block->shared + address;
+}
+
 static char *locate_in_area(struct warp *warp, const struct instruction *op, unsigned lane,
                             const struct access *access)
 {
     struct area area = area_of(warp, access->space);
     uint32_t address = access->address;
+    if (access->space == SPACE_SHARED && address < area.start && warp->block->uses_reserved_shared)
+        return locate_reserved(warp, op, lane, address);
     int64_t offset = (int32_t)(address - area.start), size = area.end - area.start;
 #define OUT_OF_AREA(ending)                                                                        \
     "%s %u bytes out of bounds, at byte %" PRId64 " of %s of %" PRId64 " bytes" ending,            \

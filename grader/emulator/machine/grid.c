@@ -13,6 +13,8 @@ enum {
     RECRUITING_STEPS = 1 << 12,
     /* A block that only spins for this many rounds may be waiting for one that has not started. */
     PATIENCE_ROUNDS = 32,
+    /* A grid in which nothing else has happened for this many steps is taken to be stuck. */
+    STUCK_STEPS = 1 << 26,
     MAX_RESIDENT_BLOCKS = DEVICE_MULTIPROCESSORS * MULTIPROCESSOR_BLOCKS,
     MAX_HELPERS = 63,
     HELPER_STACK_BYTES = 1 << 20,
@@ -35,7 +37,7 @@ static bool settle(struct worker *worker)
     return budget_spend(owed * WARP_LANES);
 }
 
-static void work(struct launch *launch);
+static void work_as_helper(struct launch *launch);
 
 static bool has_blocks_left(struct launch *launch)
 {
@@ -51,7 +53,7 @@ static void *help(__attribute__((unused)) void *unused)
         struct launch *launch = helpers.launch;
         helpers.busy++;
         pthread_mutex_unlock(&helpers.lock);
-        work(launch);
+        work_as_helper(launch);
         pthread_mutex_lock(&helpers.lock);
         helpers.busy--;
         pthread_cond_signal(&helpers.finished);
@@ -101,16 +103,30 @@ void worker_pay(struct warp *warp, const struct instruction *op, unsigned lane)
     recruit(warp->worker);
 }
 
-/* Blames a thread that is still there, or else the first. */
+/* A thread that is still there, or else the first. */
+struct suspect {
+    struct warp *warp;
+    const struct instruction *op;
+    unsigned lane;
+};
+
+static struct suspect suspect_in(struct block *block)
+{
+    struct suspect found = {block->warps, block->warps->root.function->blocks.items->first, 0};
+    for (struct warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        for (const struct path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
+            found = (struct suspect){warp, path->at->last, __builtin_ctz(path->mask)};
+            if (path->state == PATH_READY)
+                return found;
+        }
+    }
+    return found;
+}
+
 static void pay_for(struct block *block)
 {
-    struct warp *warp = block->warps;
-    while (!warp->path_count && warp + 1 < block->warps + block->warp_count)
-        warp++;
-    if (warp->path_count)
-        worker_pay(warp, warp->paths->at->last, __builtin_ctz(warp->paths->mask));
-    else
-        worker_pay(block->warps, warp->root.function->blocks.items->first, 0);
+    struct suspect suspect = suspect_in(block);
+    worker_pay(suspect.warp, suspect.op, suspect.lane);
 }
 
 /* The blocks that a worker runs in turn: nearly always one. Those past count are spare. */
@@ -119,17 +135,18 @@ struct residents {
     unsigned count;
 };
 
-static void admit(struct worker *worker, struct residents *residents)
+static bool admit(struct worker *worker, struct residents *residents)
 {
     if (residents->count == MAX_RESIDENT_BLOCKS || worker->launch->status)
-        return;
+        return false;
     uint64_t number = worker->launch->next_block++;
     if (number >= extent_volume(worker->launch->grid))
-        return;
+        return false;
     struct block **block = &residents->blocks[residents->count++];
     *block = *block ? *block : block_create(worker);
     block_start(*block, number);
     worker->steps += BLOCK_START_STEPS;
+    return true;
 }
 
 /* Returns whether all blocks only spun. */
@@ -150,46 +167,137 @@ static bool run_round(struct worker *worker, struct residents *residents)
     return only_spun;
 }
 
-static void run_blocks(struct worker *worker)
+/* All that a worker needs to go on, even on another thread. */
+struct labour {
+    struct worker worker;
+    struct residents residents;
+    bool may_pause;
+    uint64_t known_progress, known_since, reported_at; /* the last two are steps */
+};
+
+static bool polls_host_memory(const struct worker *worker)
 {
-    struct residents residents = {0};
+    for (size_t i = 0; i < RECENT_POLLS; i++) {
+        const struct region *region = region_at(worker->polled_addresses[i]);
+        if (region && region_is_hosts(region))
+            return true;
+    }
+    return false;
+}
+
+/* The worker's blocks have only spun for a while, and there is no other block to start. */
+static void weigh_wait(struct labour *labour)
+{
+    struct worker *worker = &labour->worker;
+    struct launch *launch = worker->launch;
+    if (!launch->waits_for_host && polls_host_memory(worker)) {
+        pthread_mutex_lock(&helpers.lock);
+        launch->waits_for_host = true;
+        pthread_cond_signal(&helpers.finished);
+        pthread_mutex_unlock(&helpers.lock);
+    }
+    if (launch->is_host_free || launch->progress != labour->known_progress) {
+        labour->known_progress = launch->progress;
+        labour->known_since = worker->steps;
+    } else if (worker->steps - labour->known_since > STUCK_STEPS) {
+        struct suspect suspect = suspect_in(labour->residents.blocks[0]);
+        thread_needs_gpu(
+            suspect.warp, suspect.op, suspect.lane,
+            "keeps waiting for a value that no thread of its grid writes%s. That never "
+            "ends, unless a kernel or copy in another stream is to write it, which "
+            "the emulator cannot run meanwhile",
+            launch->waits_for_host ? ", while the host waits for the kernel" : "");
+    }
+}
+
+static void note_progress(struct labour *labour)
+{
+    struct worker *worker = &labour->worker;
+    labour->known_since = worker->steps;
+    if (worker->steps - labour->reported_at >= PAYMENT_STEPS) {
+        labour->reported_at = worker->steps;
+        worker->launch->progress++;
+    }
+}
+
+/* Returns false if it has paused for the host. */
+static bool run_blocks(struct labour *labour)
+{
+    struct worker *worker = &labour->worker;
+    struct residents *residents = &labour->residents;
     unsigned idle_rounds = 0;
-    admit(worker, &residents);
-    while (residents.count) {
-        idle_rounds = run_round(worker, &residents) ? idle_rounds + 1 : 0;
+    admit(worker, residents);
+    while (residents->count) {
+        idle_rounds = run_round(worker, residents) ? idle_rounds + 1 : 0;
+        if (!idle_rounds)
+            note_progress(labour);
         recruit(worker);
         if (idle_rounds == PATIENCE_ROUNDS) {
             /* Or it waits for a worker that needs this core. */
             sched_yield();
             idle_rounds = 0;
-            admit(worker, &residents);
+            if (!admit(worker, residents))
+                weigh_wait(labour);
+            if (labour->may_pause && worker->launch->waits_for_host)
+                return false;
         }
-        if (!residents.count)
-            admit(worker, &residents);
+        if (!residents->count)
+            admit(worker, residents);
     }
-    if (residents.blocks[0])
-        pay_for(residents.blocks[0]);
+    if (residents->blocks[0])
+        pay_for(residents->blocks[0]);
+    return true;
 }
 
-static __attribute__((noinline)) void run_until_fault(struct worker *worker)
+static __attribute__((noinline)) bool run_until_fault(struct labour *labour)
 {
-    if (!_setjmp(worker->escape))
-        run_blocks(worker);
+    if (_setjmp(labour->worker.escape))
+        return true;
+    return run_blocks(labour);
 }
 
-static void work(struct launch *launch)
+/* Returns false if it has paused for the host. */
+static bool work(struct labour *labour)
 {
-    struct worker worker = {.launch = launch};
+    struct worker *worker = &labour->worker;
     fenv_t hosts;
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
-    run_until_fault(&worker);
+    bool is_done = run_until_fault(labour);
     fesetenv(&hosts);
-    launch->thread_instructions += worker.thread_instructions;
-    pool_free(&worker.pool);
+    if (is_done) {
+        worker->launch->thread_instructions += worker->thread_instructions;
+        pool_free(&worker->pool);
+        *labour = (struct labour){0};
+    }
+    return is_done;
 }
 
-void launch_run(struct launch *launch)
+static void work_as_helper(struct launch *launch)
+{
+    work(&(struct labour){.worker.launch = launch});
+}
+
+/* That of the thread that launches. It has no launch once it is done. */
+static struct labour first_labour;
+
+static bool run_rest(struct launch *launch, bool may_pause)
+{
+    first_labour.may_pause = may_pause;
+    if (first_labour.worker.launch && !work(&first_labour))
+        return false;
+    pthread_mutex_lock(&helpers.lock);
+    while (helpers.busy && !(may_pause && launch->waits_for_host))
+        pthread_cond_wait(&helpers.finished, &helpers.lock);
+    bool is_done = !helpers.busy;
+    helpers.launch = NULL;
+    pthread_mutex_unlock(&helpers.lock);
+    if (is_done)
+        ANNOUNCE(launch_ended, launch);
+    return is_done;
+}
+
+bool launch_run(struct launch *launch)
 {
     const struct kernel *kernel = launch->kernel;
     for (size_t i = 0; i < kernel->argument_rows.count; i++) {
@@ -199,11 +307,11 @@ void launch_run(struct launch *launch)
         literal_fill(row->row, type_extend(row->type, value));
     }
     ANNOUNCE(launch_began, launch);
-    work(launch);
-    pthread_mutex_lock(&helpers.lock);
-    while (helpers.busy)
-        pthread_cond_wait(&helpers.finished, &helpers.lock);
-    helpers.launch = NULL;
-    pthread_mutex_unlock(&helpers.lock);
-    ANNOUNCE(launch_ended, launch);
+    first_labour.worker.launch = launch;
+    return run_rest(launch, true);
+}
+
+void launch_resume(struct launch *launch)
+{
+    run_rest(launch, false);
 }

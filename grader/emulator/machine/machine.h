@@ -17,6 +17,7 @@ enum {
     BARRIERS = 16,
     MAX_WARPS = MAX_BLOCK_THREADS / WARP_LANES,
     RECENT_REGIONS = 16,
+    RECENT_POLLS = 4,
     BLOCK_NOTES = 4,
     /* How far beside its shared or local memory a thread may reach with only a warning. */
     SHARED_MARGIN = 1024,
@@ -34,10 +35,15 @@ struct launch {
 
     _Atomic uint64_t next_block, thread_instructions;
     _Atomic enum status status;
+    _Atomic uint64_t progress; /* grows while any worker does more than wait */
+    _Atomic bool waits_for_host;
+    _Atomic bool is_host_free; /* to write what the grid waits for, while that goes on */
 };
 
-/* Runs the grid to its end or to its first fault, which is then in status. One at a time. */
-void launch_run(struct launch *launch);
+/* Runs the grid to its end or to its first fault, which is then in status. One at a time. Returns
+ * false if it has come to wait for the host instead; then any thread may run the rest. */
+bool launch_run(struct launch *launch);
+void launch_resume(struct launch *launch);
 
 struct worker {
     struct launch *launch;
@@ -46,6 +52,8 @@ struct worker {
     uint64_t steps, paid_steps; /* warp-instructions */
     uint64_t thread_instructions;
     bool has_recruited;
+    uint64_t polled_addresses[RECENT_POLLS]; /* the latest, in turn */
+    unsigned poll_count;
     const struct region *recent_regions[RECENT_REGIONS];
 };
 
@@ -100,7 +108,8 @@ struct block {
     struct warp *warps;
     uint32_t warp_count;
     char *shared;
-    uint32_t open_barriers; /* one bit each */
+    bool uses_reserved_shared; /* as cooperative groups do for tiles wider than a warp */
+    uint32_t open_barriers;    /* one bit each */
     struct barrier barriers[BARRIERS];
     void *notes[BLOCK_NOTES]; /* listeners' own; they pass to the worker's next block */
 };

@@ -27,6 +27,12 @@ struct region {
     void *note; /* the checks' own */
 };
 
+/* Whether host code can reach it without a copy. */
+static inline bool region_is_hosts(const struct region *region)
+{
+    return !region || region->kind >= REGION_MANAGED;
+}
+
 /* The pointers that these return hold until the next change. */
 
 /* Ends in needs_gpu if the emulator has no room. */

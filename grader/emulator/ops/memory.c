@@ -150,23 +150,3 @@ VECTORIZED HANDLER(op_store)
         store_lanes(op, registers, mask, &span);
     }
 }
-
-/* Copies in[3] bytes from in[1] + in[2] to shared memory, and fills up with zeros. */
-HANDLER(op_copy_async)
-{
-    unsigned bytes = op->bytes;
-    EACH_OF(lane, mask) {
-        struct access to = {SPACE_SHARED, cell_get(registers, op->in[0], lane) + op->offset, bytes,
-                            "writes"};
-        struct access from = {SPACE_GLOBAL, cell_get(registers, op->in[1], lane), bytes, "reads"};
-        from.address += cell_get(registers, op->in[2], lane);
-        char *target = memset(access_locate(warp, op, lane, &to), 0, bytes);
-        uint64_t wanted = cell_get(registers, op->in[3], lane);
-        if (wanted >= bytes) {
-            memcpy(target, access_locate(warp, op, lane, &from), bytes);
-            continue;
-        }
-        for (from.bytes = 1; wanted--; from.address++)
-            *target++ = *access_locate(warp, op, lane, &from);
-    }
-}

@@ -55,7 +55,7 @@ const struct special *special_find(struct text name);
 handler op_scalar, op_rounded, op_pack, op_unpack, op_nothing; /* scalar.c */
 handler op_frame_address, op_active_mask, op_poll, op_fence;   /* special.c */
 handler op_trap, op_lacking;                                   /* machine/fault.c */
-handler op_load, op_store, op_atomic, op_copy_async;           /* memory.c, atomic.c */
+handler op_load, op_store, op_atomic;                          /* memory.c, atomic.c */
 handler op_shuffle, op_vote, op_match, op_reduce;              /* collective.c */
 
 #endif

@@ -6,7 +6,17 @@
 #include <stdatomic.h>
 
 enum { X, Y, Z };
-enum uniform { WARP_ID, WARP_SLOTS, SM_ID, SM_COUNT, CLOCK, DYNAMIC_SHARED, ENV_1, ENV_2 };
+enum uniform {
+    WARP_ID,
+    WARP_SLOTS,
+    SM_ID,
+    SM_COUNT,
+    CLOCK,
+    DYNAMIC_SHARED,
+    RESERVED_SHARED,
+    ENV_1,
+    ENV_2
+};
 
 INLINE uint32_t axis(struct extent extent, uint64_t which)
 {
@@ -57,6 +67,9 @@ static uint64_t uniform_value(struct warp *warp, enum uniform which)
         return ++warp->worker->steps;
     case DYNAMIC_SHARED:
         return launch->dynamic_shared_bytes;
+    case RESERVED_SHARED:
+        warp->block->uses_reserved_shared = true;
+        return 0;
     case ENV_1:
         return launch->grid_workspace >> 32;
     default:
@@ -84,7 +97,8 @@ static const struct special specials[] = {
     {"%smid", uniform, U32, SM_ID}, {"%nsmid", uniform, U32, SM_COUNT},
     {"%clock", uniform, U32, CLOCK}, {"%clock64", uniform, U64, CLOCK},
     {"%globaltimer", uniform, U64, CLOCK}, {"%dynamic_smem_size", uniform, U32, DYNAMIC_SHARED},
-    /* Where cooperative groups find their grid barrier. */
+    /* Where cooperative groups keep the barriers of wide tiles, and that of the grid. */
+    {"%reserved_smem_offset_1", uniform, U32, RESERVED_SHARED},
     {"%envreg1", uniform, U32, ENV_1}, {"%envreg2", uniform, U32, ENV_2},
 };
 /* clang-format on */
@@ -117,7 +131,9 @@ HANDLER(op_active_mask)
 HANDLER(op_poll)
 {
     unsigned first = __builtin_ctz(mask), last = 31 - __builtin_clz(mask);
-    uint64_t digest = warp->polled + mask + cell_get(registers, op->in[0], first);
+    uint64_t address = cell_get(registers, op->in[0], first),
+             digest = warp->polled + mask + address;
+    warp->worker->polled_addresses[warp->worker->poll_count++ % RECENT_POLLS] = address;
     digest = digest * UINT64_C(0x9e3779b97f4a7c15) + cell_get(registers, op->in[1], first);
     digest = digest * UINT64_C(0x9e3779b97f4a7c15) + cell_get(registers, op->in[1], last);
     warp->polled = digest | UINT64_C(1) << 63;

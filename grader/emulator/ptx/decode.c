@@ -137,7 +137,7 @@ static void split_arguments(struct decoder *d, struct lexer *at)
 static void lower(struct decoder *d)
 {
     size_t code = d->code.count, blocks = d->function->blocks.count, jumps = d->jumps.count;
-    if (!d->failed && !lower_matrix(d))
+    if (!d->failed && !lower_matrix(d) && !lower_texture(d) && !lower_async(d))
         require(d, !(d->form.flags & FLAG_UNKNOWN) &&
                        (lower_memory(d) || lower_control(d) || lower_arithmetic(d)));
     for (size_t i = 0; i < d->fixup_count; i++)
@@ -152,12 +152,9 @@ static void lower(struct decoder *d)
 
 static void lower_guarded(struct decoder *d, operand guard)
 {
-    size_t from = d->function->blocks.count;
-    operand skip = emit_vector(d, "not.pred", 0, guard, 0, 0);
-    emit_ending(d, END_BRANCH)->in[0] = skip;
+    size_t skip = emit_skip(d, emit_vector(d, "not.pred", 0, guard, 0, 0));
     lower(d);
-    emit_ending(d, END_JUMP);
-    *LIST_ADD(scratch(d), d->skips) = (struct skip){from, d->function->blocks.count};
+    emit_skip_end(d, skip);
 }
 
 static void read_instruction(struct decoder *d, struct lexer *at)

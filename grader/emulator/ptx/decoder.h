@@ -86,6 +86,9 @@ void emit_move(struct decoder *d, operand to, operand from, enum type type);
 struct instruction *emit_ending(struct decoder *d, enum ending ending);
 /* Jumps where condition holds, or always if there is none. */
 void emit_jump(struct decoder *d, operand condition, struct text label);
+/* The lanes in which condition holds skip what is emitted between these two. */
+size_t emit_skip(struct decoder *d, operand condition);
+void emit_skip_end(struct decoder *d, size_t skip);
 operand new_register(struct decoder *d, enum type type);
 operand literal(struct decoder *d, enum type type, uint64_t value);
 /* A literal that is shared with no other, to be filled in later. */
@@ -122,8 +125,11 @@ struct instruction *emit_access(struct decoder *d, handler *run, struct address 
 /* Lets the scheduler see a loop that waits for another thread. */
 void emit_poll(struct decoder *d, operand address, operand value);
 
-/* Each returns false if the statement is not of its kind. The first reads the mnemonic itself. */
+/* Each returns false if the statement is not of its kind. The first three know words of their
+ * own, which d->form lacks. */
 bool lower_matrix(struct decoder *d);
+bool lower_texture(struct decoder *d);
+bool lower_async(struct decoder *d);
 bool lower_arithmetic(struct decoder *d);
 bool lower_memory(struct decoder *d);
 bool lower_control(struct decoder *d);

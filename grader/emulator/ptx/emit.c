@@ -76,3 +76,15 @@ void emit_jump(struct decoder *d, operand condition, struct text label)
         (struct label){.name = label, .scope = d->scope, .block = d->function->blocks.count};
     emit_ending(d, condition ? END_BRANCH : END_JUMP)->in[0] = condition;
 }
+
+size_t emit_skip(struct decoder *d, operand condition)
+{
+    emit_ending(d, END_BRANCH)->in[0] = condition;
+    return d->function->blocks.count - 1;
+}
+
+void emit_skip_end(struct decoder *d, size_t skip)
+{
+    emit_ending(d, END_JUMP);
+    *LIST_ADD(&d->linkage->scratch, d->skips) = (struct skip){skip, d->function->blocks.count};
+}

@@ -60,8 +60,8 @@ static const struct modifier {
 
 /* Cache hints, scopes and orderings: a machine with one coherent memory has no use for them. */
 static const char without_effect[] =
-    "sync aligned nc ca cg cs lu wb wt weak release acq_rel sc cta gl gpu sys noftz commit_group "
-    "wait_group wait_all L1 L2 L2::64B L2::128B L2::256B L1::evict_normal L1::evict_first "
+    "sync aligned nc ca cg cs lu wb wt weak release acq_rel sc cta gl gpu sys noftz "
+    "L1 L2 L2::64B L2::128B L2::256B L1::evict_normal L1::evict_first "
     "L1::evict_last L1::evict_unchanged L1::no_allocate L2::evict_last L2::evict_normal";
 
 static void apply(const struct modifier *modifier, struct form *form)
@@ -123,6 +123,25 @@ struct text form_parse(struct text mnemonic, struct form *form)
     for (struct text word = name; form_next_word(mnemonic, &word);)
         add_word(word, form);
     return name;
+}
+
+bool form_has_word(struct text mnemonic, const char *words)
+{
+    bool found = false;
+    for (struct text word = first_word(mnemonic.start, mnemonic.start + mnemonic.length);
+         form_next_word(mnemonic, &word);)
+        found |= text_among(word, words);
+    return found;
+}
+
+bool form_knows_all_but(struct text mnemonic, const char *words)
+{
+    struct form form = {0};
+    for (struct text word = first_word(mnemonic.start, mnemonic.start + mnemonic.length);
+         form_next_word(mnemonic, &word);)
+        if (!text_among(word, words))
+            add_word(word, &form);
+    return !(form.flags & FLAG_UNKNOWN);
 }
 
 uint64_t type_literal(enum type type, struct number number)

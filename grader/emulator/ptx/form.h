@@ -59,6 +59,9 @@ struct form {
 struct text form_parse(struct text mnemonic, struct form *form);
 /* Moves on from one word of mnemonic to the next, if there is one. */
 bool form_next_word(struct text mnemonic, struct text *word);
+/* `words` is a list, as for text_among. */
+bool form_has_word(struct text mnemonic, const char *words);
+bool form_knows_all_but(struct text mnemonic, const char *words);
 
 static inline unsigned type_bits(enum type type)
 {

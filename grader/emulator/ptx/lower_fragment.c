@@ -18,7 +18,8 @@ static operand lane_literal(struct decoder *d, unsigned first, unsigned each_lan
 
 static operand emit_shuffle(struct decoder *d, operand values, operand sources)
 {
-    struct instruction *op = emit(d, op_shuffle);
+    struct instruction *op = emit_ending(d, END_MEET);
+    op->run = op_shuffle;
     op->form = (struct form){.type = B32, .mode = MODE_IDX, .elements = 1};
     op->in[0] = values;
     op->in[1] = sources;

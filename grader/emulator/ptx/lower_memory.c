@@ -101,32 +101,6 @@ static void lower_atomic(struct decoder *d)
         emit_poll(d, address.base, out);
 }
 
-/* The copy is done at once, which is one of the timings that a GPU may choose. */
-static void lower_async_copy(struct decoder *d)
-{
-    require(d, d->form.flags == FLAG_ASYNC);
-    if (d->argument_count < 2)
-        return;
-    struct address to = parse_address(d, 0);
-    d->form.space = SPACE_GLOBAL;
-    struct address from = parse_address(d, 1);
-    operand bytes = source(d, 2, U32), wanted = bytes;
-    if (d->argument_count > 3) {
-        const struct symbol *symbol = find_symbol(d, d->arguments[3].token);
-        bool is_switch = symbol && symbol->variable.type == PRED;
-        wanted = source(d, 3, is_switch ? PRED : U32);
-        if (is_switch)
-            wanted = emit_vector(d, "selp.b32", 0, literal(d, U32, 0), bytes, wanted);
-    }
-    uint64_t size = bytes & OPERAND_REGISTER ? 0 : cell_get(NULL, bytes, 0);
-    require(d, d->argument_count <= 4 && (size == 4 || size == 8 || size == 16));
-    struct instruction *op = emit_access(d, op_copy_async, to);
-    op->in[1] = from.base;
-    op->in[2] = literal(d, U64, from.offset);
-    op->in[3] = wanted;
-    op->bytes = size;
-}
-
 static void lower_address_conversion(struct decoder *d)
 {
     uint64_t window = generic_window(d->form.space);
@@ -158,8 +132,6 @@ bool lower_memory(struct decoder *d)
         lower_address_conversion(d);
     else if (text_is(d->name, "isspacep"))
         lower_space_test(d);
-    else if (text_is(d->name, "cp"))
-        lower_async_copy(d);
     else if (text_among(d->name, "membar fence"))
         emit(d, op_fence)->effect = EFFECT_FENCE;
     else if (text_is(d->name, "nanosleep"))

@@ -1,6 +1,6 @@
 /* Errors, and calls about the device as a whole. */
 #include "emulator/machine/heap.h"
-#include "emulator/runtime/runtime.h"
+#include "emulator/runtime/stream.h"
 
 #include <pthread.h>
 
@@ -13,12 +13,35 @@ static _Thread_local enum status last_error;
 static size_t limits[LIMITS] = {1024, 8 << 20, 0, 2, 2048, 64, 0};
 static unsigned device_flags;
 
-enum status runtime_enter(void)
+static enum status enter(void)
 {
     pthread_mutex_lock(&lock);
     listeners_settle();
     ANNOUNCE(call_began);
+    launch_settle();
     return sticky;
+}
+
+enum status runtime_enter(void)
+{
+    launch_await();
+    return enter();
+}
+
+static void *settle(UNUSED void *unused)
+{
+    enter();
+    runtime_leave(STATUS_SUCCESS);
+    return NULL;
+}
+
+void runtime_settle_in_background(void)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, settle, NULL) != 0)
+        report_needs_gpu(
+            "a kernel waits for the host, and the emulator cannot start a thread for it");
+    pthread_detach(thread);
 }
 
 int runtime_leave(enum status status)
@@ -34,6 +57,17 @@ int runtime_leave(enum status status)
 void runtime_set_sticky(enum status status)
 {
     sticky = status;
+}
+
+enum status runtime_sticky(void)
+{
+    return sticky;
+}
+
+void warn_of_call(struct phrase mistake, const char *cure)
+{
+    struct finding finding = {RULE_BAD_CALL, host_place_now(), .cure = cure};
+    finding_add(&finding, "%s%s; the call fails", place_prefix(finding.place).text, mistake.text);
 }
 
 void emulator_finish(void)
@@ -90,10 +124,11 @@ EXPORT(const char *, cudaGetErrorString, int status)
 EXPORT(int, cudaDeviceReset, void)
 {
     runtime_enter();
+    captures_reset();
     device_wait();
     heap_reset();
     regions_reset();
-    streams_reset();
+    handles_reset();
     registry_reset();
     sticky = last_error = STATUS_SUCCESS;
     return runtime_leave(STATUS_SUCCESS);
@@ -119,7 +154,7 @@ static enum status get_limit(size_t *value, unsigned which)
 static enum status get_priorities(int *least, int *greatest)
 {
     (void)DELIVER(least, 0);
-    (void)DELIVER(greatest, -5);
+    (void)DELIVER(greatest, DEVICE_TOP_PRIORITY);
     return STATUS_SUCCESS;
 }
 
@@ -137,6 +172,8 @@ RUNTIME_CALL(cudaDeviceGetStreamPriorityRange, (int *least, int *greatest),
              get_priorities(least, greatest))
 RUNTIME_CALL(cudaDeviceSetCacheConfig, (UNUSED int preference), STATUS_SUCCESS)
 RUNTIME_CALL(cudaDeviceSetSharedMemConfig, (UNUSED int banks), STATUS_SUCCESS)
+RUNTIME_CALL(cudaCtxResetPersistingL2Cache, (void), STATUS_SUCCESS)
+RUNTIME_CALL(cudaDeviceCanAccessPeer, (int *out), DELIVER(out, 0))
 RUNTIME_CALL(cudaProfilerStart, (void), STATUS_SUCCESS)
 RUNTIME_CALL(cudaProfilerStop, (void), STATUS_SUCCESS)
 /* clang-format on */

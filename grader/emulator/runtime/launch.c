@@ -1,7 +1,7 @@
 /* Launches, with the limits of a real device, and the questions that programs ask about kernels. */
 #include "emulator/machine/heap.h"
 #include "emulator/machine/machine.h"
-#include "emulator/runtime/runtime.h"
+#include "emulator/runtime/stream.h"
 
 #include <inttypes.h>
 
@@ -104,48 +104,104 @@ static uint64_t fresh_grid_workspace(void)
     return workspace.start;
 }
 
-static void run(const struct entry_point *entry, struct launch_shape shape, void **arguments)
+struct kernel_work {
+    const struct entry_point *entry;
+    struct launch_shape shape;
+    char parameters[];
+};
+
+/* The latest launch. */
+static struct {
+    struct launch launch;
+    const struct entry_point *entry;
+    _Atomic bool goes_on;
+    bool is_being_settled;
+} latest;
+
+static void end_launch(void)
+{
+    report_kernel_ended(latest.entry->mangled_name, latest.launch.thread_instructions);
+    runtime_set_sticky(latest.launch.status);
+}
+
+bool launch_goes_on(void)
+{
+    return latest.goes_on;
+}
+
+void launch_await(void)
+{
+    if (latest.goes_on)
+        latest.launch.is_host_free = false;
+}
+
+void launch_settle(void)
+{
+    if (!latest.goes_on || latest.is_being_settled)
+        return;
+    latest.is_being_settled = true;
+    launch_resume(&latest.launch);
+    end_launch();
+    latest.goes_on = latest.is_being_settled = false;
+}
+
+static enum status run(const void *data, void *stream)
 {
     static _Alignas(16) char parameters[MAX_PARAMETER_BYTES];
-    const struct kernel *kernel = &entry->kernel;
-    for (size_t i = 0; i < kernel->parameters.count; i++)
-        memcpy(parameters + kernel->parameters.items[i].offset, arguments[i],
-               kernel->parameters.items[i].bytes);
+    const struct kernel_work *work = data;
+    const struct kernel *kernel = &work->entry->kernel;
+    struct launch_shape shape = work->shape;
     if (kernel->module->uses_heap)
         heap_prepare();
-    struct launch launch = {
+    latest.entry = work->entry;
+    latest.launch = (struct launch){
         .kernel = kernel,
-        .name = entry->name,
+        .name = work->entry->name,
         .grid = shape.grid,
         .block = shape.block,
         .shared_bytes = shape.dynamic_shared_bytes
                             ? kernel->dynamic_shared_start + shape.dynamic_shared_bytes
                             : kernel->static_shared_bytes,
         .dynamic_shared_bytes = shape.dynamic_shared_bytes,
-        .parameters = parameters,
+        .parameters = memcpy(parameters, work->parameters, kernel->parameter_bytes),
         .grid_workspace = shape.is_cooperative ? fresh_grid_workspace() : 0,
-        .stream = stream_enqueue(shape.stream),
+        .stream = stream_enqueue(stream),
     };
     budget_spend(round_up(extent_volume(shape.block), WARP_LANES) * WARP_SETUP_STEPS);
     report_kernel_began();
-    launch_run(&launch);
-    report_kernel_ended(entry->mangled_name, launch.thread_instructions);
-    runtime_set_sticky(launch.status);
+    if (launch_run(&latest.launch)) {
+        end_launch();
+    } else {
+        latest.goes_on = latest.launch.is_host_free = true;
+        runtime_settle_in_background();
+    }
+    return STATUS_SUCCESS;
 }
 
-enum status launch_kernel(const void *stub, struct launch_shape shape, void **arguments)
+enum status launch_work(const void *stub, struct launch_shape shape, void **arguments,
+                        struct work *work)
 {
     const struct entry_point *entry = entry_point_find(stub);
     if (!entry)
         return STATUS_INVALID_FUNCTION;
-    if (entry->kernel.parameters.count && !arguments)
+    const struct kernel *kernel = &entry->kernel;
+    if (kernel->parameters.count && !arguments)
         return STATUS_INVALID_VALUE;
+    struct kernel_work *data = work_room();
+    *data = (struct kernel_work){entry, shape};
+    for (size_t i = 0; i < kernel->parameters.count; i++)
+        memcpy(data->parameters + kernel->parameters.items[i].offset, arguments[i],
+               kernel->parameters.items[i].bytes);
+    *work = (struct work){WORK_KERNEL, run, data, sizeof *data + kernel->parameter_bytes, NULL};
+    return check_shape(entry, shape);
+}
+
+enum status launch_kernel(const void *stub, struct launch_shape shape, void **arguments)
+{
+    struct work work;
     enum status status = stream_check(shape.stream);
-    status = status ? status : check_shape(entry, shape);
-    if (!status)
-        run(entry, shape, arguments);
-    pushed_from = NULL;
-    return status;
+    status = status ? status : launch_work(stub, shape, arguments, &work);
+    return status ? status : stream_submit(shape.stream, work);
 }
 
 static enum status set_attribute(const void *stub, int attribute, int value)
@@ -202,7 +258,7 @@ EXPORT(int, __cudaGetKernel, const void **handle, const void *stub)
 }
 
 #define LAUNCH_CALL(name, is_cooperative)                                                          \
-    RUNTIME_CALL(                                                                                  \
+    STREAM_CALL(                                                                                   \
         name,                                                                                      \
         (const void *stub, struct extent grid, struct extent block, void **arguments,              \
          size_t shared_bytes, void *stream),                                                       \
@@ -214,8 +270,6 @@ EXPORT(int, __cudaGetKernel, const void **handle, const void *stub)
 LAUNCH_CALL(__cudaLaunchKernel, false)
 LAUNCH_CALL(cudaLaunchKernel, false)
 LAUNCH_CALL(cudaLaunchCooperativeKernel, true)
-RUNTIME_CALL(cudaGraphLaunch, (UNUSED void *graph, UNUSED void *stream),
-             (emulator_lacks("cudaGraphLaunch"), STATUS_UNKNOWN))
 RUNTIME_CALL(cudaFuncSetAttribute, (const void *stub, int attribute, int value),
              set_attribute(stub, attribute, value))
 RUNTIME_CALL(cudaFuncSetCacheConfig, (const void *stub), set_attribute(stub, -1, 0))

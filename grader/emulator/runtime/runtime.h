@@ -27,8 +27,13 @@
 enum status runtime_enter(void);
 /* Releases the lock and returns status. */
 int runtime_leave(enum status status);
+/* Starts a thread that makes an empty call. */
+void runtime_settle_in_background(void);
 /* The next call gets it, as does each after that. */
 void runtime_set_sticky(enum status status);
+enum status runtime_sticky(void);
+/* Says why a call fails, since the program may never look at the error. cure may be NULL. */
+void warn_of_call(struct phrase mistake, const char *cure);
 
 /* Stores a result where the caller wants it. */
 #define DELIVER(to, value) ((to) ? (*(to) = (value), STATUS_SUCCESS) : STATUS_INVALID_VALUE)
@@ -51,14 +56,14 @@ struct entry_point *entry_point_find(const void *stub);
 const struct region *variable_find(const void *shadow);
 void registry_reset(void);
 
-/* stream.c */
-enum status stream_check(const void *stream);
-/* These two tell the listeners how streams are ordered. Call the first before work is given to a
- * stream; it returns the stream's timeline. The second says that the host has waited for it. */
-timeline stream_enqueue(const void *stream);
-enum status stream_wait(const void *stream);
-enum status device_wait(void);
-void streams_reset(void);
+/* memory.c. The first two are plain calls, which a capture may forbid; freeing waits for the
+ * device. The others only do the work. */
+enum status memory_allocate(void **pointer, size_t bytes, enum region_kind kind);
+enum status memory_free(void *pointer, enum region_kind kind);
+enum status memory_reserve(void **pointer, size_t bytes, enum region_kind kind);
+enum status memory_release(void *pointer, enum region_kind kind);
+/* memory_pool.c: that allocation is being freed. */
+void memory_pools_take_back(uint64_t start);
 
 /* launch.c */
 struct launch_shape {
@@ -68,6 +73,12 @@ struct launch_shape {
     bool is_cooperative;
 };
 enum status launch_kernel(const void *stub, struct launch_shape shape, void **arguments);
+/* A kernel that waits for the host goes on after its launch has returned, on a thread of its own.
+ * The next call of the runtime settles it first: it waits for the kernel's end. */
+bool launch_goes_on(void);
+/* Says that this thread is about to wait for it. */
+void launch_await(void);
+void launch_settle(void);
 uint64_t entry_point_max_threads(const struct entry_point *entry);
 
 #endif

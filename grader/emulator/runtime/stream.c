@@ -1,152 +1,233 @@
-/* Streams and events. Work never waits in a stream, so they are handles and time stamps. */
-#include "emulator/runtime/runtime.h"
+#include "emulator/runtime/stream.h"
 
-#include <time.h>
+enum { LEGACY_STREAM = 1, THREADS_STREAM = 2, STREAM_NON_BLOCKING = 1 };
+enum { ATTRIBUTE_ACCESS_POLICY = 1, ATTRIBUTE_SYNCHRONIZATION = 3, ATTRIBUTE_PRIORITY = 8 };
 
-enum {
-    LEGACY_STREAM = 1,
-    LAST_BUILT_IN_STREAM = 2, /* after the default and the legacy one, the thread's own */
-    FIRST_HANDLE = 0x1000,
-    STREAM_NON_BLOCKING = 1,
-    EVENT_WITHOUT_TIMING = 2,
-};
-
-struct handle {
-    enum handle_kind { HANDLE_UNUSED, HANDLE_STREAM, HANDLE_EVENT } kind;
-    unsigned flags;
-    double recorded_ms; /* 0 until then */
-    bool blocks_legacy; /* also once it is destroyed, since its work goes on */
-};
-
+static struct stream legacy = {.handle = (void *)LEGACY_STREAM, .is_blocking = true};
+static _Thread_local void *own_stream;
+static bool defaults_to_own;
 static struct pool pool;
-static LIST(struct handle) handles;
+/* Blocking streams with work that the legacy stream has not waited for, destroyed ones too. */
+static LIST(const struct stream *) busy;
 
-static struct handle *find(const void *handle, enum handle_kind kind)
+/* Not a static array: pointers in static memory keep their allocations from counting as leaks. */
+void *work_room(void)
 {
-    uintptr_t index = (uintptr_t)handle - FIRST_HANDLE;
-    return index < handles.count && handles.items[index].kind == kind ? &handles.items[index]
-                                                                      : NULL;
+    static void *room;
+    return room = room ? room : pool_take(&pool, MAX_WORK_BYTES);
 }
 
-static enum status create(void **out, enum handle_kind kind, unsigned flags)
+void stream_default_to_own(void)
 {
-    *LIST_ADD(&pool, handles) =
-        (struct handle){kind, flags, 0, kind == HANDLE_STREAM && !(flags & STREAM_NON_BLOCKING)};
-    return DELIVER(out, (void *)(FIRST_HANDLE + handles.count - 1));
+    defaults_to_own = true;
 }
 
-static enum status destroy(const void *handle, enum handle_kind kind)
+enum status stream_default_restore(enum status status)
 {
-    struct handle *found = find(handle, kind);
-    if (!found)
-        return STATUS_INVALID_HANDLE;
-    found->kind = HANDLE_UNUSED;
+    defaults_to_own = false;
+    return status;
+}
+
+static int within_priorities(int priority)
+{
+    return priority > 0 ? 0 : priority < DEVICE_TOP_PRIORITY ? DEVICE_TOP_PRIORITY : priority;
+}
+
+static enum status create(void **handle, unsigned flags, int priority)
+{
+    if (!handle || flags > STREAM_NON_BLOCKING)
+        return STATUS_INVALID_VALUE;
+    struct stream *stream = handle_create_object(HANDLE_STREAM, sizeof *stream, handle);
+    *stream =
+        (struct stream){*handle, !flags, within_priorities(priority), .synchronization_policy = 1};
     return STATUS_SUCCESS;
 }
 
-enum status stream_check(const void *stream)
+struct stream *stream_find(const void *handle)
 {
-    bool known = (uintptr_t)stream <= LAST_BUILT_IN_STREAM || find(stream, HANDLE_STREAM);
-    return known ? STATUS_SUCCESS : STATUS_INVALID_HANDLE;
+    uintptr_t number = handle            ? (uintptr_t)handle
+                       : defaults_to_own ? THREADS_STREAM
+                                         : LEGACY_STREAM;
+    if (number == LEGACY_STREAM)
+        return &legacy;
+    if (number == THREADS_STREAM && !handle_find(own_stream, HANDLE_STREAM))
+        create(&own_stream, 0, 0);
+    return handle_find(number == THREADS_STREAM ? own_stream : handle, HANDLE_STREAM);
 }
 
-/* The legacy stream and every blocking stream wait for each other. */
-timeline stream_enqueue(const void *stream)
+bool stream_is_legacy(const struct stream *stream)
 {
-    timeline own = stream ? (timeline)stream : LEGACY_STREAM;
-    const struct handle *handle = find(stream, HANDLE_STREAM);
+    return stream == &legacy;
+}
+
+enum status stream_check(const void *handle)
+{
+    const struct stream *stream = stream_find(handle);
+    return !stream             ? STATUS_INVALID_HANDLE
+           : stream == &legacy ? captures_allow_legacy_stream()
+                               : STATUS_SUCCESS;
+}
+
+enum status stream_submit(void *handle, struct work work)
+{
+    enum status status = stream_check(handle);
+    if (status)
+        return status;
+    struct stream *stream = stream_find(handle);
+    if (frontier_is_captured(&stream->frontier))
+        return capture_add(&stream->frontier, work);
+    return work.run ? work.run(work.data, stream->handle) : STATUS_SUCCESS;
+}
+
+static void note_busy(const struct stream *stream)
+{
+    for (size_t i = 0; i < busy.count; i++)
+        if (busy.items[i] == stream)
+            return;
+    *LIST_ADD(&pool, busy) = stream;
+}
+
+timeline stream_enqueue(const void *handle)
+{
+    const struct stream *stream = stream_find(handle);
+    timeline own = (timeline)stream->handle;
     ANNOUNCE(waited, own, TIMELINE_HOST);
-    if (own != LEGACY_STREAM) {
-        if (!handle || !(handle->flags & STREAM_NON_BLOCKING))
-            ANNOUNCE(waited, own, LEGACY_STREAM);
-        return own;
+    if (stream == &legacy) {
+        while (busy.count) {
+            timeline other = (timeline)busy.items[--busy.count]->handle;
+            ANNOUNCE(waited, own, other);
+        }
+    } else if (stream->is_blocking && anybody_listens()) {
+        ANNOUNCE(waited, own, LEGACY_STREAM);
+        note_busy(stream);
     }
-    ANNOUNCE(waited, own, LAST_BUILT_IN_STREAM);
-    for (size_t i = 0; anybody_listens() && i < handles.count; i++)
-        if (handles.items[i].blocks_legacy)
-            ANNOUNCE(waited, own, FIRST_HANDLE + i);
     return own;
 }
 
-enum status stream_wait(const void *stream)
+enum status stream_wait(const void *handle)
 {
-    if (stream_check(stream))
-        return STATUS_INVALID_HANDLE;
-    timeline awaited = stream_enqueue(stream);
+    enum status status = stream_check(handle);
+    if (status)
+        return status;
+    struct frontier *frontier = &stream_find(handle)->frontier;
+    if (frontier_is_captured(frontier))
+        return capture_refuse(frontier->capture, STATUS_CAPTURE_UNSUPPORTED,
+                              "waits for the stream");
+    timeline awaited = stream_enqueue(handle);
     ANNOUNCE(waited, TIMELINE_HOST, awaited);
     return STATUS_SUCCESS;
 }
 
 enum status device_wait(void)
 {
-    ANNOUNCE(waited, TIMELINE_HOST, TIMELINE_ALL);
-    return STATUS_SUCCESS;
+    enum status status = captures_allow_device_wait();
+    if (!status)
+        ANNOUNCE(waited, TIMELINE_HOST, TIMELINE_ALL);
+    return status;
 }
 
-static enum status wait_for_event(timeline waiter, const void *event)
+/* When the program asks for that itself. */
+static enum status synchronize(const void *handle)
 {
-    if (!find(event, HANDLE_EVENT))
-        return STATUS_INVALID_HANDLE;
-    ANNOUNCE(waited, waiter, (timeline)event);
-    return STATUS_SUCCESS;
+    enum status status = stream_wait(handle);
+    return status ? status : captures_allow_unsafe_call("waits for a stream");
 }
 
-void streams_reset(void)
+static enum status call_host(const void *data, void *stream)
 {
-    for (size_t i = 0; i < handles.count; i++)
-        handles.items[i].kind = HANDLE_UNUSED;
+    const struct host_call *call = data;
+    enum status status = stream_wait(stream);
+    if (!status)
+        call->function(call->data);
+    return status;
 }
 
-static enum status record(const void *event, const void *stream)
+struct work host_work(const struct host_call *call)
 {
-    struct handle *found = find(event, HANDLE_EVENT);
-    if (!found || stream_check(stream))
-        return STATUS_INVALID_HANDLE;
-    timeline recorded = stream_enqueue(stream);
-    ANNOUNCE(recorded, (timeline)event, recorded);
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    found->recorded_ms = now.tv_sec * 1e3 + now.tv_nsec / 1e6;
-    return STATUS_SUCCESS;
+    return (struct work){WORK_HOST, call_host, call, sizeof *call, NULL};
 }
 
-static enum status elapsed(float *ms, const void *start, const void *end)
-{
-    const struct handle *from = find(start, HANDLE_EVENT), *to = find(end, HANDLE_EVENT);
-    if (!from || !to || !from->recorded_ms || !to->recorded_ms ||
-        (from->flags | to->flags) & EVENT_WITHOUT_TIMING)
-        return STATUS_INVALID_HANDLE;
-    return DELIVER(ms, to->recorded_ms - from->recorded_ms);
-}
-
-typedef void host_function(void *data);
 typedef void stream_callback(void *stream, int status, void *data);
 
+static enum status call_back(void *handle, stream_callback *callback, void *data)
+{
+    enum status status = stream_wait(handle);
+    if (!status)
+        callback(handle, STATUS_SUCCESS, data);
+    return status;
+}
+
+/* They are kept, but change nothing: there is no cache, and no work waits for its turn. */
+static enum status move_attribute(const void *handle, int which, void *value, bool sets)
+{
+    struct stream *stream = stream_find(handle);
+    if (!stream)
+        return STATUS_INVALID_HANDLE;
+    void *kept = which == ATTRIBUTE_ACCESS_POLICY     ? (void *)&stream->access_policy
+                 : which == ATTRIBUTE_SYNCHRONIZATION ? &stream->synchronization_policy
+                 : which == ATTRIBUTE_PRIORITY        ? &stream->priority
+                                                      : NULL;
+    if (!kept)
+        report_needs_gpu("the program uses stream attribute %d, which the emulator lacks", which);
+    if (!value)
+        return STATUS_INVALID_VALUE;
+    memcpy(sets ? kept : value, sets ? value : kept,
+           which == ATTRIBUTE_ACCESS_POLICY ? sizeof stream->access_policy : sizeof(int));
+    stream->priority = within_priorities(stream->priority);
+    return STATUS_SUCCESS;
+}
+
+static enum status copy_attributes(struct stream *to, const struct stream *from)
+{
+    if (!to || !from)
+        return STATUS_INVALID_HANDLE;
+    to->access_policy = from->access_policy;
+    to->synchronization_policy = from->synchronization_policy;
+    return STATUS_SUCCESS;
+}
+
+#define DELIVER_OF(handle, to, expression)                                                         \
+    ({                                                                                             \
+        const struct stream *found = stream_find(handle);                                          \
+        found ? DELIVER(to, expression) : STATUS_INVALID_HANDLE;                                   \
+    })
+
+/* A kernel that waits for the host may hold the lock. */
+#define QUERY_CALL(name, work)                                                                     \
+    EXPORT(int, name, void *stream)                                                                \
+    {                                                                                              \
+        if (launch_goes_on())                                                                      \
+            return STATUS_NOT_READY;                                                               \
+        enum status status = runtime_enter();                                                      \
+        return runtime_leave(status ? status : (work));                                            \
+    }
+
 /* clang-format off */
-RUNTIME_CALL(cudaStreamCreate, (void **out), create(out, HANDLE_STREAM, 0))
-RUNTIME_CALL(cudaStreamCreateWithFlags, (void **out, unsigned flags),
-             create(out, HANDLE_STREAM, flags))
-RUNTIME_CALL(cudaStreamCreateWithPriority, (void **out, unsigned flags),
-             create(out, HANDLE_STREAM, flags))
-RUNTIME_CALL(cudaStreamDestroy, (void *stream), destroy(stream, HANDLE_STREAM))
-RUNTIME_CALL(cudaStreamSynchronize, (void *stream), stream_wait(stream))
-RUNTIME_CALL(cudaStreamQuery, (void *stream), stream_wait(stream))
-RUNTIME_CALL(cudaStreamAttachMemAsync, (void *stream), stream_check(stream))
-RUNTIME_CALL(cudaStreamWaitEvent, (void *stream, void *event),
-             stream_check(stream) ? STATUS_INVALID_HANDLE
-                                  : wait_for_event(stream_enqueue(stream), event))
-RUNTIME_CALL(cudaLaunchHostFunc, (void *stream, host_function *call, void *data),
-             stream_wait(stream) ? STATUS_INVALID_HANDLE : (call(data), STATUS_SUCCESS))
-RUNTIME_CALL(cudaStreamAddCallback, (void *stream, stream_callback *call, void *data),
-             stream_wait(stream) ? STATUS_INVALID_HANDLE : (call(stream, 0, data), STATUS_SUCCESS))
-RUNTIME_CALL(cudaEventCreate, (void **out), create(out, HANDLE_EVENT, 0))
-RUNTIME_CALL(cudaEventCreateWithFlags, (void **out, unsigned flags),
-             create(out, HANDLE_EVENT, flags))
-RUNTIME_CALL(cudaEventDestroy, (void *event), destroy(event, HANDLE_EVENT))
-RUNTIME_CALL(cudaEventRecord, (void *event, void *stream), record(event, stream))
-RUNTIME_CALL(cudaEventRecordWithFlags, (void *event, void *stream), record(event, stream))
-RUNTIME_CALL(cudaEventSynchronize, (void *event), wait_for_event(TIMELINE_HOST, event))
-RUNTIME_CALL(cudaEventQuery, (void *event), wait_for_event(TIMELINE_HOST, event))
-RUNTIME_CALL(cudaEventElapsedTime, (float *ms, void *start, void *end), elapsed(ms, start, end))
-RUNTIME_CALL(cudaEventElapsedTime_v2, (float *ms, void *start, void *end), elapsed(ms, start, end))
+RUNTIME_CALL(cudaStreamCreate, (void **out), create(out, 0, 0))
+RUNTIME_CALL(cudaStreamCreateWithFlags, (void **out, unsigned flags), create(out, flags, 0))
+RUNTIME_CALL(cudaStreamCreateWithPriority, (void **out, unsigned flags, int priority),
+             create(out, flags, priority))
+RUNTIME_CALL(cudaStreamDestroy, (void *stream),
+             handle_destroy(stream, HANDLE_STREAM) ? STATUS_SUCCESS : STATUS_INVALID_HANDLE)
+STREAM_CALL(cudaStreamSynchronize, (void *stream), synchronize(stream))
+QUERY_CALL(cudaStreamQuery, synchronize(stream))
+QUERY_CALL(cudaStreamQuery_ptsz, PER_THREAD(synchronize(stream)))
+STREAM_CALL(cudaStreamAttachMemAsync, (void *stream), stream_check(stream))
+STREAM_CALL(cudaLaunchHostFunc, (void *stream, void (*function)(void *), void *data),
+            stream_submit(stream, host_work(&(struct host_call){function, data})))
+STREAM_CALL(cudaStreamAddCallback, (void *stream, stream_callback *callback, void *data),
+            call_back(stream, callback, data))
+STREAM_CALL(cudaStreamGetFlags, (void *stream, unsigned *out),
+            DELIVER_OF(stream, out, found->is_blocking ? 0 : STREAM_NON_BLOCKING))
+STREAM_CALL(cudaStreamGetPriority, (void *stream, int *out),
+            DELIVER_OF(stream, out, found->priority))
+STREAM_CALL(cudaStreamGetId, (void *stream, uint64_t *out),
+            DELIVER_OF(stream, out, (uint64_t)found->handle))
+STREAM_CALL(cudaStreamGetDevice, (void *stream, int *out), DELIVER_OF(stream, out, 0))
+STREAM_CALL(cudaStreamGetAttribute, (void *stream, int which, void *out),
+            move_attribute(stream, which, out, false))
+STREAM_CALL(cudaStreamSetAttribute, (void *stream, int which, void *value),
+            move_attribute(stream, which, value, true))
+STREAM_CALL(cudaStreamCopyAttributes, (void *to, void *from),
+            copy_attributes(stream_find(to), stream_find(from)))
 /* clang-format on */
