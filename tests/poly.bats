@@ -54,6 +54,8 @@ setup_file() {
     sed 's/{horner, "Horner again"}, //' "$EXAMPLES"/*Horner/src/poly.cu | iconv -f UTF-8 -t GBK >poly.cu
     run cugrade selfcheck --assignment poly --backend emulator --src poly.cu
     contains "$output" "say who you are with ID="
+    lacks "$output" needs_gpu
+    lacks "$output" "on a GPU"
     contains "$output" "peval_fun_tab has no version 2"
     contains "$output" "4 passed, 1 failed, 4 could not be checked"
     lacks "$output" "(author)"

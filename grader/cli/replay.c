@@ -78,7 +78,9 @@ static int replay(struct cli *cli)
     if (submission_judge(&env, &slot, &tasks.items[0], NULL, &result, &cli->err))
         return -1;
     fputs(buffer_text(&result.build_log), stdout);
-    show_result(&result, true);
+    SCOPED_BUFFER struct buffer text = {0};
+    show_result(&text, &result, (struct show_options){.verbose = true, .emulated = !slot.gpu});
+    fputs(buffer_text(&text), stdout);
     struct judging judging = worker_env_judging(&env, &slot, tasks.items[0].student_id);
     if (folder && save_inputs(&judging, test, folder, &cli->err))
         return -1;

@@ -15,6 +15,7 @@ static const struct {
     const char *from, *to;
 } FIXED_FILES[] = {
     {"docs/student-guide.md", "README.md"},
+    {"docs/profile.md", "profile.md"},
     {"LICENSE", "cugrade/LICENSE"},
     {"Makefile", "cugrade/Makefile"},
     {"mk/commands.mk", "cugrade/mk/commands.mk"},

@@ -6,9 +6,8 @@
  * One that sets in later and stays is found by a last run of the canary. */
 #include "judge/trial.h"
 
-#include <string.h>
-
 #include "judge/canary.h"
+#include "judge/causes.h"
 
 /* A machine causes crashes, CUDA errors, time-outs and spoilt files, but not a wrong number that a
  * function returned with no error. */
@@ -37,18 +36,6 @@ bool blame_defers(const struct trial *trial, const struct judgement *judgement)
                              (trial->canary_failed && could_be_the_machine(trial, judgement)));
 }
 
-/* The verdict, and those words of the detail that have no digit. Free it. */
-static char *kind_of(const struct judgement *judgement)
-{
-    SCOPED_LIST struct list words = {0}, kept = {0};
-    list_add(&kept, verdict_name(judgement->verdict));
-    list_split(&words, judgement->detail, " ");
-    for (size_t i = 0; i < words.count; i++)
-        if (!strpbrk(words.items[i], "0123456789"))
-            list_add(&kept, words.items[i]);
-    return list_join(&kept, " ");
-}
-
 static int run_canary(struct trial *trial, const struct testcase *like, struct error *err)
 {
     trial_restart_all(trial);
@@ -70,7 +57,7 @@ int blame_weigh(struct trial *trial, struct tries *tries, const struct judgement
         return 0;
 
     /* A runner that does not start costs all the other cases, so that is never taken on trust. */
-    SCOPED_FREE char *kind = kind_of(judgement);
+    SCOPED_FREE char *kind = cause_kind(judgement);
     if (!judgement->never_started &&
         (list_has(&trial->proven_kinds, kind) ||
          (trial->is_second_try && is_lack_of_time_or_memory(judgement))))

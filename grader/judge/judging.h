@@ -17,7 +17,7 @@ struct seeds {
 struct judging {
     const struct machine *machine;
     const struct gpu_slot *slot;
-    const char *student; /* the id; without one, cases that differ by student are not checked */
+    const char *student; /* the id; cases that differ by student need one */
     struct seeds seeds;
     bool has_only_secret_data; /* also for public cases */
     const char *oracles;       /* the folder where the oracles' answers are kept */

@@ -1,110 +1,125 @@
 #include "judge/show.h"
 
-#include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "course/shape.h"
+#include "judge/causes.h"
+#include "judge/show_times.h"
 
-enum { BRIEF_OUTPUT_LINES = 6 };
+enum { BRIEF_OUTPUT_LINES = 6, BRIEF_NAMES = 8 };
 
-static void show_output(const char *output, bool verbose)
+struct showing {
+    struct buffer *text;
+    const struct run_result *result;
+    struct show_options options;
+    struct list *causes; /* of each case */
+    struct list told;    /* the causes that have been shown */
+};
+
+static void show_output(const struct showing *showing, const struct judgement *judgement)
 {
+    bool whole = showing->options.verbose || showing->options.printing;
     SCOPED_LIST struct list lines = {0};
-    list_split(&lines, output, "\n");
-    size_t shown = verbose || lines.count <= BRIEF_OUTPUT_LINES ? lines.count : BRIEF_OUTPUT_LINES;
+    list_split(&lines, whole || verdict_is_failure(judgement->verdict) ? judgement->output : "",
+               "\n");
+    size_t shown = whole || lines.count <= BRIEF_OUTPUT_LINES ? lines.count : BRIEF_OUTPUT_LINES;
     for (size_t i = 0; i < shown; i++)
-        printf("    | %s\n", lines.items[i]);
+        buffer_printf(showing->text, "    | %s\n", lines.items[i]);
     if (shown < lines.count)
-        printf("    | ... (VERBOSE=true shows more)\n");
+        buffer_add_text(showing->text, "    | ... (CASE= or VERBOSE=true shows more)\n");
+    else if (shown && strlen(judgement->output) == sizeof judgement->output - 1)
+        buffer_printf(showing->text, "    | ... (only the first %zu KiB are kept)\n",
+                      sizeof judgement->output >> 10);
 }
 
-static void show_split(const struct trace *trace)
-{
-    printf("    kernels %.3f ms in %u launch%s, copies %.3f, allocation %.3f, "
-           "host %.3f\n",
-           (double)trace->kernel_ns / 1e6, trace->launches, trace->launches == 1 ? "" : "es",
-           (double)trace->copy_ns / 1e6, (double)trace->allocation_ns / 1e6,
-           (double)trace->host_ns / 1e6);
-}
-
-static void show_rate(const struct case_result *outcome)
-{
-    const struct rate *rate = &outcome->rate;
-    double figure = rate->at_1_ms / case_timing(outcome, false).median_ms;
-    double peak = rate->peak.billions_a_second;
-    printf("    %.*f %s", figure < 100 ? 2 : 0, figure, rate->unit);
-    if (peak)
-        printf(", %.0f%% of the card's %s (%.0f %s)", 100 * figure / peak, rate->peak.name, peak,
-               rate->unit);
-    putchar('\n');
-}
-
-static void show_baseline(const struct case_result *outcome)
-{
-    const struct baseline *baseline = &outcome->baseline;
-    const struct trace *trace = outcome->trace;
-    const double cpu_ms[] = {baseline->one_ms, baseline->all_ms};
-    for (size_t i = 0; i < COUNT(cpu_ms); i++) {
-        int threads = i ? baseline->threads : 1;
-        printf("    %d CPU thread%s: %s%.3f ms; speed-up %.3g%s", threads, text_plural(threads),
-               baseline->estimated ? "about " : "", cpu_ms[i],
-               cpu_ms[i] / case_timing(outcome, false).median_ms,
-               outcome->rate.unit ? "" : " with copies");
-        if (trace && trace->kernel_ns)
-            printf(", %.3g by kernels alone", cpu_ms[i] * 1e6 / (double)trace->kernel_ns);
-        putchar('\n');
-    }
-}
-
-static void show_remark(const char *remark)
+static void show_remark(struct buffer *text, const char *remark)
 {
     SCOPED_LIST struct list lines = {0};
     list_split(&lines, remark, "\n");
     for (size_t i = 0; i < lines.count; i++)
-        printf("    %s\n", lines.items[i]);
+        buffer_printf(text, "    %s\n", lines.items[i]);
 }
 
-static void show_case(const struct case_result *outcome, bool verbose)
+/* Names the other cases that have the cause, after its first showing. */
+static void show_others(struct showing *showing, size_t index, const char *cause)
 {
+    if (list_has(&showing->told, cause))
+        return;
+    list_add(&showing->told, cause);
+    SCOPED_LIST struct list names = {0};
+    size_t count = 0;
+    const struct exercise *own = showing->result->cases[index].test->exercise;
+    for (size_t i = 0; i < showing->result->case_count; i++) {
+        const struct testcase *test = showing->result->cases[i].test;
+        if (i != index && list_has(&showing->causes[i], cause) && count++ < BRIEF_NAMES)
+            list_addf(&names, "%s%s%s", test->exercise == own ? "" : test->exercise->name,
+                      test->exercise == own ? "" : "/", test->name);
+    }
+    SCOPED_FREE char *joined = list_join(&names, ", ");
+    if (count && !showing->options.verbose)
+        buffer_printf(showing->text, "      Likewise in %zu more case%s: %s%s\n", count,
+                      text_plural(count), joined, count > BRIEF_NAMES ? ", ..." : "");
+}
+
+static void show_case(struct showing *showing, size_t index)
+{
+    const struct case_result *outcome = &showing->result->cases[index];
     const struct judgement *judgement = &outcome->judgement;
     const struct testcase *test = outcome->test;
-    printf("%s/%s: %s", test->exercise->name, test->name, verdict_name(judgement->verdict));
-    if (outcome->sample_count && outcome->measure_per_ms)
-        printf(", %s %.2f cycles", test->plan.measure,
-               case_timing(outcome, false).median_ms * outcome->measure_per_ms);
-    else if (outcome->sample_count)
-        printf(", %.3f ms", case_timing(outcome, false).median_ms);
-    else if (verbose && judgement->ms > 0)
-        printf(", %.3f ms with start-up costs", judgement->ms);
-    putchar('\n');
+    const struct list *causes = &showing->causes[index];
+    struct buffer *text = showing->text;
+    buffer_printf(text, "%s/%s: %s", test->exercise->name, test->name,
+                  verdict_name(judgement->verdict));
+    if (!showing->options.emulated)
+        show_time(text, outcome, showing->options.verbose);
+    buffer_add_text(text, "\n");
 
     SCOPED_FREE char *shape = shape_describe(test);
-    if (verbose || judgement->verdict != VERDICT_PASSED || *judgement->warning)
-        printf("    shape: %s\n", shape);
+    if (showing->options.verbose || causes->count)
+        buffer_printf(text, "    shape: %s\n", shape);
     if (*judgement->detail)
-        printf("    %s\n", judgement->detail);
+        buffer_printf(text, "    %s\n", judgement->detail);
     if (outcome->unranked)
-        printf("    It would earn no rank. %s\n", outcome->unranked);
+        buffer_printf(text, "    It would earn no rank. %s\n", outcome->unranked);
     if (*judgement->warning)
-        printf("    warning: %s\n", judgement->warning);
-    if (outcome->sample_count && outcome->rate.unit)
-        show_rate(outcome);
-    if (outcome->trace && outcome->trace->has_times)
-        show_split(outcome->trace);
-    if (outcome->baseline.threads)
-        show_baseline(outcome);
-    show_remark(judgement->remark);
-    if (verbose || verdict_is_failure(judgement->verdict))
-        show_output(judgement->output, verbose);
+        buffer_printf(text, "    warning: %s\n", judgement->warning);
+    for (size_t i = 0; i < causes->count; i++)
+        show_others(showing, index, causes->items[i]);
+    if (!showing->options.emulated)
+        show_time_details(text, outcome);
+    show_remark(text, judgement->remark);
+    show_output(showing, judgement);
 }
 
-static bool is_worth_a_line(const struct case_result *outcome)
+static bool has_news(const struct showing *showing, size_t index)
 {
+    const struct case_result *outcome = &showing->result->cases[index];
     const struct judgement *judgement = &outcome->judgement;
-    if (judgement->verdict == VERDICT_NEEDS_GPU)
-        return !judgement->too_large;
-    return judgement->verdict != VERDICT_PASSED || *judgement->warning || *judgement->remark ||
-           outcome->sample_count;
+    for (size_t i = 0; i < showing->causes[index].count; i++)
+        if (!list_has(&showing->told, showing->causes[index].items[i]))
+            return true;
+    return showing->options.verbose || (showing->options.printing && *judgement->output) ||
+           *judgement->remark || (outcome->sample_count && !showing->options.emulated);
+}
+
+/* A mistake is best told beside a case that it spoils, so failures come first. */
+static void show_cases(struct showing *showing, bool failed)
+{
+    const struct exercise *unbuilt = NULL;
+    for (size_t i = 0; i < showing->result->case_count; i++) {
+        const struct case_result *outcome = &showing->result->cases[i];
+        if (!outcome->wanted || outcome->test->exercise == unbuilt ||
+            verdict_is_failure(outcome->judgement.verdict) != failed)
+            continue;
+        if (outcome->judgement.verdict == VERDICT_NOT_BUILT) {
+            unbuilt = outcome->test->exercise;
+            buffer_printf(showing->text, "%s: not_built\n    %s\n", unbuilt->name,
+                          outcome->judgement.detail);
+        } else if (has_news(showing, i)) {
+            show_case(showing, i);
+        }
+    }
 }
 
 static const char *consequence(const char *severity)
@@ -115,28 +130,27 @@ static const char *consequence(const char *severity)
                                              : "would be shown to staff for review";
 }
 
-void show_findings(const struct run_result *result)
+void show_findings(struct buffer *text, const struct run_result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
-        printf("\nWarning: %s %s (%s).\n    %s\n", *finding->problem ? finding->problem : "this",
-               consequence(finding->severity), finding->rule, finding->detail);
+        buffer_printf(text, "\nWarning: %s %s (%s).\n    %s\n",
+                      *finding->problem ? finding->problem : "this", consequence(finding->severity),
+                      finding->rule, finding->detail);
     }
 }
 
-void show_result(const struct run_result *result, bool verbose)
+void show_result(struct buffer *text, const struct run_result *result, struct show_options options)
 {
-    const struct exercise *unbuilt = NULL;
-    for (size_t i = 0; i < result->case_count; i++) {
-        const struct case_result *outcome = &result->cases[i];
-        if (!outcome->wanted || outcome->test->exercise == unbuilt)
-            continue;
-        if (outcome->judgement.verdict == VERDICT_NOT_BUILT) {
-            unbuilt = outcome->test->exercise;
-            printf("%s: not_built\n    %s\n", unbuilt->name, outcome->judgement.detail);
-        } else if (verbose || is_worth_a_line(outcome)) {
-            show_case(outcome, verbose);
-        }
-    }
-    show_findings(result);
+    SCOPED_FREE struct list *causes = xcalloc(result->case_count, sizeof *causes);
+    for (size_t i = 0; i < result->case_count; i++)
+        if (result->cases[i].wanted)
+            cause_list(&result->cases[i], &causes[i]);
+    struct showing showing = {text, result, options, .causes = causes};
+    show_cases(&showing, true);
+    show_cases(&showing, false);
+    show_findings(text, result);
+    list_free(&showing.told);
+    for (size_t i = 0; i < result->case_count; i++)
+        list_free(&causes[i]);
 }

@@ -15,15 +15,24 @@
 
 enum { FORCED_MEMORY_FACTOR = 4 };
 
-static void tell_what_is_personal(const struct assignment *assignment, const char *student)
+/* Says what is the student's own, or else leaves those cases out. */
+static void personalise(struct checkup *checkup)
 {
+    const struct assignment *assignment = checkup->machine.assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         const struct exercise *exercise = &assignment->exercises[i];
         SCOPED_FREE void *shape = xcalloc(1, exercise->problem->shape_bytes);
         char text[PROBLEM_WHY_BYTES] = "";
-        fixture_personalise(exercise, student, shape, text);
+        fixture_personalise(exercise, checkup->student, shape, text);
         if (*text)
-            printf("%s, for the id %s: %s\n", exercise->name, student, text);
+            printf("%s, for the id %s: %s\n", exercise->name, checkup->student, text);
+        if (!exercise->case_count || !checkup_lacks_id(checkup, exercise))
+            continue;
+        printf(
+            "%s is left out, since it differs from student to student: say who you are with ID=\n",
+            exercise->name);
+        for (size_t j = 0; j < exercise->case_count; j++)
+            run_result_cases_of(&checkup->result, exercise)[j].wanted = false;
     }
 }
 
@@ -73,7 +82,7 @@ int checkup_open(struct checkup *checkup, const struct course *course,
     if (machine_open(machine, course, assignment, backend, NULL, err))
         return -1;
     slot_open(&checkup->slot, machine, 0);
-    tell_what_is_personal(assignment, checkup->student);
+    personalise(checkup);
     if (solution->rejection) {
         run_result_refuse(result, "rejected", solution->rejection);
         printf("This would be rejected: %s\n", result->detail);
@@ -145,14 +154,16 @@ static int run_cases(struct checkup *checkup, const struct judging *judging, str
 
 int checkup_judge(struct checkup *checkup, struct error *err)
 {
-    if (checkup->result.detail) {
-        show_findings(&checkup->result);
-        return 0;
-    }
+    SCOPED_BUFFER struct buffer text = {0};
     struct judging judging = checkup_judging(checkup);
-    if (run_cases(checkup, &judging, err) || baseline_measure(&judging, &checkup->result, err))
+    struct show_options options = {checkup->verbose, checkup->is_picked, !checkup->slot.gpu};
+    if (checkup->result.detail)
+        show_findings(&text, &checkup->result);
+    else if (run_cases(checkup, &judging, err) || baseline_measure(&judging, &checkup->result, err))
         return -1;
-    show_result(&checkup->result, checkup->verbose);
+    else
+        show_result(&text, &checkup->result, options);
+    checkup_print(checkup, buffer_text(&text));
     return 0;
 }
 
@@ -166,8 +177,9 @@ bool checkup_is_starter(const struct checkup *checkup)
 }
 
 /* A case that could not be checked earns nothing, unless the assignment says it needs a GPU. */
-static size_t warn_of_unchecked(const struct run_result *result)
+static size_t warn_of_unchecked(const struct checkup *checkup)
 {
+    const struct run_result *result = &checkup->result;
     size_t count = 0;
     const struct case_result *first = NULL;
     for (size_t i = 0; i < result->case_count; i++) {
@@ -175,22 +187,25 @@ static size_t warn_of_unchecked(const struct run_result *result)
         if (judgement->verdict == VERDICT_NEEDS_GPU && !judgement->too_large && !count++)
             first = &result->cases[i];
     }
-    if (first)
-        printf(
-            "\n%zu case%s should have run here and could not. Such a case earns nothing until it "
-            "has run on a GPU.\n    %s/%s: %s\n",
-            count, text_plural(count), first->test->exercise->name, first->test->name,
-            first->judgement.detail);
+    if (!first)
+        return 0;
+    SCOPED_FREE char *text = xasprintf(
+        "\n%zu case%s should have run here and could not. Such a case earns nothing until it "
+        "has run on a GPU.\n    %s/%s: %s\n",
+        count, text_plural(count), first->test->exercise->name, first->test->name,
+        first->judgement.detail);
+    checkup_print(checkup, text);
     return count;
 }
 
 bool checkup_conclude(const struct checkup *checkup)
 {
     const struct run_result *result = &checkup->result;
-    size_t failed = run_result_count_failures(result), unchecked = warn_of_unchecked(result);
+    size_t failed = run_result_count_failures(result), unchecked = warn_of_unchecked(checkup);
+    size_t left_out = run_result_count(result, VERDICT_NONE);
     printf("\n%zu passed, %zu failed, %zu could not be checked%s\n",
            run_result_count(result, VERDICT_PASSED), failed,
-           run_result_count(result, VERDICT_NEEDS_GPU),
+           run_result_count(result, VERDICT_NEEDS_GPU) + left_out,
            checkup->slot.gpu ? "" : " (provisional: emulated)");
-    return !failed && !unchecked;
+    return !failed && !unchecked && !left_out;
 }

@@ -157,7 +157,10 @@ static void count_atomic(const struct access_event *access, struct site_counts *
         return;
     }
     counts->atomic_turns += traffic.sector_count;
-    EACH_OF(lane, access->mask)
+    /* ptxas has a warp combine its updates of one integer, where it can see that they are that. */
+    bool is_combined = traffic.most_alike == (unsigned)__builtin_popcount(access->mask) &&
+                       !type_is_float(access->op->form.type);
+    EACH_OF(lane, is_combined ? access->mask & -access->mask : access->mask)
         join_queue(access->region->start + access->offsets[lane], access->op->site);
 }
 
