@@ -2,56 +2,46 @@
 
 #include "emulator/ops/span.h"
 
-/* Moves the lanes that lie in the same stretch as the first from `left` into the event. */
-INLINE void take_stretch(struct access_event *access, const uint64_t *addresses, enum space named,
-                         lanes *left)
+/* Completes an event whose offsets and mask are known. */
+INLINE void announce_stretch(struct access_event *access, struct stretch stretch)
 {
-    unsigned first = __builtin_ctz(*left);
-    struct stretch stretch = stretch_at(access->warp, access->op, named, addresses[first]);
-    uint64_t significant = named == SPACE_SHARED ? UINT32_MAX : UINT64_MAX;
-    uint32_t last = stretch.bytes - access->bytes, misalignment = access->bytes - 1;
-    lanes inside = 0;
+    uint32_t lowest = UINT32_MAX, highest = 0;
     EACH_LANE(i) {
-        uint64_t distance = (addresses[i] - stretch.start) & significant;
-        uint32_t offset = access->offsets[i] = distance;
-        uint32_t wrong = distance >> 32 | truth(offset > last) | (addresses[i] & misalignment);
-        inside |= truth(!wrong) & lane_bit[i];
+        uint32_t on = lane_on(access->mask, i), offset = access->offsets[i];
+        lowest = (offset | ~on) < lowest ? offset | ~on : lowest;
+        highest = (offset & on) > highest ? offset & on : highest;
     }
-    access->mask = stretch.bytes >= access->bytes ? inside & *left : 0;
+    access->first = lowest;
+    access->end = highest + access->bytes;
     access->space = stretch.space;
     access->region = stretch.region;
     access->host = stretch.space == SPACE_LOCAL ? NULL : stretch.host;
-    *left &= ~(access->mask | lane_bit[first]);
-}
-
-VECTORIZED static void announce_stretches(struct access_event *access, const uint64_t *addresses)
-{
-    enum space named = access->space;
-    for (lanes left = access->mask; left;) {
-        take_stretch(access, addresses, named, &left);
-        if (access->mask)
-            ANNOUNCE(accessing, access);
-    }
+    ANNOUNCE(accessing, access);
 }
 
 void announce_access(struct access_event *access, const uint64_t addresses[WARP_LANES])
 {
-    announce_stretches(access, addresses);
+    enum space named = access->space;
+    uint64_t significant = named == SPACE_SHARED ? UINT32_MAX : UINT64_MAX;
+    for (lanes left = access->mask; left;) {
+        unsigned first = __builtin_ctz(left);
+        struct stretch stretch = stretch_at(access->warp, access->op, named, addresses[first]);
+        access->mask = 0;
+        EACH_OF(lane, stretch.bytes >= access->bytes ? left : 0) {
+            uint64_t offset = (addresses[lane] - stretch.start) & significant;
+            access->offsets[lane] = offset;
+            if (offset <= stretch.bytes - access->bytes && !(addresses[lane] & (access->bytes - 1)))
+                access->mask |= lane_bit[lane];
+        }
+        left &= ~(access->mask | lane_bit[first]);
+        if (access->mask)
+            announce_stretch(access, stretch);
+    }
 }
 
 VECTORIZED static void announce_plain_access(struct warp *warp, const struct instruction *op,
                                              char *registers, lanes mask)
 {
-    _Alignas(64) uint64_t addresses[WARP_LANES];
-    const uint64_t *wide = row_of(registers, op->in[0]);
-    const uint32_t *narrow = row_of(registers, op->in[0]);
-    if (op->in[0] & OPERAND_WIDE) {
-        EACH_LANE(i)
-            addresses[i] = wide[i] + op->offset;
-    } else {
-        EACH_LANE(i)
-            addresses[i] = narrow[i] + op->offset;
-    }
     /* An initializer would clear the offsets too. */
     struct access_event access;
     access.warp = warp;
@@ -61,7 +51,15 @@ VECTORIZED static void announce_plain_access(struct warp *warp, const struct ins
     access.effect = op->effect;
     access.space = op->form.space;
     access.bytes = op->bytes;
-    announce_stretches(&access, addresses);
+    struct stretch stretch = stretch_of(warp, op, registers, mask);
+    if (stretch_holds(stretch, op, registers, mask, access.offsets)) {
+        announce_stretch(&access, stretch);
+        return;
+    }
+    uint64_t addresses[WARP_LANES];
+    EACH_OF(lane, mask)
+        addresses[lane] = cell_get(registers, op->in[0], lane) + op->offset;
+    announce_access(&access, addresses);
 }
 
 void announce_instruction(struct warp *warp, const struct instruction *op, char *registers,

@@ -20,6 +20,7 @@ struct access_event {
     lanes mask;
     enum effect effect;          /* a load, a store or an atomic */
     enum space space;            /* never generic; SPACE_CONST only where the instruction says so */
+    uint32_t first, end;         /* the lowest offset, and the end of the highest access */
     unsigned bytes;              /* of each lane */
     const struct region *region; /* NULL in shared and local memory */
     const char *host;            /* the stretch's bytes; NULL in local memory */

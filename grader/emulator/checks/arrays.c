@@ -82,7 +82,7 @@ static void decoded(const struct kernel *kernel, const struct function *function
     pool_free(&scratch);
 }
 
-VECTORIZED static void accessing(const struct access_event *access)
+static void accessing(const struct access_event *access)
 {
     const struct site *site = &sites[access->op->site];
     if (!site->array || access->space != SPACE_SHARED)
@@ -91,11 +91,14 @@ VECTORIZED static void accessing(const struct access_event *access)
     bool is_dynamic = !site->array->bytes;
     uint32_t start = is_dynamic ? launch->kernel->dynamic_shared_start : site->array->start;
     uint32_t bytes = is_dynamic ? launch->dynamic_shared_bytes : site->array->bytes;
-    lanes outside = 0;
-    EACH_LANE(i)
-        outside |= truth(access->offsets[i] - start >= bytes) & lane_bit[i];
-    if (!(outside &= access->mask))
+    if (access->first >= start && access->end <= start + bytes)
         return;
+    lanes outside = 0;
+    EACH_OF(lane, access->mask)
+        outside |=
+            access->offsets[lane] < start || access->offsets[lane] + access->bytes > start + bytes
+                ? lane_bit[lane]
+                : 0;
     unsigned lane = __builtin_ctz(outside);
     struct finding finding = {RULE_OUT_OF_BOUNDS, site_place(site),
                               .cure = "check the index against the array's size"};

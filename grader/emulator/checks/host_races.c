@@ -3,6 +3,7 @@
  * The host's accesses are not emulated. So between calls of the runtime, the pages that such tasks
  * use are closed to it, and an access shows as a fault. A page is closed only if it is in use from
  * end to end, since a system call on a closed page would fail without one. */
+#include "emulator/checks/backlog.h"
 #include "emulator/checks/races.h"
 
 #include <inttypes.h>
@@ -41,6 +42,7 @@ static int protection_at(const struct allocation *allocation, uint64_t offset)
 static void close_pages(struct allocation *allocation)
 {
     uint64_t end = round_up(allocation->region.bytes, SHADOW_PAGE_BYTES);
+    backlog_stamp(&allocation->shadow);
     for (uint64_t start = 0, stop; start < end; start = stop) {
         int protection = protection_at(allocation, start);
         stop = start + SHADOW_PAGE_BYTES;

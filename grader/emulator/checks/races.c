@@ -1,17 +1,18 @@
 /* Compares each access with the last ones to its bytes. */
 #include "emulator/checks/races.h"
 
+#include "emulator/checks/backlog.h"
 #include "emulator/machine/heap.h"
 
 enum { MAX_ACCESS_BYTES = 16, MAX_RESIDENT_SHADOWS = 128 };
 
-/* An access of a warp's, or a copy. The times decide most questions of order without a call. */
+/* An access of a warp's, or a copy. */
 struct visit {
     const struct access_event *access; /* NULL for a copy */
     const struct copy_event *copy;
     const struct allocation *allocation;
     const char *host; /* the bytes of the allocation, or of shared memory */
-    uint32_t settled, block_since, block_met_at, warp_met_at;
+    struct horizon horizon;
     bool is_strong;
 };
 
@@ -22,21 +23,11 @@ struct touch {
     unsigned bytes;
 };
 
-INLINE bool is_plainly_before(const struct visit *visit, struct stamp earlier, unsigned thread)
-{
-    if (earlier.time < visit->settled)
-        return true;
-    unsigned apart = earlier.thread ^ thread;
-    return earlier.time >= visit->block_since &&
-           (!apart ||
-            earlier.time < (apart < WARP_LANES ? visit->warp_met_at : visit->block_met_at));
-}
-
 static uint64_t block_of(const struct visit *visit, struct stamp stamp)
 {
-    return !stamp.site                        ? 0
-           : stamp.time >= visit->block_since ? visit->access->warp->block->number
-                                              : block_at(stamp.time);
+    return !stamp.site                                ? 0
+           : stamp.time >= visit->horizon.block_since ? visit->access->warp->block->number
+                                                      : block_at(stamp.time);
 }
 
 static bool is_other_tasks(struct stamp stamp)
@@ -46,7 +37,7 @@ static bool is_other_tasks(struct stamp stamp)
 
 static bool is_before(const struct visit *visit, struct stamp earlier, unsigned thread)
 {
-    if (is_plainly_before(visit, earlier, thread))
+    if (is_plainly_before(&visit->horizon, earlier, thread))
         return true;
     if (is_other_tasks(earlier))
         return task_comes_after(earlier.time);
@@ -102,15 +93,10 @@ static void weigh_read(const struct visit *visit, struct cell *cell, struct touc
         accuse(visit, touch, false, write, true);
 }
 
-INLINE void note_read(const struct visit *visit, struct cell *cell, struct stamp stamp)
-{
-    cell->reads[!is_plainly_before(visit, cell->reads[0], stamp.thread)] = stamp;
-}
-
 /* Strong writes do not race with each other, so one must not hide a plain write from the next. */
 INLINE void note_write(const struct visit *visit, struct cell *cell, struct stamp stamp)
 {
-    if (visit->is_strong && cell->write.time >= visit->settled &&
+    if (visit->is_strong && cell->write.time >= visit->horizon.settled &&
         !are_both_strong(visit, cell->write))
         cell->reads[0] = cell->write;
     cell->write = stamp;
@@ -154,7 +140,7 @@ static bool stores_same_value(const struct visit *visit, struct touch touch, str
 static void note_repeat(const struct visit *visit, struct cell *cell, struct stamp stamp)
 {
     cell->write.is_repeated = true;
-    note_read(visit, cell, stamp);
+    cell_note_read(cell, &visit->horizon, stamp);
     if (visit->access)
         warp_order(visit->access->warp)->repeaters |= lane_bit[stamp.thread % WARP_LANES];
 }
@@ -174,16 +160,16 @@ static void weigh_write(const struct visit *visit, struct cell *cell, struct tou
         accuse(visit, touch, true, last, true);
     for (int i = 0; i < 2; i++) {
         struct stamp read = cell->reads[i];
-        if (!is_plainly_before(visit, read, touch.stamp.thread) && !are_both_strong(visit, read) &&
-            !is_before(visit, read, touch.stamp.thread))
+        if (!is_plainly_before(&visit->horizon, read, touch.stamp.thread) &&
+            !are_both_strong(visit, read) && !is_before(visit, read, touch.stamp.thread))
             accuse(visit, touch, true, read,
                    read.site && sites[read.site].op->effect == EFFECT_STORE);
     }
     /* A thread that adds and does not look has learnt nothing of another warp's addition. */
-    bool keeps_last =
-        is_among_strong && is_atomic && sites[touch.stamp.site].is_unused &&
-        !is_plainly_before(visit, last, touch.stamp.thread) &&
-        (last.time < visit->block_since || (last.thread ^ touch.stamp.thread) >= WARP_LANES);
+    bool keeps_last = is_among_strong && is_atomic && sites[touch.stamp.site].is_unused &&
+                      !is_plainly_before(&visit->horizon, last, touch.stamp.thread) &&
+                      (last.time < visit->horizon.block_since ||
+                       (last.thread ^ touch.stamp.thread) >= WARP_LANES);
     if (!keeps_last)
         note_write(visit, cell, touch.stamp);
 }
@@ -192,25 +178,25 @@ INLINE void visit_cell(const struct visit *visit, struct cell *cell, struct touc
                        bool writes)
 {
     unsigned thread = touch.stamp.thread;
-    bool follows_write = is_plainly_before(visit, cell->write, thread);
+    bool follows_write = is_plainly_before(&visit->horizon, cell->write, thread);
     if (!writes) {
         if (!follows_write)
             weigh_read(visit, cell, touch);
         if (!visit->is_strong)
-            note_read(visit, cell, touch.stamp);
-    } else if (follows_write && is_plainly_before(visit, cell->reads[0], thread) &&
-               is_plainly_before(visit, cell->reads[1], thread)) {
+            cell_note_read(cell, &visit->horizon, touch.stamp);
+    } else if (follows_write && is_plainly_before(&visit->horizon, cell->reads[0], thread) &&
+               is_plainly_before(&visit->horizon, cell->reads[1], thread)) {
         note_write(visit, cell, touch.stamp);
     } else {
         weigh_write(visit, cell, touch);
     }
 }
 
-INLINE void visit_lanes(const struct visit *visit, const struct shadow *shadow, bool writes)
+INLINE void visit_lanes(const struct visit *visit, const struct shadow *shadow, struct stamp stamp,
+                        bool writes)
 {
     const struct access_event *access = visit->access;
-    unsigned spare_bits = __builtin_ctz(access->bytes), first = access->warp->number * WARP_LANES;
-    struct stamp stamp = {.time = times.now, .site = access->op->site};
+    unsigned bytes = access->bytes, spare_bits = __builtin_ctz(bytes), first = stamp.thread;
     EACH_OF(lane, access->mask) {
         uint32_t offset = access->offsets[lane];
         const struct shadow_page *page = shadow_page(shadow, offset, spare_bits);
@@ -218,50 +204,58 @@ INLINE void visit_lanes(const struct visit *visit, const struct shadow *shadow, 
             continue;
         stamp.thread = first + lane;
         struct cell *cell = shadow_cell(page, offset);
-        for (unsigned step = 1U << page->spare_bits, done = 0; done < access->bytes; done += step)
+        for (unsigned step = 1U << page->spare_bits, done = 0; done < bytes; done += step)
             visit_cell(visit, cell++, (struct touch){stamp, offset + done, step}, writes);
     }
 }
 
+static struct horizon horizon_of(const struct warp *warp, bool is_global)
+{
+    uint32_t block_met_at = block_order(warp->block)->met_at,
+             warp_met_at = warp_order(warp)->met_at;
+    if (is_global)
+        time_give_to(warp->block->number);
+    return (struct horizon){is_global ? times.settled : block_met_at,
+                            is_global ? times.block_since : 0, block_met_at,
+                            warp_met_at > block_met_at ? warp_met_at : block_met_at};
+}
+
 static void accessing(const struct access_event *access)
 {
+    const struct warp *warp = access->warp;
     const struct site *site = &sites[access->op->site];
-    const struct warp_order *order = warp_order(access->warp);
     struct allocation *allocation = access->region ? allocation_of(access->region) : NULL;
-    struct shadow *shadow =
-        allocation ? &allocation->shadow : access->warp->block->notes[NOTE_RACES];
+    struct shadow *shadow = allocation ? &allocation->shadow : warp->block->notes[NOTE_RACES];
     if (access->space == SPACE_LOCAL || !shadow || !shadow->pages ||
         access->op->site >> STAMP_SITE_BITS || (allocation && is_heap(allocation->region.start)))
         return;
-    uint32_t met_at = block_order(access->warp->block)->met_at;
-    if (allocation)
-        time_give_to(access->warp->block->number);
     /* Once a warp has learnt through a flag, it may read volatile data ahead and then drop it. */
-    const struct visit visit = {.access = access,
-                                .allocation = allocation,
-                                .host = access->host,
-                                .settled = allocation ? times.settled : met_at,
-                                .block_since = allocation ? times.block_since : 0,
-                                .block_met_at = met_at,
-                                .warp_met_at = order->met_at > met_at ? order->met_at : met_at,
-                                .is_strong = site->is_strong || (site->is_volatile && order->view)};
-    if (access->effect == EFFECT_LOAD)
-        visit_lanes(&visit, shadow, false);
-    else
-        visit_lanes(&visit, shadow, true);
+    bool is_strong = site->is_strong || (site->is_volatile && warp_order(warp)->view);
+    const struct visit visit = {
+        access, NULL, allocation, access->host, horizon_of(warp, allocation), is_strong};
+    struct stamp stamp = {times.now, warp->number * WARP_LANES, access->op->site, false};
+    if (access->effect != EFFECT_LOAD) {
+        backlog_expect_write(shadow, (struct range){access->first, access->end, stamp.time},
+                             visit.horizon.settled);
+        visit_lanes(&visit, shadow, stamp, true);
+    } else if (is_strong || !backlog_take(shadow, access, visit.horizon, stamp)) {
+        visit_lanes(&visit, shadow, stamp, false);
+    }
 }
 
 static void visit_copy_end(const struct copy_event *copy, struct copy_end end, bool writes)
 {
-    const struct allocation *allocation = end.region ? allocation_of(end.region) : NULL;
+    struct allocation *allocation = end.region ? allocation_of(end.region) : NULL;
     if (!allocation || !allocation->shadow.pages)
         return;
     struct visit visit = {.copy = copy,
                           .allocation = allocation,
                           .host = end.region->host,
-                          .settled = times.settled,
-                          .block_since = UINT32_MAX};
+                          .horizon = {times.settled, .block_since = UINT32_MAX}};
     uint64_t offset = end.host - end.region->host, last = offset + copy->bytes;
+    if (writes)
+        backlog_expect_write(&allocation->shadow, (struct range){offset, last, times.now},
+                             times.settled);
     while (offset < last) {
         uint64_t stop = round_up(offset + 1, SHADOW_PAGE_BYTES);
         uint64_t edges =

@@ -22,7 +22,8 @@ bool shadow_reserve(struct shadow *shadow, uint64_t bytes)
     if (!pages)
         return false;
     memset(pages + shadow->page_count, 0, (count - shadow->page_count) * sizeof *pages);
-    *shadow = (struct shadow){pages, count};
+    shadow->pages = pages;
+    shadow->page_count = count;
     return true;
 }
 
@@ -37,15 +38,16 @@ void shadow_free(struct shadow *shadow)
     for (size_t i = 0; i < shadow->page_count; i++)
         page_free(&shadow->pages[i]);
     free(shadow->pages);
+    free(shadow->backlog);
     *shadow = (struct shadow){0};
 }
 
 bool shadow_refine(struct shadow_page *page, unsigned spare_bits)
 {
     size_t bytes = page_bytes(spare_bits);
-    struct cell *cells = used_bytes + bytes <= MAX_SHADOW_BYTES ? malloc(bytes) : NULL;
-    for (size_t i = 0; cells && i < bytes / sizeof *cells; i++)
-        cells[i] = page->cells ? *shadow_cell(page, i << spare_bits) : (struct cell){0};
+    struct cell *cells = used_bytes + bytes <= MAX_SHADOW_BYTES ? calloc(1, bytes) : NULL;
+    for (size_t i = 0; cells && page->cells && i < bytes / sizeof *cells; i++)
+        cells[i] = *shadow_cell(page, i << spare_bits);
     /* A page that misses an access must not remember older ones either. */
     page_free(page);
     *page = (struct shadow_page){cells, spare_bits};

@@ -5,6 +5,8 @@
 #ifndef CUGRADE_EMULATOR_SHADOW_H
 #define CUGRADE_EMULATOR_SHADOW_H
 
+#include "emulator/device.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -29,14 +31,48 @@ struct cell {
     struct stamp write, reads[2];
 };
 
+/* The times that decide most questions of order for one warp, or for a copy. */
+struct horizon {
+    uint32_t settled;     /* all before it is ordered before */
+    uint32_t block_since; /* all from then on is by the warp's own block */
+    uint32_t block_met_at, warp_met_at;
+};
+
+/* If false, the access may still be ordered before what the thread does now. */
+static inline bool is_plainly_before(const struct horizon *horizon, struct stamp earlier,
+                                     unsigned thread)
+{
+    if (earlier.time < horizon->settled)
+        return true;
+    unsigned apart = earlier.thread ^ thread;
+    return earlier.time >= horizon->block_since &&
+           (!apart ||
+            earlier.time < (apart < WARP_LANES ? horizon->warp_met_at : horizon->block_met_at));
+}
+
+static inline void cell_note_read(struct cell *cell, const struct horizon *horizon,
+                                  struct stamp read)
+{
+    cell->reads[!is_plainly_before(horizon, cell->reads[0], read.thread)] = read;
+}
+
 struct shadow_page {
     struct cell *cells;
     unsigned spare_bits; /* how many of an offset's bits count no cells: 2 for a cell a word */
 };
 
+/* Bytes that hold some accesses, and the time of the last. */
+struct range {
+    uint64_t start, end;
+    uint32_t time;
+};
+
 struct shadow {
     struct shadow_page *pages;
     size_t page_count;
+    struct listed_read *backlog; /* backlog.c, as are the following */
+    size_t backlog_count;
+    struct range listed, written;
 };
 
 /* Makes sure of pages for that many bytes. False if the shadows have used up their memory. */

@@ -97,9 +97,23 @@ INLINE bool are_all_set(const struct access_event *access, const mark *marks, un
     return !differences;
 }
 
+/* Neighbours' words, all at once. */
+static bool is_run_set(const struct access_event *access, const mark *marks)
+{
+    uint32_t differences = (access->first | access->end) % 4;
+    if (differences || access->end - access->first > 4 * ROW_BYTES)
+        return false;
+    const uint32_t *words = (const uint32_t *)marks;
+    for (uint32_t i = access->first / 4; i < access->end / 4; i++)
+        differences |= words[i] ^ (uint32_t)ALL_BYTES_SET;
+    return !differences;
+}
+
 /* Nearly every access is of set values, and has nothing to do with registers. */
 static bool take_shortcut(const struct access_event *access, mark *marks)
 {
+    if ((access->effect == EFFECT_LOAD || !access->warp->is_traced) && is_run_set(access, marks))
+        return true;
     if (access->effect == EFFECT_LOAD)
         return access->bytes == 4   ? are_all_set(access, marks, 4)
                : access->bytes == 1 ? are_all_set(access, marks, 1)

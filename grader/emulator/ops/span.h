@@ -53,39 +53,55 @@ INLINE struct stretch stretch_at(struct warp *warp, const struct instruction *op
                   : (struct stretch){.space = space};
 }
 
-INLINE bool span_find(struct warp *warp, const struct instruction *op, const char *registers,
-                      lanes mask, struct span *span)
+/* That of the instruction's first lane. */
+INLINE struct stretch stretch_of(struct warp *warp, const struct instruction *op,
+                                 const char *registers, lanes mask)
+{
+    uint64_t first = cell_get(registers, op->in[0], __builtin_ctz(mask)) + op->offset;
+    return stretch_at(warp, op, op->form.space, first);
+}
+
+/* Whether all lanes are aligned and inside. If so, it has set their offsets. */
+INLINE bool stretch_holds(struct stretch stretch, const struct instruction *op,
+                          const char *registers, lanes mask, uint32_t *offsets)
 {
     uint32_t bytes = op->bytes, wrong = 0;
-    uint64_t first = cell_get(registers, op->in[0], __builtin_ctz(mask)) + op->offset;
-    struct stretch window = stretch_at(warp, op, op->form.space, first);
-    span->space = window.space;
-    if (window.bytes < bytes || window.bytes > UINT32_MAX)
+    if (stretch.bytes < bytes || stretch.bytes > UINT32_MAX)
         return false;
-    uint32_t last = window.bytes - bytes, skew = window.start;
-    uint64_t shift = op->offset - window.start;
+    uint32_t last = stretch.bytes - bytes, skew = stretch.start;
+    uint64_t shift = op->offset - stretch.start;
     if (op->in[0] & OPERAND_WIDE) {
         const uint64_t *addresses = row_of(registers, op->in[0]);
         EACH_LANE(i) {
-            uint32_t offset = span->offsets[i] = addresses[i] + shift;
+            uint32_t offset = offsets[i] = addresses[i] + shift;
             uint32_t high = (addresses[i] + shift) >> 32;
             wrong |=
                 (high | truth(offset > last) | ((offset + skew) & (bytes - 1))) & lane_on(mask, i);
         }
     } else {
         const uint32_t *addresses = row_of(registers, op->in[0]);
-        wrong = window.start >> 32;
+        wrong = stretch.start >> 32;
         EACH_LANE(i) {
-            uint32_t offset = span->offsets[i] = addresses[i] + (uint32_t)shift;
+            uint32_t offset = offsets[i] = addresses[i] + (uint32_t)shift;
             wrong |= (truth(offset > last) | ((offset + skew) & (bytes - 1))) & lane_on(mask, i);
         }
     }
+    return !wrong;
+}
+
+INLINE bool span_find(struct warp *warp, const struct instruction *op, const char *registers,
+                      lanes mask, struct span *span)
+{
+    struct stretch stretch = stretch_of(warp, op, registers, mask);
+    if (!stretch_holds(stretch, op, registers, mask, span->offsets))
+        return false;
+    span->space = stretch.space;
+    span->base = stretch.host;
     if (span->space == SPACE_LOCAL) {
         EACH_LANE(i)
             span->offsets[i] = local_offset(span->offsets[i], i);
     }
-    span->base = window.host;
-    return !wrong;
+    return true;
 }
 
 /* The slow way, which makes a span of one lane. */
