@@ -115,6 +115,9 @@ static void plan_steps(const struct build *build, const struct compiler *compile
         struct list *argv = add_step(steps, build->scratch.path, object, "the compiler");
         list_add(argv, compiler->toolkit->nvcc);
         compiler_add_flags(compiler, argv);
+        /* For the host's lines in the emulator's reports. It changes no code. */
+        if (compiler->toolkit->backend == BACKEND_EMULATOR)
+            list_add(argv, "-g");
         list_add(argv, "-c");
         list_addf(argv, "%s%s", *unit == '-' ? "./" : "", unit);
         list_add(argv, "-o", object);

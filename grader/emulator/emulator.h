@@ -63,6 +63,7 @@ void emulator_adopt(const void *device, int is_written);
  * that were already reported be reported again. A warp pays for all of its 32 lanes, busy or idle,
  * so that the budget bounds the time of a one-thread loop too. */
 void emulator_set_budget(uint64_t thread_instructions);
+uint64_t emulator_budget_spent(void);
 
 /* The body of a stub for a runtime or library call that the emulator does not define. */
 __attribute__((noreturn)) void emulator_lacks(const char *name);

@@ -27,6 +27,11 @@ void emulator_set_budget(uint64_t thread_instructions)
     ANNOUNCE(started);
 }
 
+uint64_t emulator_budget_spent(void)
+{
+    return spent;
+}
+
 void emulator_lacks(const char *name)
 {
     report_needs_gpu("the program calls %s, which the emulator lacks", name);

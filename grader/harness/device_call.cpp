@@ -53,8 +53,10 @@ class DeviceCall : public Call
 
     void copy_in()
     {
-        for (Slot &slot : slots)
+        for (Slot &slot : slots) {
             insist(cudaMemcpy(slot.device, slot.shared, slot.bytes, cudaMemcpyHostToDevice));
+            backend_adopt(slot.device, slot.output < 0 || wanted.starts_filled[slot.output]);
+        }
         // A copy from pageable memory may still be under way, and a stream need not wait for it.
         insist(cudaDeviceSynchronize());
     }

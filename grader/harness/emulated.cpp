@@ -18,6 +18,19 @@ void report(emulator_event event, const char *text)
          text);
 }
 
+void found(const emulator_finding *finding)
+{
+    reply &reply = shared_mailbox().reply;
+    if (reply.mistake_count >= PROTOCOL_MAX_MISTAKES)
+        return;
+    reported_mistake &mistake = reply.mistakes[reply.mistake_count++];
+    mistake.is_hint = finding->is_hint;
+    note(mistake.rule, finding->rule);
+    note(mistake.cause, finding->cause);
+    note(mistake.text, finding->text);
+    note(mistake.cure, finding->cure);
+}
+
 void kernel_began()
 {
     __atomic_store_n(&shared_mailbox().emulating, 1, __ATOMIC_RELAXED);
@@ -35,7 +48,11 @@ void kernel_ended(const char *name, uint64_t thread_instructions)
 // Ahead of the student's constructors, which may already ask for what the emulator lacks.
 __attribute__((constructor(101))) void observe()
 {
-    static const emulator_observer observer = {report, kernel_began, kernel_ended};
+    emulator_observer observer = {report, kernel_began, kernel_ended, nullptr};
+    if (under(CONDITION_CHECKED)) {
+        observer.found = found;
+        emulator_listen("checks");
+    }
     emulator_observe(&observer);
 }
 
@@ -49,8 +66,15 @@ void cugrade::backend_before_call()
     emulator_set_budget(shared_mailbox().request.instruction_budget);
 }
 
+void cugrade::backend_adopt(const void *device, bool is_written)
+{
+    emulator_adopt(device, is_written);
+}
+
 void cugrade::backend_after_call()
 {
+    emulator_finish();
+    shared_mailbox().reply.instructions = emulator_budget_spent();
     if (under(CONDITION_TRACED))
         trace_report_kernels(costs, shared_mailbox().reply.trace);
 }

@@ -165,3 +165,5 @@ void cugrade::backend_after_call()
 }
 
 #endif
+
+void cugrade::backend_adopt(const void *, bool) {}

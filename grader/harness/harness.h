@@ -36,7 +36,8 @@ inline bool under(condition wanted)
 }
 
 // Keeps the first text that a field of the reply is given.
-inline void note(char (&field)[PROTOCOL_TEXT_BYTES], const char *text)
+template <size_t BYTES>
+void note(char (&field)[BYTES], const char *text)
 {
     if (!field[0])
         snprintf(field, sizeof field, "%s", text);
@@ -69,6 +70,8 @@ void device_call_let_go();
 void backend_prepare();
 void backend_before_call();
 void backend_after_call();
+// The allocation is the harness's own, and holds an input if `is_written`.
+void backend_adopt(const void *device, bool is_written);
 
 // trace.cpp
 void trace_report_kernels(const std::map<std::string, uint64_t> &costs, trace &out);

@@ -9,11 +9,17 @@
 #ifndef CUGRADE_PROTOCOL_H
 #define CUGRADE_PROTOCOL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "kit/problem.h"
 
-enum { PROTOCOL_FD = 3, PROTOCOL_TEXT_BYTES = 512, PROTOCOL_MAX_KERNELS = 32 };
+enum {
+    PROTOCOL_FD = 3,
+    PROTOCOL_TEXT_BYTES = 512,
+    PROTOCOL_MAX_KERNELS = 32,
+    PROTOCOL_MAX_MISTAKES = 4
+};
 
 /* Every whole program that has the harness in it holds this text. */
 #define PROTOCOL_PROGRAM_MARK "a whole program, linked for cugrade"
@@ -30,6 +36,8 @@ enum condition {
     CONDITION_NO_LAUNCHES = 2, /* every way to launch a kernel does nothing */
     CONDITION_TRACED = 4,      /* the reply has a trace */
     CONDITION_ON_DEVICE = 8,   /* the function gets device pointers */
+    CONDITION_CHECKED = 16,    /* of the start: the emulator's checks are on in this process */
+
 };
 
 struct span {
@@ -62,6 +70,7 @@ struct request {
     uint64_t instruction_budget;
     int64_t args[PROBLEM_MAX_ARGS];
     struct span inputs[PROBLEM_MAX_BUFFERS], outputs[PROBLEM_MAX_BUFFERS];
+    bool starts_filled[PROBLEM_MAX_BUFFERS]; /* the output holds an input, to be changed in place */
     struct shared_batch batch;
 };
 
@@ -78,6 +87,12 @@ struct trace {
     struct traced_kernel kernels[PROTOCOL_MAX_KERNELS]; /* the costliest first */
 };
 
+/* As in struct emulator_finding. */
+struct reported_mistake {
+    uint32_t is_hint;
+    char rule[16], cause[128], text[PROTOCOL_TEXT_BYTES], cure[256];
+};
+
 struct reply {
     uint32_t out_of_memory; /* an allocation failed, on the host or on the device */
     uint32_t broken;        /* the CUDA error is sticky: this process is of no more use */
@@ -86,6 +101,9 @@ struct reply {
     char exception[PROTOCOL_TEXT_BYTES];
     char warning[PROTOCOL_TEXT_BYTES], fault[PROTOCOL_TEXT_BYTES], needs_gpu[PROTOCOL_TEXT_BYTES];
     struct trace trace;
+    uint64_t instructions; /* of the budget */
+    uint32_t mistake_count;
+    struct reported_mistake mistakes[PROTOCOL_MAX_MISTAKES];
 };
 
 struct mailbox {

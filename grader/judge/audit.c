@@ -16,14 +16,6 @@ enum { LONG_CALL_MS = 100 };
 
 enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
 
-static size_t input_bytes(const struct testcase *test)
-{
-    size_t bytes = 0;
-    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
-        bytes += test->plan.input_bytes[i];
-    return bytes;
-}
-
 typedef bool case_filter(const struct case_result *);
 
 static bool is_passed_audit(const struct case_result *outcome)
@@ -52,7 +44,8 @@ static const struct case_result *largest(const struct trial *trial, const struct
 {
     const struct case_result *cases = run_result_cases_of(trial->result, exercise), *best = NULL;
     for (size_t i = 0; i < exercise->case_count; i++)
-        if (wanted(&cases[i]) && (!best || input_bytes(cases[i].test) >= input_bytes(best->test)))
+        if (wanted(&cases[i]) &&
+            (!best || testcase_input_bytes(cases[i].test) >= testcase_input_bytes(best->test)))
             best = &cases[i];
     return best;
 }

@@ -150,7 +150,9 @@ static int run_stages(struct trial *trial, struct error *err)
         return -1;
     if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;
-    return conclude(trial, err);
+    if (conclude(trial, err))
+        return -1;
+    return judging->slot->gpu ? 0 : run_stage(trial, checking_run, PHASE_AUDIT, err);
 }
 
 int judge_cases(const struct judging *judging, const struct binaries *binaries,

@@ -17,6 +17,8 @@ struct judge_options {
     int first_round;  /* above 0 to add to an earlier judging, which also skips the audits */
     bool time_public; /* take full samples also of timed cases that are not ranked */
     bool wait_for_quiet;
+    bool
+        checks_passed_cases; /* in the emulator, look for races and the like not only in failures */
     const struct control_plan *control; /* may be NULL */
 };
 

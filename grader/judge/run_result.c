@@ -37,6 +37,7 @@ void run_result_free(struct run_result *result)
     free(result->files);
     free(result->cases);
     free(result->findings);
+    free(result->mistakes);
     free(result->sources);
     free(result->drifts);
     free(result->detail);

@@ -39,6 +39,12 @@ struct finding {
     char *detail;
 };
 
+/* What one of the emulator's checks has found, in the first case to show it. */
+struct mistake {
+    const struct testcase *test;
+    struct reported_mistake reported;
+};
+
 struct source_file {
     char *path;
     struct buffer content;
@@ -70,6 +76,8 @@ struct run_result {
     size_t case_count;
     struct finding *findings;
     size_t finding_count;
+    struct mistake *mistakes; /* one for each cause; hints only from cases that failed */
+    size_t mistake_count;
     struct source_file *sources;
     size_t source_count;
     struct handed_in_file *files;

@@ -35,6 +35,7 @@ size_t runner_lay_out(const struct plan *plan, struct request *request)
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
         request->inputs[i] = claim(&end, plan->input_bytes[i]);
         request->outputs[i] = claim(&end, plan->output_bytes[i]);
+        request->starts_filled[i] = plan->starts_as[i];
     }
     memcpy(request->args, plan->args, sizeof request->args);
     return end;
@@ -79,12 +80,25 @@ void runner_close(struct runner *runner)
     *runner = (struct runner){0};
 }
 
-static void clean(char text[PROTOCOL_TEXT_BYTES])
+static void clean_within(char *text, size_t bytes)
 {
     if (!*text)
         return;
-    SCOPED_FREE char *safe = text_from_bytes(text, strnlen(text, PROTOCOL_TEXT_BYTES - 1));
-    snprintf(text, PROTOCOL_TEXT_BYTES, "%s", safe);
+    SCOPED_FREE char *safe = text_from_bytes(text, strnlen(text, bytes - 1));
+    snprintf(text, bytes, "%s", safe);
+}
+
+static void clean(char text[PROTOCOL_TEXT_BYTES])
+{
+    clean_within(text, PROTOCOL_TEXT_BYTES);
+}
+
+static void clean_mistake(struct reported_mistake *mistake)
+{
+    clean_within(mistake->rule, sizeof mistake->rule);
+    clean_within(mistake->cause, sizeof mistake->cause);
+    clean_within(mistake->text, sizeof mistake->text);
+    clean_within(mistake->cure, sizeof mistake->cure);
 }
 
 static void take_reply(struct runner *runner)
@@ -99,6 +113,10 @@ static void take_reply(struct runner *runner)
         reply->trace.kernel_count = PROTOCOL_MAX_KERNELS;
     for (uint32_t i = 0; i < reply->trace.kernel_count; i++)
         clean(reply->trace.kernels[i].name);
+    if (reply->mistake_count > PROTOCOL_MAX_MISTAKES)
+        reply->mistake_count = PROTOCOL_MAX_MISTAKES;
+    for (uint32_t i = 0; i < reply->mistake_count; i++)
+        clean_mistake(&reply->mistakes[i]);
 
     buffer_free(&runner->printed);
     runner->printed = runner->child.outcome.output;
@@ -185,7 +203,9 @@ static int finish_request(struct runner *runner, const struct waiting *waiting, 
 
 int runner_start(struct runner *runner, struct error *err)
 {
-    *mailbox_of(runner) = (struct mailbox){.asked = runner->asked = 1};
+    *mailbox_of(runner) =
+        (struct mailbox){.asked = runner->asked = 1,
+                         .request.conditions = runner->is_checked ? CONDITION_CHECKED : 0};
     scratch_remove(&runner->folder);
     if (scratch_make(&runner->folder, err))
         return -1;

@@ -17,6 +17,7 @@ struct runner {
 
     /* For the next start: in the slot's light environment, and on its timing cores. */
     bool light, on_timing_cores;
+    bool is_checked; /* likewise: under the emulator's checks */
 
     int memory_fd;
     char *memory; /* starts with the struct mailbox */

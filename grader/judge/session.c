@@ -69,7 +69,9 @@ static int prepare(struct session *session, const struct call *call, struct judg
     request->action = ACTION_PREPARE;
     request->conditions = (call->conditions | machine->style->conditions) &
                           ~(machine->style->has_timed_condition ? 0 : CONDITION_TIMED);
-    request->instruction_budget = machine->assignment->limits.emulator_instructions;
+    request->instruction_budget = call->instruction_budget
+                                      ? call->instruction_budget
+                                      : (uint64_t)machine->assignment->limits.emulator_instructions;
     struct waiting waiting = {.limit_ms = machine->assignment->limits.startup_s * 1000};
     return runner_ask(runner, request, &waiting, err);
 }

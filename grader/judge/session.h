@@ -22,6 +22,7 @@ struct call {
     uint32_t input;      /* which of the case's inputs */
     unsigned conditions; /* of enum condition */
     double limit_ms;
+    uint64_t instruction_budget; /* for the emulator; 0 is the assignment's */
     struct batch *batch; /* NULL, or it stands for all the calls in this, whose inputs are made */
 };
 

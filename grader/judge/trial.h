@@ -26,6 +26,8 @@ struct session *trial_session(const struct trial *trial, const struct exercise *
 struct fixture *trial_fixture(const struct trial *trial, const struct case_result *outcome);
 void trial_restart_all(struct trial *trial);
 
+size_t testcase_input_bytes(const struct testcase *test);
+
 /* Wanted, and still without a verdict. */
 bool case_is_open(const struct case_result *outcome);
 
@@ -65,6 +67,9 @@ int blame_settle(struct trial *trial, struct error *err);
 
 /* untimed.c: every open case that takes no samples. */
 int untimed_run(struct trial *trial, struct error *err);
+
+/* checking.c: in the emulator, after everything else. */
+int checking_run(struct trial *trial, struct error *err);
 
 /* timed.c: the others, only alone; and one round of one case under timed conditions. */
 int timed_run(struct trial *trial, struct error *err);

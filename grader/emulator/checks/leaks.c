@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_SEARCHED_BYTES = 64 << 20 };
+
 /* The linker's names for the ends of the program's static variables. */
 extern const char __data_start[], end[];
 
@@ -79,6 +81,8 @@ static void report_lost_output(void)
 /* Memory that a static variable points to is kept for later, and is no leak. */
 static bool is_kept(const struct region *region)
 {
+    if (end - __data_start > MAX_SEARCHED_BYTES)
+        return true;
     const uint64_t *word = (const uint64_t *)round_up((uintptr_t)__data_start, sizeof *word);
     for (; (const char *)(word + 1) <= end; word++)
         if (*word - region->start < region->bytes &&
