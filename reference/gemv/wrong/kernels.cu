@@ -7,5 +7,6 @@ __global__ void gemv_kernel(const float *a, const float *x, float *y, int cols)
 void gemv(const float *a, const float *x, float *y, int rows, int cols)
 {
     cudaMemset(y, 0, rows * sizeof(float));
-    gemv_kernel < <<rows, cols<1024 ? cols : 1024>>>(a, x, y, cols);
+    int threads = cols < 1024 ? cols : 1024;
+    gemv_kernel<<<rows, threads>>>(a, x, y, cols);
 }

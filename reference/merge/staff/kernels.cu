@@ -16,8 +16,8 @@ constexpr int MOST_ELEMENTS = 1 << 28;
 
 __device__ int a_before_tile[MOST_ELEMENTS / TILE + 2];
 
-// How many of the first d outputs come from a. On a tie a goes first, here and in the merge below:
-// if the two disagreed, neighbouring runs could take an element twice.
+// How many of the first d outputs come from a. On a tie a goes first, here and in the merge below,
+// so the merge would be stable if the keys carried values.
 __device__ int taken_from_a(const int *a, int m, const int *b, int n, int d)
 {
     int low = max(0, d - n), high = min(d, m);

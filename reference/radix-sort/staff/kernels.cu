@@ -19,6 +19,7 @@ constexpr int DIGITS = 256, PASSES = 4;
 constexpr int THREADS = 384; // at least one for each digit
 constexpr int ROWS = 20;     // of 32 keys, for each warp
 constexpr int BLOCKS_EACH = 2;
+constexpr int POSTS_AT_ONCE = 4;
 constexpr int WARPS = THREADS / 32, TILE = THREADS * ROWS;
 
 // A post is 0 until it is made, and then one of these flags with a count.
@@ -86,33 +87,52 @@ __global__ void find_starts(Tally *tallies)
     total = sum_before(total, warp_sums);
 }
 
-// The lanes that have this lane's digit. Eight ballots are faster than one __match_any_sync.
+// The lanes that have this lane's digit: for each bit, those that vote as this one does. Eight
+// ballots are faster than one __match_any_sync. Written in C++, they take twice the instructions.
 __device__ unsigned lanes_with(int digit)
 {
     unsigned same = ~0u;
 #pragma unroll
     for (int bit = 1; bit < DIGITS; bit *= 2) {
-        bool set = digit & bit;
-        unsigned lanes = __ballot_sync(~0u, set);
-        same &= set ? lanes : ~lanes;
+        unsigned lanes;
+        asm volatile("{ .reg .pred is_set;\n"
+                     "  setp.ne.u32 is_set, %1, 0;\n"
+                     "  vote.sync.ballot.b32 %0, is_set, 0xFFFFFFFF;\n"
+                     "  @!is_set not.b32 %0, %0; }"
+                     : "=r"(lanes)
+                     : "r"(digit & bit));
+        same &= lanes;
     }
     return same;
 }
 
-// How many keys with one digit the earlier tiles have. `posts` points at that digit of tile 0.
+// An atomic load, which neither a register nor this multiprocessor's cache can answer.
+__device__ unsigned read_post(const unsigned *posts, int tile)
+{
+    unsigned word = RUNNING;
+    if (tile >= 0)
+        asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(word) : "l"(posts + tile * DIGITS));
+    return word;
+}
+
+// How many keys with one digit the earlier tiles have. `posts` points at that digit of tile 0. A
+// post takes long to arrive, so we ask for several at once.
 __device__ unsigned look_back(const unsigned *posts, int tile)
 {
-    unsigned sum = 0, word = 0;
-    for (int other = tile - 1; other >= 0 && !(word & RUNNING); other--) {
-        do // an atomic load, which neither a register nor this multiprocessor's cache can answer
-            asm volatile("ld.relaxed.gpu.u32 %0, [%1];"
-                         : "=r"(word)
-                         : "l"(posts + other * DIGITS)
-                         : "memory");
-        while (!word);
-        sum += word & COUNT;
+    for (unsigned sum = 0;; tile -= POSTS_AT_ONCE) {
+        unsigned words[POSTS_AT_ONCE];
+#pragma unroll
+        for (int i = 0; i < POSTS_AT_ONCE; i++)
+            words[i] = read_post(posts, tile - 1 - i);
+#pragma unroll
+        for (int i = 0; i < POSTS_AT_ONCE; i++) {
+            while (!words[i])
+                words[i] = read_post(posts, tile - 1 - i);
+            sum += words[i] & COUNT;
+            if (words[i] & RUNNING)
+                return sum;
+        }
     }
-    return sum;
 }
 
 __global__ void __launch_bounds__(THREADS, BLOCKS_EACH)
