@@ -77,9 +77,11 @@ packed() {
     known_to moodle ann=1 bob=2 cy=3 dan=4 eve=7
     through moodle ann 7 Red a.tar.gz
     through moodle cy 3 'Blue Jays' a.tar.gz
-    ta score
+    ta release
+    ta appeal ann --reason 'Bob did nothing'
     ta feedback moodle
     packed moodle id{ann_7,cy_3}_assignsubmission_file_feedback.html
+    lacks "$(cat zip/*)" 'Bob did nothing'
     ta adjust dan --points -5 --reason 'did nothing'
     run -1 ta feedback moodle
     contains "$output" $'all of it; mail them (2):\n  cy dan'

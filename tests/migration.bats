@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Results that earlier versions wrote, in formats 1 and 2; and results that cannot be trusted.
+# Results that earlier versions wrote, in formats 1 to 3; and results that cannot be trusted.
 
 load helpers
 
@@ -64,7 +64,7 @@ all_refuse() {
 
 @test "once migrated, every view has the rows that it had" {
     local course
-    for course in 1/{released,edited,canvas,moodle} 2/{released,canvas,moodle}; do
+    for course in 1/{released,edited,canvas,moodle} 2/{released,canvas,moodle} 3/released; do
         old "${course#*/}" "${course%/*}"
         ta history >/dev/null
         gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '4 ok'
@@ -75,7 +75,8 @@ all_refuse() {
 
 @test "scored afresh, and with the same files taken in again, no attempt or grade changes" {
     local course format name roster
-    for course in '1 canvas gradebook.csv' '2 canvas gradebook.csv' '2 released roster.csv'; do
+    for course in '1 canvas gradebook.csv' '2 canvas gradebook.csv' '2 released roster.csv' \
+        '3 released roster.csv'; do
         read -r format name roster <<<"$course"
         old "$name" "$format"
         contains "$(ta score)" 'No grade changes.'

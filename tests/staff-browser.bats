@@ -184,9 +184,9 @@ END
 
 @test "the keyboard leads from a case to a student, to a ruling's command, and to a comparison" {
     visit "$STAFF/index.html"
-    press Tab Tab Tab Enter
+    press Tab Tab Tab Tab Enter
     arrive '*/cases.html'
-    press Tab Tab Tab Tab Tab Tab Tab Tab t i m e d - d e c o d e ' ' h i d
+    press Tab Tab Tab Tab Tab Tab Tab Tab Tab t i m e d - d e c o d e ' ' h i d
     press Tab Tab Tab Tab Tab Tab Tab Tab Enter
     arrive '*/cases/*'
     contains "$(in_page 'words("h1, #times")')" 'attention/timed-decode Student'
@@ -212,7 +212,7 @@ END
 
 @test "every kind of page fits 320 px and more in a wide font, and names stay in view" {
     local page width
-    for page in index matters cases grid times compare cases/{1,51} findings/gpu_share \
+    for page in index matters marking cases grid times compare cases/{1,51} findings/gpu_share \
         students/s00{01,03,05,07,20,24} ../term/index; do
         visit "$(realpath "$STAFF/$page.html")"
         for width in 320 650; do

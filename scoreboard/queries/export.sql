@@ -77,9 +77,13 @@ SELECT iif(samples, 'This is a sample student.' || char(10), '') ||
        iif(detail <> '', detail || char(10), '') ||
        coalesce((SELECT group_concat(line, '') FROM (
            SELECT printf('%8s  %s%s%s', iif(points IS NULL, '', printf('%+.2f', points)),
-                         iif(subject = '', '', subject || ': '), text, char(10)) AS line
+                         iif(subject = '', '', subject || ': '),
+                         replace(text, char(10), char(10) || printf('%10s', '')), char(10)) AS line
            FROM seen_explanations WHERE student = :student ORDER BY position)), '') ||
        printf('%8.2f  total%sYour pseudonym is %s.%s', total, char(10), pseudonym, char(10)) ||
+       coalesce((SELECT group_concat(char(10) || place || ': ' || comment || char(10), '') FROM (
+           SELECT path || ':' || line || coalesce(' of attempt ' || attempt, '') AS place, comment
+           FROM seen_comments WHERE student = :student AND released ORDER BY path, line, id)), '') ||
        coalesce((SELECT char(10) || nullif(build_log, '') || char(10) FROM runs WHERE id = run_id), '')
            AS text
 FROM seen_students, seen_class WHERE student = :student;

@@ -25,6 +25,9 @@ WHERE is_own OR id NOT IN (SELECT submission_id FROM decisions WHERE action = 'a
 GROUP BY entrant, platform;
 CREATE INDEX temp.sent_uploads_by_entrant ON sent_uploads (entrant, platform);
 
+-- An appeal is personal, and the platform may show a member's page to the whole team.
+DELETE FROM seen_appeals WHERE student IN (SELECT student FROM seen_students WHERE team <> '');
+
 -- All that a teammate would learn from the student's page.
 CREATE TEMP TABLE personal_facts AS
 SELECT student, entrant, json_array(hold, e.excused, points,

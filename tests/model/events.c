@@ -95,7 +95,7 @@ static void release(struct play *play)
 static void decide_about_student(struct play *play)
 {
     struct dice *dice = &play->dice;
-    int student = choose_student(play), kind = dice_roll(dice, 8);
+    int student = choose_student(play), kind = dice_roll(dice, 12);
     bool whole_team = dice_one_in(dice, 2);
     if (student == NONE)
         return;
@@ -105,6 +105,10 @@ static void decide_about_student(struct play *play)
         step_unadjust(play, student, false);
     else if (kind < 6)
         step_mark(play, student, dice_roll(dice, 9) - 2);
+    else if (kind < 8)
+        step_tick(play, student, whole_team, dice_roll(dice, TICK_CHOICES));
+    else if (kind < 10)
+        step_extend(play, student, dice_roll(dice, 4) - 1);
     else
         step_excuse(play, student, !play->history.students[student].is_excused);
 }
@@ -152,7 +156,7 @@ static const struct {
     int weight;
 } EVENTS[] = {
     {upload, 12},       {rename_file, 4}, {load_roster, 7}, {edit_cases, 6},
-    {change_policy, 6}, {grade, 10},      {regrade, 6},     {decide_about_student, 7},
+    {change_policy, 6}, {grade, 10},      {regrade, 6},     {decide_about_student, 10},
     {settle, 5},        {release, 5},     {rule, 12},       {raise_again, 1},
     {amend, 11},
 };

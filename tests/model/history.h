@@ -103,8 +103,9 @@ struct model_ruling {
 
 struct model_mark {
     enum { POINTS, PERCENT, FACTOR } unit;
-    bool is_imported;
+    bool is_imported; /* or given by the rubric; otherwise it is an adjustment */
     double value;
+    bool by_items; /* the value is then what they take from the maximum */
 };
 
 struct model_student {
@@ -112,6 +113,7 @@ struct model_student {
     bool is_decided_on;            /* which keeps them in the results */
     struct model_mark marks[MOST]; /* those that stand, oldest first */
     int mark_count;
+    int extensions[MOST], extension_count; /* the deadlines that staff gave and that stand */
 };
 
 struct model_place {

@@ -30,7 +30,11 @@ static int late_days(const struct history *history, int student, int upload)
     const struct model_policy *policy = &history->policy;
     if (!policy->due || upload == NONE)
         return 0;
-    int late = history->uploads[upload].time - policy->due - policy->extension_days[student] * DAY;
+    const struct model_student *own = &history->students[student];
+    int due = policy->due + policy->extension_days[student] * DAY;
+    if (own->extension_count && own->extensions[own->extension_count - 1] > due)
+        due = own->extensions[own->extension_count - 1];
+    int late = history->uploads[upload].time - due;
     return late > 0 ? (late + DAY - 1) / DAY : 0;
 }
 
@@ -166,6 +170,8 @@ void model_add_marks(const struct history *history, int student, struct table_ro
     for (int sign = 1; sign >= -1; sign -= 2)
         for (int i = 0; i < own->mark_count; i++) {
             struct model_mark mark = own->marks[i];
+            if (mark.by_items)
+                mark.value = fmax(0, history->policy.mark_maximum + mark.value);
             if (mark.is_imported)
                 mark.value = fmin(mark.value, history->policy.mark_maximum);
             if (mark.unit != FACTOR && mark.value * sign > 0)

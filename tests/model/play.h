@@ -75,6 +75,10 @@ const struct model_entrant *play_entrant(const struct play *play, int student);
 void step_adjust(struct play *play, int student, bool whole_team, struct model_mark mark);
 void step_unadjust(struct play *play, int student, bool whole_team);
 void step_mark(struct play *play, int student, int points);
+enum { TICK_CHOICES = 4 }; /* of the rubric's items; 0 takes the mark away */
+void step_tick(struct play *play, int student, bool whole_team, int choice);
+/* With NONE it takes the latest back. Returns whether that could be done. */
+bool step_extend(struct play *play, int student, int days);
 void step_excuse(struct play *play, int student, bool excused);
 void step_raise(struct play *play, int student, enum topic topic, enum level level);
 void step_rule(struct play *play, int student, int upload, enum topic topic, bool confirm);

@@ -155,6 +155,7 @@ void product_set_assignment(struct product *product, const struct history *histo
     buffer_printf(&text,
                   "[scoring]\nattempt = %s\ncurve = %s\nbonus_places = %d\n"
                   "rank_complete_only = %s\n[marks]\nstaff = %d\n"
+                  "[rubric staff]\nslip = -1 A slip\nflaw = -3 A flaw\n"
                   "[deductions]\narchive_format = %d\nstyle = %d%%\n",
                   COURSE_ATTEMPT_RULES[policy->attempt], COURSE_CURVES[policy->curve],
                   policy->bonus_places, policy->rank_complete_only ? "yes" : "no",

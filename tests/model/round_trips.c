@@ -119,10 +119,13 @@ static int rename_file(struct play *play)
 
 static int decide_about_student(struct play *play)
 {
-    int student = choose_student(play), kind = dice_roll(&play->dice, 3);
+    int student = choose_student(play), kind = dice_roll(&play->dice, 4);
     if (student == NONE)
         return 0;
-    if (kind) {
+    if (kind == 3) {
+        if (step_extend(play, student, dice_roll(&play->dice, 3)))
+            step_extend(play, student, NONE);
+    } else if (kind) {
         step_adjust(play, student, kind == 2, choose_adjustment(play));
         step_unadjust(play, student, kind == 2);
     } else {

@@ -6,6 +6,7 @@
 
 #include "gradebook/adjustments.h"
 #include "gradebook/amendments.h"
+#include "gradebook/extensions.h"
 #include "gradebook/marks.h"
 #include "gradebook/rulings.h"
 
@@ -106,7 +107,7 @@ void step_mark(struct play *play, int student, int points)
     if (fits) {
         struct model_student *own = decide_on(&play->history, student);
         remove_latest_mark(own, true);
-        own->marks[own->mark_count++] = (struct model_mark){POINTS, true, points};
+        own->marks[own->mark_count++] = (struct model_mark){POINTS, true, points, false};
     }
     SCOPED_FREE char *text = xasprintf("id,points\n%s,%d\n", ID(play, student), points);
     product_write(product, MARKS_FILE, text);
@@ -116,6 +117,54 @@ void step_mark(struct play *play, int student, int points)
                               &(struct marks_file){.path = MARKS_FILE, .most = INFINITY}, &report,
                               &product->err);
     staff_finish(play, status, fits, (struct step){.concerns = BIT(student)});
+}
+
+void step_tick(struct play *play, int student, bool whole_team, int choice)
+{
+    static const char *const ITEMS[TICK_CHOICES] = {"", "none", "slip", "flaw,slip"};
+    static const int POINTS_OFF[TICK_CHOICES] = {0, 0, 1, 4};
+    unsigned meant;
+    struct label who = address(play, student, whole_team, &meant);
+    play_tell(play, "Mark %s with the items '%s'", who.text, ITEMS[choice]);
+    EACH_STUDENT (member, meant) {
+        struct model_student *own = &play->history.students[member];
+        if (remove_latest_mark(own, true) || choice)
+            decide_on(&play->history, member);
+        if (choice)
+            own->marks[own->mark_count++] =
+                (struct model_mark){POINTS, true, -POINTS_OFF[choice], true};
+    }
+    SCOPED_BUFFER struct buffer report = {0};
+    staff_begin(play);
+    finish_about(play,
+                 marks_give(&play->product->gradebook, &STAFF, who.text,
+                            &(struct mark){"staff", ITEMS[choice], "", ""}, &report,
+                            &play->product->err),
+                 meant);
+}
+
+bool step_extend(struct play *play, int student, int days)
+{
+    struct product *product = play->product;
+    struct model_student *own = &play->history.students[student];
+    int due = play->history.policy.due;
+    bool is_possible = days == NONE ? own->extension_count : due;
+    SCOPED_FREE char *until = xasprintf("%d days", days);
+    play_tell(play, "%s %s%s%s", days == NONE ? "Undo the extension of" : "Extend",
+              COURSE_STUDENTS[student], days == NONE ? "" : " by ", days == NONE ? "" : until);
+    if (is_possible)
+        mention(&play->history, student);
+    if (is_possible && days == NONE)
+        own->extension_count--;
+    else if (is_possible)
+        own->extensions[own->extension_count++] = due + days * DAY;
+    staff_begin(play);
+    const char *id = ID(play, student);
+    int status = days == NONE
+                     ? extensions_undo(product->results.store, &STAFF, id, &product->err)
+                     : extensions_grant(&product->gradebook, &STAFF, id, until, &product->err);
+    staff_finish(play, status, is_possible, (struct step){.concerns = BIT(student)});
+    return is_possible;
 }
 
 void step_excuse(struct play *play, int student, bool excused)
