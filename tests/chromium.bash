@@ -13,16 +13,27 @@ chromium_start() {
     # The pipes are open before anything is sent, or that would be lost.
     {
         HOME=$BROWSER setsid "$(chromium_path)" --headless --no-sandbox --disable-gpu \
-            --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+            --disable-background-networking \
+            --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --no-proxy-server \
             --disable-smooth-scrolling --user-data-dir="$BROWSER/profile" --remote-debugging-pipe \
             about:blank >/dev/null 2>&1 &
     } 3<>"$BROWSER/in" 4<>"$BROWSER/out"
     echo $! >"$BROWSER/pid"
+    new_tab
+}
+
+# new_tab [CONTEXT]: makes it the one that SESSION names, and that the functions below work in.
+new_tab() {
     export SESSION=
     local tab
-    tab=$(devtools Target.createTarget '{"url": "about:blank"}' | jq -r .targetId)
+    tab=$(devtools Target.createTarget "{\"url\": \"about:blank\"${1:+, \"browserContextId\": \"$1\"}}" | jq -r .targetId)
     SESSION=$(devtools Target.attachToTarget "{\"targetId\": \"$tab\", \"flatten\": true}" | jq -r .sessionId)
     devtools Emulation.setFocusEmulationEnabled '{"enabled": true}' >/dev/null
+}
+
+# The same with cookies of its own, as on somebody else's computer.
+new_private_tab() {
+    new_tab "$(SESSION='' devtools Target.createBrowserContext '{}' | jq -r .browserContextId)"
 }
 
 # For teardown_file.
@@ -78,8 +89,26 @@ arrive() {
 
 # visit FILE: an absolute path, perhaps with a query or a fragment.
 visit() {
-    devtools Page.navigate "{\"url\": \"file://$1\"}" >/dev/null
-    arrive "*/${1##*/}*"
+    browse "file://$1" "*/${1##*/}*"
+}
+
+# browse URL PATTERN: goes there, and arrives where that leads.
+browse() {
+    devtools Page.navigate "{\"url\": \"$1\"}" >/dev/null
+    arrive "$2"
+}
+
+# type_into SELECTOR TEXT: which must need no escaping in JSON.
+type_into() {
+    in_page "\$('$1').focus()" >/dev/null
+    devtools Input.insertText "{\"text\": \"$2\"}" >/dev/null
+}
+
+# choose_file SELECTOR PATH
+choose_file() {
+    local input
+    input=$(devtools Runtime.evaluate "{\"expression\": \"document.querySelector('$1')\"}" | jq -r .result.objectId)
+    devtools DOM.setFileInputFiles "{\"objectId\": \"$input\", \"files\": [\"$2\"]}" >/dev/null
 }
 
 go_back() {
@@ -92,12 +121,13 @@ window_size() {
         "{\"width\": $1, \"height\": $2, \"deviceScaleFactor\": 1, \"mobile\": false}" >/dev/null
 }
 
-# press KEY...: Tab, Enter, ArrowRight, or one character each.
+# press KEY...: Tab, Enter, Escape, ArrowRight, or one character each.
 press() {
     local key more
     for key; do
         case $key in
         Tab) more='"windowsVirtualKeyCode": 9' ;;
+        Escape) more='"windowsVirtualKeyCode": 27' ;;
         ArrowRight) more='"windowsVirtualKeyCode": 39' ;;
         Enter) more='"windowsVirtualKeyCode": 13, "text": "\r"' ;;
         *) more="\"text\": \"$key\"" ;;
