@@ -43,7 +43,7 @@ advises() {
 }
 
 @test "each waste within a kernel is named first, with its line" {
-    advises strided "Coalesce global accesses in strided"
+    advises strided "Coalesce global accesses. In kernel strided"
     contains "$changes" "8.0 times as many sectors"
     advises rereading "Keep data that is used again close by"
     advises conflicting "Avoid bank conflicts"
@@ -68,4 +68,16 @@ advises() {
 @test "three wastes are ranked by what they cost" {
     profile several
     same "$(cut -d' ' -f1-3 <<<"$changes" | xargs)" "1. Reduce atomic 2. Coalesce global 3. Avoid bank"
+}
+
+# example LANGUAGE: the block of docs/profile.md that is in it.
+example() {
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/docs/profile.md"
+}
+
+@test "the example in docs/profile.md prints what is shown there" {
+    [[ $(nvcc --version) == *"release 13.0"* ]] || skip "other compilers make other instructions"
+    cd "$BATS_TEST_TMPDIR"
+    example cuda >transpose.cu
+    same "$(cugrade run --profile transpose.cu | sed 1d)" "$(example text)"
 }

@@ -120,3 +120,11 @@ int cases_select(struct assignment *assignment, const char *pattern, struct erro
         err, "no public case fits '%s'; give a name such as %s, or a pattern such as '%s/*'",
         pattern, dropped.count ? dropped.items[0] : "PROBLEM/NAME", assignment->exercises[0].name);
 }
+
+size_t testcase_input_bytes(const struct testcase *test)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        bytes += test->plan.input_bytes[i];
+    return bytes;
+}

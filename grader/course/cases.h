@@ -18,4 +18,6 @@ int cases_draw(const struct assignment *assignment,
  */
 int cases_select(struct assignment *assignment, const char *pattern, struct error *err);
 
+size_t testcase_input_bytes(const struct testcase *test);
+
 #endif

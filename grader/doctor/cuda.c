@@ -188,7 +188,7 @@ static void check_tools(struct checks *checks)
 {
     check_tool(checks, "compute-sanitizer", "without it SANITIZE=1 is skipped",
                "Install the toolkit's package cuda-sanitizer.");
-    check_tool(checks, "ncu", "without it `make profile` cannot run",
+    check_tool(checks, "ncu", "without it `make profile` needs BACKEND=emulator",
                "Install Nsight Compute, and put ncu on PATH.");
     if (counters_are_restricted())
         doctor_report(checks, "GPU counters", HEALTH_LACKING,

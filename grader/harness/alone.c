@@ -23,7 +23,7 @@ static void found(const struct emulator_finding *finding)
     dprintf(STDERR_FILENO, "cugrade: %s: %s\n", finding->is_hint ? "note" : finding->rule,
             finding->text);
     if (*finding->cure)
-        dprintf(STDERR_FILENO, "    %s\n", finding->cure);
+        dprintf(STDERR_FILENO, "    Cure: %s\n", finding->cure);
 }
 
 static void conclude(int status, void *unused)

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/text.h"
+
 static char *without_numbers(const char *label, const char *text)
 {
     SCOPED_LIST struct list words = {0}, kept = {0};
@@ -19,28 +21,49 @@ char *cause_kind(const struct judgement *judgement)
     return without_numbers(verdict_name(judgement->verdict), judgement->detail);
 }
 
-/* A line stands for itself in any problem, and in any instance of a template. */
-static void add_key(struct list *keys, const char *label, const char *problem, const char *text)
+/* The first FILE:LINE in the text, or NULL. Free it. */
+static char *find_place(const char *text)
 {
     SCOPED_LIST struct list words = {0};
     list_split(&words, text, " ,;");
     for (size_t i = 0; i < words.count; i++) {
-        const char *colon = strchr(words.items[i], ':');
-        if (colon && isdigit((unsigned char)colon[1])) {
-            list_addf(keys, "%s %s", label, words.items[i]);
-            return;
-        }
+        const char *word = words.items[i], *colon = strchr(word, ':');
+        if (colon && isdigit((unsigned char)colon[1]))
+            return xasprintf("%.*s", (int)(colon + 1 - word + strcspn(colon + 1, ":")), word);
     }
-    SCOPED_FREE char *kind = without_numbers(label, text);
-    list_addf(keys, "%s %s", problem, kind);
+    return NULL;
 }
 
-void cause_list(const struct case_result *outcome, struct list *keys)
+/* A line stands for itself in any problem, and in any instance of a template. */
+static char *key_of(const char *label, const struct testcase *test, const char *text)
+{
+    SCOPED_FREE char *place = find_place(text);
+    SCOPED_FREE char *kind = without_numbers(label, text);
+    return place ? xasprintf("%s %s", label, place)
+                 : xasprintf("%s %s", test->exercise->name, kind);
+}
+
+bool cause_has_warning(const struct run_result *result, const struct case_result *outcome)
+{
+    SCOPED_FREE char *own = key_of("", outcome->test, outcome->judgement.warning);
+    for (size_t i = 0; i < result->mistake_count; i++) {
+        const char *text = result->mistakes[i].reported.text;
+        SCOPED_FREE char *key = key_of("", outcome->test, text);
+        if (text_equal(own, key) || text_starts(outcome->judgement.warning, text))
+            return false;
+    }
+    return *outcome->judgement.warning;
+}
+
+void cause_list(const struct run_result *result, const struct case_result *outcome,
+                struct list *keys)
 {
     const struct judgement *judgement = &outcome->judgement;
-    const char *problem = outcome->test->exercise->name;
+    SCOPED_FREE char *failure =
+        key_of(verdict_name(judgement->verdict), outcome->test, judgement->detail);
+    SCOPED_FREE char *warning = key_of("warning", outcome->test, judgement->warning);
     if (judgement->verdict != VERDICT_PASSED && !judgement->too_large)
-        add_key(keys, verdict_name(judgement->verdict), problem, judgement->detail);
-    if (*judgement->warning)
-        add_key(keys, "warning", problem, judgement->warning);
+        list_add(keys, failure);
+    if (cause_has_warning(result, outcome))
+        list_add(keys, warning);
 }

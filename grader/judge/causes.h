@@ -7,8 +7,12 @@
 /* The verdict, and those words of the detail that have no digit. Free it. */
 char *cause_kind(const struct judgement *judgement);
 
-/* Adds a key for each thing that is wrong with the case, the most telling first. Keys are equal
+/* Whether the case has a warning that is none of the result's mistakes. */
+bool cause_has_warning(const struct run_result *result, const struct case_result *outcome);
+
+/* Adds a key for the case's failure, and one for such a warning. Keys are equal
  * where reports name the same source line, or else differ only in their numbers. */
-void cause_list(const struct case_result *outcome, struct list *keys);
+void cause_list(const struct run_result *result, const struct case_result *outcome,
+                struct list *keys);
 
 #endif

@@ -113,14 +113,6 @@ static void skip_what_needs_a_gpu(struct run_result *result)
                                    .too_large = true};
 }
 
-static void skip_personal_cases(const struct assignment *assignment, struct run_result *result)
-{
-    for (size_t i = 0; i < assignment->exercise_count; i++)
-        if (assignment->exercises[i].problem->personalise)
-            run_result_decide_rest(result, &assignment->exercises[i], VERDICT_NEEDS_GPU,
-                                   "it differs from student to student: say who you are with ID=");
-}
-
 static int check_timing(const struct judging *judging, struct error *err)
 {
     const struct gpu *gpu = judging->slot->gpu;
@@ -144,8 +136,6 @@ static int run_stages(struct trial *trial, struct error *err)
             return -1;
     if (!judging->slot->gpu)
         skip_what_needs_a_gpu(trial->result);
-    if (!judging->student)
-        skip_personal_cases(assignment, trial->result);
     if (has_open_cases(trial, true) && check_timing(judging, err))
         return -1;
     if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))

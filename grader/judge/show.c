@@ -82,7 +82,7 @@ static void show_case(struct showing *showing, size_t index)
         buffer_printf(text, "    %s\n", judgement->detail);
     if (outcome->unranked)
         buffer_printf(text, "    It would earn no rank. %s\n", outcome->unranked);
-    if (*judgement->warning)
+    if (cause_has_warning(showing->result, outcome))
         buffer_printf(text, "    warning: %s\n", judgement->warning);
     for (size_t i = 0; i < causes->count; i++)
         show_others(showing, index, causes->items[i]);
@@ -103,7 +103,6 @@ static bool has_news(const struct showing *showing, size_t index)
            *judgement->remark || (outcome->sample_count && !showing->options.emulated);
 }
 
-/* A mistake is best told beside a case that it spoils, so failures come first. */
 static void show_cases(struct showing *showing, bool failed)
 {
     const struct exercise *unbuilt = NULL;
@@ -120,6 +119,24 @@ static void show_cases(struct showing *showing, bool failed)
             show_case(showing, i);
         }
     }
+}
+
+static void show_mistakes(struct buffer *text, const struct run_result *result)
+{
+    size_t certain = 0;
+    for (size_t i = 0; i < result->mistake_count; i++) {
+        const struct testcase *test = result->mistakes[i].test;
+        const struct reported_mistake *mistake = &result->mistakes[i].reported;
+        buffer_printf(text, "\n%s%s: %s\n", mistake->is_hint ? "perhaps " : "", mistake->rule,
+                      mistake->text);
+        if (*mistake->cure)
+            buffer_printf(text, "    Cure: %s\n", mistake->cure);
+        buffer_printf(text, "    First seen in %s/%s\n", test->exercise->name, test->name);
+        certain += !mistake->is_hint;
+    }
+    if (certain)
+        buffer_printf(text, "\nThe checks found %zu mistake%s. Mend %s even where cases pass.\n",
+                      certain, text_plural(certain), certain == 1 ? "it" : "them");
 }
 
 static const char *consequence(const char *severity)
@@ -145,10 +162,11 @@ void show_result(struct buffer *text, const struct run_result *result, struct sh
     SCOPED_FREE struct list *causes = xcalloc(result->case_count, sizeof *causes);
     for (size_t i = 0; i < result->case_count; i++)
         if (result->cases[i].wanted)
-            cause_list(&result->cases[i], &causes[i]);
+            cause_list(result, &result->cases[i], &causes[i]);
     struct showing showing = {text, result, options, .causes = causes};
     show_cases(&showing, true);
     show_cases(&showing, false);
+    show_mistakes(text, result);
     show_findings(text, result);
     list_free(&showing.told);
     for (size_t i = 0; i < result->case_count; i++)

@@ -10,7 +10,7 @@ struct show_options {
     bool emulated; /* the times say nothing, and are left out */
 };
 
-/* Failures and warnings, each cause once; then times and findings. */
+/* Failures and warnings, each cause once; times; the checks' mistakes; and findings. */
 void show_result(struct buffer *text, const struct run_result *result, struct show_options options);
 
 /* Only the findings, for a result that has no case to show. */

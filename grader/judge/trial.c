@@ -17,14 +17,6 @@ void trial_restart_all(struct trial *trial)
         session_restart(&trial->sessions[i]);
 }
 
-size_t testcase_input_bytes(const struct testcase *test)
-{
-    size_t bytes = 0;
-    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
-        bytes += test->plan.input_bytes[i];
-    return bytes;
-}
-
 bool case_is_open(const struct case_result *outcome)
 {
     return outcome->wanted && outcome->judgement.verdict == VERDICT_NONE;

@@ -2,6 +2,7 @@
 #ifndef CUGRADE_TRIAL_H
 #define CUGRADE_TRIAL_H
 
+#include "course/cases.h"
 #include "judge/judge.h"
 #include "judge/style.h"
 
@@ -25,8 +26,6 @@ struct trial {
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise);
 struct fixture *trial_fixture(const struct trial *trial, const struct case_result *outcome);
 void trial_restart_all(struct trial *trial);
-
-size_t testcase_input_bytes(const struct testcase *test);
 
 /* Wanted, and still without a verdict. */
 bool case_is_open(const struct case_result *outcome);

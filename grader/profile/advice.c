@@ -97,8 +97,8 @@ static double diverging(const struct line_counts *line, double stretch)
 static char *describe_diverging(const uint64_t *of)
 {
     return xasprintf("sends the threads of a warp different ways %" PRIu64
-                     " times, and those of one way then wait for the others",
-                     of[COUNT_SPLITS]);
+                     " time%s, and those of one way then wait for the others",
+                     of[COUNT_SPLITS], text_plural(of[COUNT_SPLITS]));
 }
 
 static double contending(const struct line_counts *line, double stretch)
@@ -166,9 +166,9 @@ static void weigh_waste(struct candidate *candidate, const struct kernel_counts 
         return;
     SCOPED_FREE char *seen = waste->describe(worst->of);
     offer(candidate, sum,
-          xasprintf("%s in %s. %s:%u %s%s. %s", waste->title, kernel->name, path_name(worst->path),
-                    worst->number, seen, most < 0.75 * sum ? "; other lines do the like" : "",
-                    waste->cure));
+          xasprintf("%s. In kernel %s, %s:%u %s%s. %s", waste->title, kernel->name,
+                    path_name(worst->path), worst->number, seen,
+                    most < 0.75 * sum ? "; other lines do the like" : "", waste->cure));
 }
 
 static void weigh_shape(struct candidate *candidates, const struct kernel_counts *kernel,

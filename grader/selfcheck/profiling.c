@@ -3,24 +3,35 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "course/cases.h"
 #include "course/shape.h"
 #include "profile/counts.h"
 #include "profile/profile.h"
 #include "selfcheck/tool_run.h"
 
-static size_t size_of(const struct testcase *test)
-{
-    return runner_lay_out(&test->plan, &(struct request){0});
-}
+/* A timed case is tried for about a second of thread-instructions, if a small one can stand in. */
+enum { TRIAL_INSTRUCTIONS = 1000 * 1000 * 1000 };
 
-/* The smallest of the timed cases, or else the largest of those that the emulator always runs. */
-static const struct testcase *find_case(const struct exercise *exercise, bool timed)
+static const struct testcase *smallest_timed(const struct exercise *exercise)
 {
     const struct testcase *best = NULL;
     for (size_t i = 0; i < exercise->case_count; i++) {
         const struct testcase *test = &exercise->cases[i];
-        if (timed ? test->timed && (!best || size_of(test) < size_of(best))
-                  : !test->gpu_only && (!best || size_of(test) > size_of(best)))
+        if (test->timed && (!best || testcase_input_bytes(test) < testcase_input_bytes(best)))
+            best = test;
+    }
+    return best;
+}
+
+/* The largest that the emulator always runs. Cases for audits go first: they have ordinary data. */
+static const struct testcase *best_small(const struct exercise *exercise)
+{
+    const struct testcase *best = NULL;
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        const struct testcase *test = &exercise->cases[i];
+        if (!test->gpu_only && (!best || test->audit > best->audit ||
+                                (test->audit == best->audit &&
+                                 testcase_input_bytes(test) > testcase_input_bytes(best))))
             best = test;
     }
     return best;
@@ -32,8 +43,10 @@ static void announce(const struct testcase *test, const char *more)
     printf("\n%s/%s (%s)%s:\n", test->exercise->name, test->name, shape, more);
 }
 
+enum role { ROLE_ONLY, ROLE_TRIAL, ROLE_STAND_IN };
+
 /* Returns 1 if it leaves no report, and sets *verdict. */
-static int count_case(const struct checkup *checkup, const struct testcase *test, bool is_stand_in,
+static int count_case(const struct checkup *checkup, const struct testcase *test, enum role role,
                       enum verdict *verdict, struct error *err)
 {
     SCOPED_SCRATCH struct scratch counts = {0};
@@ -42,20 +55,24 @@ static int count_case(const struct checkup *checkup, const struct testcase *test
     SCOPED_BUFFER struct buffer report = {0};
     if (scratch_make(&counts, err))
         return -1;
+    if (role == ROLE_TRIAL &&
+        checkup->machine.assignment->limits.emulator_instructions > TRIAL_INSTRUCTIONS)
+        run.instruction_budget = TRIAL_INSTRUCTIONS;
     list_add(&tool, "env");
     counts_ask(counts.path, &tool);
     announce(test, "");
     if (tool_run_cases(&run, checkup, test->exercise, &tool, test, err))
         return -1;
     *verdict = run.judgement.verdict;
-    if (*verdict == VERDICT_NEEDS_GPU && test->gpu_only)
-        buffer_add_text(&report, "The emulator could not finish this large case.\n");
+    if (*verdict == VERDICT_NEEDS_GPU && role == ROLE_TRIAL)
+        buffer_add_text(
+            &report, "The emulator did not soon finish this. CASE= with its name lets it go on.\n");
     else if (*verdict != VERDICT_PASSED)
         buffer_printf(&report, "%s: %s\n", verdict_name(*verdict), run.judgement.detail);
     bool counted = counts_exist(counts.path);
     if (!counted && *verdict == VERDICT_PASSED)
         buffer_add_text(&report, "It makes no call of CUDA, so there is nothing to count.\n");
-    struct profile_options options = {checkup->verbose, .any_grid = is_stand_in};
+    struct profile_options options = {checkup->verbose, .any_grid = role == ROLE_STAND_IN};
     if (counted && profile_report(counts.path, &checkup->machine.toolkit, options, &report, err))
         return -1;
     checkup_print(checkup, buffer_text(&report));
@@ -66,11 +83,14 @@ static int count_case(const struct checkup *checkup, const struct testcase *test
 static int count_exercise(const struct checkup *checkup, const struct exercise *exercise,
                           struct error *err)
 {
-    const struct testcase *timed = find_case(exercise, true), *small = find_case(exercise, false);
-    enum verdict verdict = VERDICT_NEEDS_GPU;
-    int status = timed ? count_case(checkup, timed, false, &verdict, err) : 1;
-    if (status > 0 && verdict == VERDICT_NEEDS_GPU && small)
-        return count_case(checkup, small, true, &verdict, err);
+    const struct testcase *timed = smallest_timed(exercise), *small = best_small(exercise);
+    enum verdict verdict = VERDICT_NONE;
+    if (!timed || !small || !timed->gpu_only)
+        return timed || small ? count_case(checkup, timed ? timed : small, ROLE_ONLY, &verdict, err)
+                              : 0;
+    int status = count_case(checkup, timed, ROLE_TRIAL, &verdict, err);
+    if (status > 0 && verdict == VERDICT_NEEDS_GPU)
+        return count_case(checkup, small, ROLE_STAND_IN, &verdict, err);
     return status;
 }
 
@@ -83,7 +103,7 @@ static int measure_exercise(const struct checkup *checkup, const struct exercise
     SCOPED_LIST struct list tool = {0};
     list_add(&tool, ncu, "--clock-control", "none", "--launch-count", "12", "--print-summary",
              "per-kernel", "--section", "SpeedOfLight", "--section", "Occupancy");
-    const struct testcase *small = find_case(exercise, true) ? NULL : find_case(exercise, false);
+    const struct testcase *small = smallest_timed(exercise) ? NULL : best_small(exercise);
     bool clean = true;
     for (size_t i = 0; i < exercise->case_count; i++) {
         const struct testcase *test = &exercise->cases[i];

@@ -22,7 +22,9 @@ static void note_ending(struct tool_run *run)
 static int call_once(struct tool_run *run, const struct testcase *test, struct error *err)
 {
     SCOPED_FIXTURE struct fixture fixture = {0};
-    struct call call = {.fixture = &fixture, .limit_ms = TOOL_LIMIT_MS};
+    struct call call = {.fixture = &fixture,
+                        .limit_ms = TOOL_LIMIT_MS,
+                        .instruction_budget = run->instruction_budget};
     if (fixture_open(&fixture, &run->judging, test, err) ||
         session_call(&run->session, &call, &run->judgement, err))
         return -1;

@@ -6,6 +6,7 @@
 #include "selfcheck/selfcheck.h"
 
 struct tool_run {
+    uint64_t instruction_budget; /* the caller may set it, as in struct call */
     struct judging judging;
     struct session session;
     struct judgement judgement; /* of the last call */

@@ -42,6 +42,7 @@ static void decoded(const struct kernel *kernel, const struct function *function
                                          .is_instruction = op->mnemonic.start != statement};
             statement = op->mnemonic.start;
         }
+        site_of(block->last)->is_call = block->ending == END_CALL;
     }
 }
 
@@ -164,17 +165,19 @@ static void count_atomic(const struct access_event *access, struct site_counts *
         join_queue(access->region->start + access->offsets[lane], access->op->site);
 }
 
-/* The arguments of a call lie in local memory here, and in registers on a card. */
-static bool passes_argument(const struct instruction *op)
+/* The arguments and results of calls lie in local memory here, but are no array of the student's.
+ */
+static bool serves_call(const struct instruction *op)
 {
-    return memmem(op->mnemonic.start, op->mnemonic.length, ".param", strlen(".param"));
+    return counters.sites.items[site_of(op)->ending].is_call ||
+           memmem(op->mnemonic.start, op->mnemonic.length, ".param", strlen(".param"));
 }
 
 static void accessing(const struct access_event *access)
 {
     struct site_counts *counts = &site_of(access->op)->counts;
     if (access->space == SPACE_LOCAL) {
-        counts->local_words += passes_argument(access->op) ? 0 : (access->bytes + 3) / 4;
+        counts->local_words += serves_call(access->op) ? 0 : (access->bytes + 3) / 4;
     } else if (access->effect == EFFECT_ATOMIC) {
         count_atomic(access, counts);
     } else if (access->space == SPACE_SHARED) {

@@ -8,9 +8,10 @@
 #define SITE_COUNTS(X)                                                                             \
     X(instructions)                                                                                \
     X(busy_lanes)                                                                                  \
-    X(splits) X(idled_lanes) X(sectors_used) X(sectors_fetched) X(sectors_reread)                  \
-        X(sectors_rewritten) X(bank_turns) X(bank_conflicts) X(local_words) X(atomic_turns)        \
-            X(atomic_waits) X(atomic_queue)
+    X(splits)                                                                                      \
+    X(idled_lanes) X(sectors_used) X(sectors_fetched) X(sectors_reread) X(sectors_rewritten)       \
+        X(bank_turns) X(bank_conflicts) X(local_words) X(atomic_turns) X(atomic_waits)             \
+            X(atomic_queue)
 
 #define SITE_COUNT_MEMBER(name) uint64_t name;
 
@@ -19,6 +20,7 @@ struct site {
     const struct kernel *kernel;
     uint32_t ending;     /* the site that ends its basic block, and counts the runs of that */
     bool is_instruction; /* the first of the operations that one PTX instruction became */
+    bool is_call;
     uint64_t runs, run_lanes;
     struct site_counts {
         SITE_COUNTS(SITE_COUNT_MEMBER)
