@@ -7,7 +7,7 @@ load checks/corpus
 
 setup_file() {
     export PROGRAMS=$BATS_FILE_TMPDIR
-    build_checked corpus && build_checked libraries
+    build_checked corpus && build_checked libraries && build_checked courses
 }
 
 @test "the corpus has at least 40 wrong programs and 40 right ones" {
@@ -37,6 +37,10 @@ setup_file() {
 
 @test "CUB's and Thrust's kernels are not accused, and cuda::atomic orders as it is asked to" {
     same "$(flaws_of_reports libraries '*')" ""
+}
+
+@test "tensor cores, asynchronous copies, graphs, textures and cuBLAS are checked like the rest" {
+    same "$(flaws_of_reports courses '*')" ""
 }
 
 @test "two mistakes of one kind get a report each" {

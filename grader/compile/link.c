@@ -11,7 +11,8 @@ const char BUILD_WRAPPED[] =
     "main cudaMalloc cudaFree cudaHostRegister cudaHostUnregister cudaDeviceReset "
     "cudaGetLastError __cudaLaunchKernel cudaLaunchKernel cudaLaunchKernelExC "
     "cudaLaunchCooperativeKernel cudaGraphLaunch cudaStreamCreate cudaStreamCreateWithFlags "
-    "cudaStreamCreateWithPriority";
+    "cudaStreamCreateWithPriority __cudaLaunchKernel_ptsz cudaLaunchKernel_ptsz "
+    "cudaLaunchKernelExC_ptsz cudaLaunchCooperativeKernel_ptsz cudaGraphLaunch_ptsz";
 
 static const char STUBS[] = "stubs.c";
 

@@ -65,6 +65,9 @@ void emulator_adopt(const void *device, int is_written);
 void emulator_set_budget(uint64_t thread_instructions);
 uint64_t emulator_budget_spent(void);
 
+/* In the place of nvcc -dlink: an object of -rdc hands over its PTX, to be linked with the rest. */
+void emulator_link(void (*register_contents)(void *image), const void *wrapper);
+
 /* The body of a stub for a runtime or library call that the emulator does not define. */
 __attribute__((noreturn)) void emulator_lacks(const char *name);
 

@@ -103,8 +103,7 @@ struct listener {
      * what other lanes do once they have awaited it. */
     void (*signalled)(struct warp *warp, lanes mask, uint32_t address);
     void (*awaited)(struct warp *warp, lanes mask, uint32_t address);
-    void (*async_stepping)(struct warp *warp, const struct instruction *op, lanes mask,
-                           enum async_step step, uint32_t number);
+    void (*async_stepping)(struct warp *warp, lanes mask, enum async_step step, uint32_t number);
 };
 
 enum { MAX_LISTENERS = 24 };

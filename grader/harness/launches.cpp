@@ -3,13 +3,18 @@
 #include "harness/harness.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SWITCHED(name, parameters, arguments)                                                      \
+#define SWITCHED_ONE(name, parameters, arguments)                                                  \
     extern "C" __attribute__((weak)) cudaError_t __real_##name parameters;                         \
     extern "C" cudaError_t __wrap_##name parameters                                                \
     {                                                                                              \
         return cugrade::under(CONDITION_NO_LAUNCHES) ? cudaSuccess : __real_##name arguments;      \
     }
 // NOLINTEND(bugprone-macro-parentheses)
+
+// With its twin for nvcc's --default-stream per-thread.
+#define SWITCHED(name, parameters, arguments)                                                      \
+    SWITCHED_ONE(name, parameters, arguments)                                                      \
+    SWITCHED_ONE(name##_ptsz, parameters, arguments)
 
 #define SWITCHED_LAUNCH(name)                                                                      \
     SWITCHED(name,                                                                                 \

@@ -4,6 +4,8 @@
 # A CUDA function that the emulator lacks must still link, and give the verdict needs_gpu if it is
 # called. This writes C with a stub for each function that the objects import and whose name starts
 # with the regular expression PREFIXES. The stubs are weak, so the emulator's own functions win.
+#
+# An object of nvcc -rdc imports one more, which nvcc -dlink would define. Its stub links the PTX.
 
 export LC_ALL=C
 output=$1 prefixes=$2
@@ -11,9 +13,13 @@ shift 2
 
 {
     echo 'void emulator_lacks(const char *);'
+    echo 'void emulator_link(void (*)(void *), const void *);'
     # An object that nm cannot read is for the linker to complain about.
     for object; do
         nm --portability --undefined-only "$object" 2>/dev/null
     done | sed -En "s/^(($prefixes)[A-Za-z0-9_]*) .*/\\1/p" | sort -u |
-        sed 's/.*/__attribute__((weak)) void &(void) { emulator_lacks("&"); }/'
+        sed -e '/^__cudaRegisterLinkedBinary/{
+                s/.*/__attribute__((weak)) void &(void (*f)(void *), void *w) { emulator_link(f, w); }/
+                b
+            }' -e 's/.*/__attribute__((weak)) void &(void) { emulator_lacks("&"); }/'
 } >"$output"

@@ -4,6 +4,7 @@
  *   timelines            the order of launches and copies, by streams and waits
  *   order, handover      the order of accesses in a launch, by barriers; by fences and flags
  *   races, host_races    accesses that none of those orders
+ *   async_copies         reads of what a cp.async may not have written yet
  *   unset                values that come from memory that nothing has written
  *   arrays, barriers, masks, leaks
  *
@@ -17,10 +18,11 @@
 
 extern const struct listener sites_listener, allocations_listener, timelines_listener,
     order_listener, handover_listener, races_listener, host_races_listener, unset_listener,
-    unset_memory_listener, arrays_listener, barriers_listener, masks_listener, leaks_listener;
+    unset_memory_listener, arrays_listener, barriers_listener, masks_listener,
+    async_copies_listener, unset_matrix_listener, leaks_listener;
 
 /* Indices of block->notes. */
-enum note { NOTE_ORDER, NOTE_RACES, NOTE_UNSET, NOTE_BARRIERS };
+enum note { NOTE_ORDER, NOTE_RACES, NOTE_UNSET, NOTE_BARRIERS, NOTE_ASYNC_COPIES };
 
 /* Zeroed when it is first asked for, and as the last block left it after that. */
 static inline void *block_note(struct block *block, enum note note, size_t bytes)

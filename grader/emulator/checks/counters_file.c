@@ -13,16 +13,16 @@ static FILE *create(const char *folder, const char *name, size_t number)
     return fopen(path, "we");
 }
 
-/* Returns the number in its file's name, which is that of the first kernel from the module. */
+/* Returns the number in its file's name, which is that of the first kernel from that PTX. */
 static size_t write_ptx(const struct counters *counters, size_t index, const char *folder)
 {
-    const struct module *module = counters->kernels.items[index].kernel->module;
+    const struct unit *unit = counters->kernels.items[index].kernel->entry->routine->unit;
     for (size_t i = 0; i < index; i++)
-        if (counters->kernels.items[i].kernel->module == module)
+        if (counters->kernels.items[i].kernel->entry->routine->unit == unit)
             return i;
     FILE *file = create(folder, "ptx", index);
     if (file) {
-        fwrite(module->ptx.start, 1, module->ptx.length, file);
+        fwrite(unit->ptx.start, 1, unit->ptx.length, file);
         fclose(file);
     }
     return index;

@@ -18,7 +18,7 @@ enum {
     MAX_WARPS = MAX_BLOCK_THREADS / WARP_LANES,
     RECENT_REGIONS = 16,
     RECENT_POLLS = 4,
-    BLOCK_NOTES = 4,
+    BLOCK_NOTES = 5,
     /* How far beside its shared or local memory a thread may reach with only a warning. */
     SHARED_MARGIN = 1024,
     LOCAL_MARGIN = 512,

@@ -4,12 +4,12 @@
 #include "emulator/machine/access.h"
 #include "emulator/ops/lanes.h"
 
-enum { COUNT_BITS = 20, MAX_COUNT = (1 << COUNT_BITS) - 1, IN_USE = 0x5a5a5a };
+enum { COUNT_BITS = 20, MAX_COUNT = (1 << COUNT_BITS) - 1, IN_USE = 0x2a5a5a, PHASES = 4 };
 
 /* PTX leaves the layout open. A token is a copy from before the arrival. */
 union mbarrier {
     struct {
-        uint64_t pending : COUNT_BITS, expected : COUNT_BITS, mark : 23, phase : 1;
+        uint64_t pending : COUNT_BITS, expected : COUNT_BITS, mark : 22, phase : 2;
     };
     uint64_t bits;
 };
@@ -69,12 +69,12 @@ HANDLER(op_copy_async)
 
 HANDLER(op_commit_copies)
 {
-    ANNOUNCE(async_stepping, warp, op, mask, ASYNC_COMMIT, 0);
+    ANNOUNCE(async_stepping, warp, mask, ASYNC_COMMIT, 0);
 }
 
 HANDLER(op_wait_for_copies)
 {
-    ANNOUNCE(async_stepping, warp, op, mask, ASYNC_WAIT, op->offset);
+    ANNOUNCE(async_stepping, warp, mask, ASYNC_WAIT, op->offset);
 }
 
 static uint32_t address_of(const struct instruction *op, const char *registers, unsigned lane)
@@ -113,6 +113,15 @@ static void announce_use(struct warp *warp, const struct instruction *op, char *
              op->offset);
 }
 
+/* To the listeners each phase is an address of its own, so that a wait for one phase does not come
+ * after the arrivals of the next. */
+static uint32_t phase_address(struct warp *warp, const struct instruction *op,
+                              const char *registers, lanes group, int phases_ago)
+{
+    unsigned lane = __builtin_ctz(group), phase = locate_in_use(warp, op, registers, lane)->phase;
+    return address_of(op, registers, lane) + (phase - phases_ago) % PHASES;
+}
+
 /* The lanes of mask that use the same barrier as the first of them. */
 static lanes alike(const struct instruction *op, const char *registers, lanes mask)
 {
@@ -147,7 +156,7 @@ static void arrive(struct warp *warp, const struct instruction *op, char *regist
 {
     announce_use(warp, op, registers, mask, EFFECT_LOAD);
     EACH_GROUP(group, mask)
-        ANNOUNCE(signalled, warp, group, address_of(op, registers, __builtin_ctz(group)));
+        ANNOUNCE(signalled, warp, group, phase_address(warp, op, registers, group, 0));
     EACH_OF(lane, mask) {
         union mbarrier *barrier = locate_in_use(warp, op, registers, lane), token = *barrier;
         uint32_t count = cell_get(registers, op->in[1], lane);
@@ -159,7 +168,7 @@ static void arrive(struct warp *warp, const struct instruction *op, char *regist
         barrier->pending -= count;
         if (!barrier->pending && count) {
             barrier->pending = barrier->expected;
-            barrier->phase = !barrier->phase;
+            barrier->phase++;
         }
         if (op->out[0])
             cell_set(registers, op->out[0], lane, token.bits);
@@ -179,8 +188,8 @@ HANDLER(op_mbarrier_leave)
 HANDLER(op_mbarrier_await_copies)
 {
     EACH_GROUP(group, mask) {
-        uint32_t address = address_of(op, registers, __builtin_ctz(group));
-        ANNOUNCE(async_stepping, warp, op, group, ASYNC_DELEGATE, address);
+        uint32_t address = phase_address(warp, op, registers, group, 0);
+        ANNOUNCE(async_stepping, warp, group, ASYNC_DELEGATE, address);
         ANNOUNCE(signalled, warp, group, address);
     }
     EACH_OF(lane, mask)
@@ -198,13 +207,14 @@ HANDLER(op_mbarrier_test)
     lanes passed = 0;
     EACH_OF(lane, mask) {
         uint64_t given = cell_get(registers, op->in[1], lane);
-        unsigned phase =
-            op->in[1] & OPERAND_WIDE ? (union mbarrier){.bits = given}.phase : given & 1;
-        passed |= locate_in_use(warp, op, registers, lane)->phase != phase ? lane_bit[lane] : 0;
+        unsigned phase = op->in[1] & OPERAND_WIDE ? (union mbarrier){.bits = given}.phase : given;
+        passed |=
+            (locate_in_use(warp, op, registers, lane)->phase ^ phase) & 1 ? lane_bit[lane] : 0;
         cell_set(registers, op->out[0], lane, lane_on(passed, lane));
     }
     EACH_GROUP(group, passed)
-        ANNOUNCE(awaited, warp, group, address_of(op, registers, __builtin_ctz(group)));
+        for (int ago = 1; ago <= 2; ago++)
+            ANNOUNCE(awaited, warp, group, phase_address(warp, op, registers, group, ago));
 }
 
 HANDLER(op_mbarrier_pending)

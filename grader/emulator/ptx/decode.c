@@ -74,34 +74,6 @@ static void read_declaration(struct decoder *d, struct lexer *at)
     lexer_skip_past(at, ";");
 }
 
-/* Takes the position only if it is in the student's own code, so that a fault inside an inlined
- * atomicAdd is reported at the line that calls it. */
-static bool read_position(struct decoder *d, struct lexer *at, bool wanted)
-{
-    uint32_t number = lexer_integer(at), line = lexer_integer(at);
-    lexer_integer(at);
-    const struct source_file *file = module_file(d->linkage->kernel->module, number);
-    bool is_own = file && (!file->is_toolkit_header || !d->location.line);
-    d->is_merged = wanted ? !line : d->is_merged;
-    if (wanted && is_own && line)
-        d->location = (struct location){number, line};
-    return is_own;
-}
-
-static void read_location(struct decoder *d, struct lexer *at)
-{
-    bool found = read_position(d, at, true);
-    while (lexer_accept(at, ",")) {
-        if (lexer_accept(at, "inlined_at")) {
-            read_position(d, at, !found);
-        } else if (lexer_accept(at, "function_name")) {
-            lexer_take(at);
-            if (lexer_accept(at, "+"))
-                lexer_take(at);
-        }
-    }
-}
-
 static void read_label(struct decoder *d, struct lexer *at, struct text name)
 {
     struct label label = {.name = name, .scope = d->scope};

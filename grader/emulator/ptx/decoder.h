@@ -42,6 +42,12 @@ struct fixup {
     enum type type;
 };
 
+/* A place in the source, and the line of the student's own code that it stands for. */
+struct position {
+    struct location written, own;
+    uint32_t column;
+};
+
 struct decoder {
     struct linkage *linkage;
     struct function *function;
@@ -55,6 +61,7 @@ struct decoder {
     uint32_t register_count, weight;
     operand carry;
     struct location location;
+    LIST(struct position) inlined; /* those in the toolkit's headers */
     bool is_merged;
 
     /* The statement at hand. */
@@ -117,6 +124,9 @@ struct address parse_address(struct decoder *d, size_t argument);
 const struct symbol *find_symbol(const struct decoder *d, struct text name);
 /* Returns the address in shared memory. */
 uint64_t place_shared(struct linkage *linkage, const struct variable *variable);
+
+/* location.c: reads what follows .loc. */
+void read_location(struct decoder *d, struct lexer *at);
 
 /* lower_memory.c */
 

@@ -3,7 +3,7 @@
 /* Keeps sums of sizes far from overflow. */
 #define MAX_VARIABLE_BYTES (UINT64_C(1) << 40)
 
-enum { MAX_ALIGNMENT = 1 << 16, MAX_REGISTER_RANGE = 1 << 20 };
+enum { MAX_ALIGNMENT = 1 << 16, MAX_REGISTER_RANGE = 1 << 20, FILES_A_UNIT = 1 << 16 };
 
 static bool at_directive(const struct lexer *lexer)
 {
@@ -89,9 +89,11 @@ static void parse_tuning(struct lexer *lexer, struct routine *routine)
     }
 }
 
-static void parse_routine(struct module *module, struct lexer *lexer)
+static void parse_routine(struct module *module, struct lexer *lexer, bool is_public)
 {
-    struct routine routine = {.is_kernel = text_is(lexer_take(lexer), ".entry")};
+    struct routine routine = {.unit = module->last_unit,
+                              .is_kernel = text_is(lexer_take(lexer), ".entry"),
+                              .is_public = is_public};
     routine.results = parse_parentheses(lexer);
     routine.name = lexer_take(lexer);
     routine.parameters = parse_parentheses(lexer);
@@ -102,8 +104,8 @@ static void parse_routine(struct module *module, struct lexer *lexer)
         skip_braces(lexer);
     module->uses_heap |= text_is(routine.name, "malloc");
 
-    const struct routine *declared = module_routine(module, routine.name);
-    if (!declared)
+    const struct routine *declared = module_routine(module, routine.unit, routine.name);
+    if (!declared || (declared->unit != routine.unit && !is_public))
         *LIST_ADD(&module->pool, module->routines) = routine;
     else if (routine.has_body)
         module->routines.items[declared - module->routines.items] = routine;
@@ -111,7 +113,7 @@ static void parse_routine(struct module *module, struct lexer *lexer)
 
 static void parse_file(struct module *module, struct lexer *lexer)
 {
-    uint64_t number = lexer_integer(lexer);
+    uint64_t number = module->last_unit->first_file + lexer_integer(lexer);
     struct text quoted = lexer_take(lexer);
     if (quoted.length < 2)
         return;
@@ -123,25 +125,42 @@ static void parse_file(struct module *module, struct lexer *lexer)
         number, {quoted.start + 1, quoted.length - 2}, {name, end - name}, in_include};
 }
 
-static void parse_variable(struct module *module, struct lexer *lexer, bool is_extern)
+/* Each unit that uses a variable of a template defines it, and the first one counts. */
+static void parse_variable(struct module *module, struct lexer *lexer, bool is_extern,
+                           bool is_public)
 {
     struct variable variable;
     if (variable_parse(lexer, &variable) && (!is_extern || variable.space == SPACE_SHARED)) {
+        variable.unit = module->last_unit;
         variable.is_extern = is_extern;
-        *LIST_ADD(&module->pool, module->variables) = variable;
+        variable.is_public = is_public;
+        if (!is_public || !module_variable(module, variable.unit, variable.name))
+            *LIST_ADD(&module->pool, module->variables) = variable;
     }
     lexer_skip_past(lexer, ";");
 }
 
 void module_parse(struct module *module, struct text ptx)
 {
-    *module = (struct module){.ptx = ptx};
+    *module = (struct module){0};
+    module_add(module, ptx);
+}
+
+void module_add(struct module *module, struct text ptx)
+{
+    struct unit *unit = pool_take(&module->pool, sizeof *unit);
+    *unit =
+        (struct unit){ptx, module->last_unit ? module->last_unit->first_file + FILES_A_UNIT : 0};
+    module->last_unit = unit;
     for (struct lexer lexer = lexer_open(ptx); lexer.token.length;) {
         bool is_extern = lexer_accept(&lexer, ".extern");
+        bool is_public = text_among(lexer.token, ".visible .weak .common");
+        if (is_public)
+            lexer_take(&lexer);
         if (text_among(lexer.token, ".entry .func"))
-            parse_routine(module, &lexer);
+            parse_routine(module, &lexer, is_public || is_extern);
         else if (text_among(lexer.token, ".global .const .shared"))
-            parse_variable(module, &lexer, is_extern);
+            parse_variable(module, &lexer, is_extern, is_public);
         else if (lexer_accept(&lexer, ".file"))
             parse_file(module, &lexer);
         else if (text_is(lexer_take(&lexer), "{"))
@@ -154,20 +173,28 @@ void module_free(struct module *module)
     pool_free(&module->pool);
 }
 
-struct variable *module_variable(const struct module *module, struct text name)
+#define FIND(list, wanted_unit, wanted_name)                                                       \
+    ({                                                                                             \
+        __typeof__(*(list).items) *found = NULL;                                                   \
+        for (size_t i = 0; i < (list).count && !(found && found->unit == (wanted_unit)); i++) {    \
+            __typeof__(found) item = &(list).items[i];                                             \
+            if ((!(wanted_unit) || item->unit == (wanted_unit) || item->is_public) &&              \
+                text_equal(item->name, wanted_name))                                               \
+                found = item;                                                                      \
+        }                                                                                          \
+        found;                                                                                     \
+    })
+
+struct variable *module_variable(const struct module *module, const struct unit *unit,
+                                 struct text name)
 {
-    for (size_t i = 0; i < module->variables.count; i++)
-        if (text_equal(module->variables.items[i].name, name))
-            return &module->variables.items[i];
-    return NULL;
+    return FIND(module->variables, unit, name);
 }
 
-const struct routine *module_routine(const struct module *module, struct text name)
+const struct routine *module_routine(const struct module *module, const struct unit *unit,
+                                     struct text name)
 {
-    for (size_t i = 0; i < module->routines.count; i++)
-        if (text_equal(module->routines.items[i].name, name))
-            return &module->routines.items[i];
-    return NULL;
+    return FIND(module->routines, unit, name);
 }
 
 const struct source_file *module_file(const struct module *module, uint64_t number)
@@ -179,12 +206,13 @@ const struct source_file *module_file(const struct module *module, uint64_t numb
 }
 
 /* Reads "name", "generic(name)" or either with "+offset". */
-static bool parse_address(const struct module *module, struct lexer *lexer, uint64_t *address)
+static bool parse_address(const struct module *module, const struct unit *unit, struct lexer *lexer,
+                          uint64_t *address)
 {
     bool wrapped = lexer_accept(lexer, "generic") && lexer_accept(lexer, "(");
     struct text name = lexer_take(lexer);
-    const struct variable *variable = module_variable(module, name);
-    const struct routine *routine = module_routine(module, name);
+    const struct variable *variable = module_variable(module, unit, name);
+    const struct routine *routine = module_routine(module, unit, name);
     if ((!variable && !routine) || (wrapped && !lexer_accept(lexer, ")")))
         return false;
     *address =
@@ -194,17 +222,17 @@ static bool parse_address(const struct module *module, struct lexer *lexer, uint
     return true;
 }
 
-static bool parse_element(const struct module *module, struct lexer *lexer, enum type type,
-                          uint64_t *value)
+static bool parse_element(const struct module *module, struct lexer *lexer,
+                          const struct variable *variable, uint64_t *value)
 {
     struct number number;
     if (!lexer_number(lexer, &number))
-        return parse_address(module, lexer, value);
-    *value = type_literal(type, number);
+        return parse_address(module, variable->unit, lexer, value);
+    *value = type_literal(variable->type, number);
     if (!lexer_accept(lexer, "("))
         return true;
     /* "0xFF00(name)" picks one byte of an address, in a packed struct. */
-    if (!number.bits || !parse_address(module, lexer, value))
+    if (!number.bits || !parse_address(module, variable->unit, lexer, value))
         return false;
     *value = (*value & number.bits) >> __builtin_ctzll(number.bits);
     return lexer_accept(lexer, ")");
@@ -218,8 +246,7 @@ bool module_initialize(const struct module *module, const struct variable *varia
         uint64_t value;
         if (lexer_accept(&lexer, ",") || lexer_accept(&lexer, "{") || lexer_accept(&lexer, "}"))
             continue;
-        if (filled + step > variable->bytes ||
-            !parse_element(module, &lexer, variable->type, &value))
+        if (filled + step > variable->bytes || !parse_element(module, &lexer, variable, &value))
             return false;
         memcpy(memory + filled, &value, step);
         filled += step;

@@ -140,10 +140,10 @@ static operand named_value(struct decoder *d, struct text name, enum type type)
     const struct special *special = special_find(name);
     if (special)
         return read_special(d, special->run, special->type, special->which);
-    const struct variable *variable = module_variable(module, name);
+    const struct variable *variable = module_variable(module, d->function->routine->unit, name);
     if (variable)
         return module_address(d, variable, type);
-    const struct routine *routine = module_routine(module, name);
+    const struct routine *routine = module_routine(module, d->function->routine->unit, name);
     if (routine)
         return routine_address(d, routine);
     require(d, text_is(name, "WARP_SZ"));
@@ -235,7 +235,9 @@ struct address parse_address(struct decoder *d, size_t argument)
     } else {
         const struct symbol *symbol = find_symbol(d, at.token);
         const struct variable *variable =
-            symbol ? &symbol->variable : module_variable(d->linkage->kernel->module, at.token);
+            symbol
+                ? &symbol->variable
+                : module_variable(d->linkage->kernel->module, d->function->routine->unit, at.token);
         address.symbol = symbol && !symbol->variable.is_register ? symbol : NULL;
         address.base = named_value(d, lexer_take(&at), width);
         /* A generic access that names a variable is an access to that variable's space. */
