@@ -113,13 +113,34 @@ END
     shows eve 'must be points such as' 'value="lots"' '>kept<'
     decide eve 400 adjust bob amount=1 'reason= '
     decide eve 400 adjust nobody amount=1 reason=x
-    decide eve 400 excuse bob "reason=$(printf '%4001s' | tr ' ' x)"
+    decide eve 400 excuse bob "reason=$(printf '%4001s' '' | tr ' ' x)"
     graded bob 1
     ta score
     decide eve 409 release ''
     shows eve 'Work has come in'
     decide eve 400 rerank ''
     gives 'SELECT count(*) FROM decisions' 3
+}
+
+@test "of forms that are sent at one moment, one is saved" {
+    local points senders=()
+    look eve staff/mark/ann.html
+    for points in 1 2 3; do
+        visit eve /a/quiz/staff/mark/ann.html --form-string "form_key=$(hidden eve form_key)" \
+            --form-string "seen=$(hidden eve seen)" --form-string "points:style=$points" >"reply-$points" 3>&- &
+        senders+=($!)
+    done
+    wait "${senders[@]}"
+    same "$(head -q -n 1 reply-* | sort | xargs)" '303 409 409'
+    gives 'SELECT count(*) FROM decisions' 1
+}
+
+@test "a mistake in the course's files loses nothing that was typed, and hides no news" {
+    look eve staff/students/ann.html
+    ta adjust ann --points 1 --reason earlier
+    echo '[nonsense]' >>"$CASES/assignment.ini"
+    decide eve 400 adjust ann amount=2 reason=Kept
+    shows eve '[nonsense] is not a section' '>Kept<' 'adjust  +1'
 }
 
 @test "two who mark one student clash only over the same criterion or comment" {
@@ -188,6 +209,7 @@ END
     ta release
     look cy ''
     shows cy 'You can appeal until'
+    send cy 400 appeal 'text= '
     send cy 303 appeal 'text=My <report> was there'
     send cy 409 appeal text=Again
     shows cy 'still waits for its answer' Again

@@ -18,8 +18,10 @@ int appeals_open(struct store *store, const char *student_id, const char *text, 
 {
     SCOPED_QUERY struct query *chance =
         store_query(store, "appeal_chance", BIND("student_id", student_id));
-    if (query_next(chance) && *query_text(chance, "obstacle"))
-        return error_set(err, "%s", query_text(chance, "obstacle"));
+    if (query_next(chance) && *query_text(chance, "obstacle")) {
+        error_write(err, 0, "%s", query_text(chance, "obstacle"));
+        return 1;
+    }
     SCOPED_FREE char *words = text_trim(text);
     if (!*words)
         return error_set(err, "say what you think is wrong with the grade");

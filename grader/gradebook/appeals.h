@@ -6,7 +6,7 @@
 #include "gradebook/decision.h"
 #include "store/results.h"
 
-/* The student's own. The query appeal_chance says when they may. */
+/* The student's own. Returns 1, with the obstacle in *err, if they may not appeal now. */
 int appeals_open(struct store *store, const char *student_id, const char *text, struct error *err);
 
 /* One that staff enter for the student, at any time after the release. */

@@ -12,12 +12,13 @@ int student_appeal(struct request *request)
     if (request_gradebook(request, &gradebook))
         return -1;
     store_begin(store);
-    if (appeals_open(store, request->person.id, text, &obstacle)) {
+    int outcome = appeals_open(store, request->person.id, text, &obstacle);
+    if (outcome) {
         int failed = store_check(store, err);
         store_rollback(store);
         return failed ? -1
-                      : reply_refuse(request, HTTP_CONFLICT, "Your appeal was not sent: %s.\n\n%s",
-                                     obstacle.text, text);
+                      : reply_refuse(request, outcome > 0 ? HTTP_CONFLICT : HTTP_BAD_REQUEST,
+                                     "Your appeal was not sent: %s.\n\n%s", obstacle.text, text);
     }
     if (store_finish(store, gradebook_update(&gradebook, err), err) ||
         scoreboard_write(gradebook.results, err))

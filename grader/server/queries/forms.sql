@@ -68,7 +68,8 @@ SELECT id FROM form_staff WHERE id IN (SELECT value FROM typed WHERE name = 'mar
 
 -- For a whole page, within which the query staff_viewer has to be free.
 -- name: forms_viewer
-SELECT * FROM staff_viewer;
+SELECT *, EXISTS (SELECT 1 FROM form_news) OR EXISTS (SELECT 1 FROM form_new_work) AS has_news
+FROM staff_viewer;
 
 -- name: forms_staff
 SELECT *, id IN (SELECT marker FROM staff_marking) AS marks FROM form_staff;
