@@ -72,6 +72,10 @@ static int check_staff(struct validation *validation, struct list *complaints, s
         list_add(complaints, err->text);
     else
         note_unproven(&result, complaints);
+    /* Students will learn from it, but its verdicts stand. */
+    for (size_t i = 0; i < result.mistake_count; i++)
+        printf("%-8sa check reports the staff solution of %s: %s\n", "note",
+               result.mistakes[i].test->exercise->name, result.mistakes[i].reported.text);
     return 0;
 }
 

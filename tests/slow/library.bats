@@ -4,12 +4,13 @@
 load ../helpers
 load ../library/course
 
-@test "an assignment of every problem validates" {
+@test "an assignment of every problem validates, and no check accuses a staff solution" {
     cd "$BATS_TEST_TMPDIR"
     # shellcheck disable=SC2046 # names have no spaces
     compose . all $(library_problems)
     run cugrade validate --assignment all --backend emulator
     contains "$output" "all is valid, with 1 sample"
+    lacks "$output" "a check reports"
 }
 
 @test "each trap that a text states fails a hidden case" {

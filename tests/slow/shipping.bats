@@ -30,9 +30,11 @@ installed_from() {
     installed_from "$BATS_TEST_TMPDIR/clone"
 }
 
-@test "every assignment that comes with cugrade is valid" {
+@test "every assignment that comes with cugrade is valid, and no check accuses its staff solution" {
     for folder in "$ROOT"/cases/*; do
-        cugrade validate --assignment "${folder##*/}" --results "$BATS_TEST_TMPDIR" --backend emulator
+        run cugrade validate --assignment "${folder##*/}" --results "$BATS_TEST_TMPDIR" --backend emulator
+        same "$status" 0
+        lacks "$output" "a check reports"
     done
 }
 
