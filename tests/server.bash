@@ -40,12 +40,12 @@ token_of() {
 # visit ID PATH [CURL_OPTION...]: as that person's browser, or with the id `nobody` as a stranger's.
 # Prints the status on a line, and then the page.
 visit() {
-    local cookie=()
+    local cookie=() page=page-$BASHPID
     [[ $1 == nobody ]] || cookie=(--cookie "cugrade=$(token_of "$1")")
-    curl --silent --noproxy '*' --max-time 60 --path-as-is --output "page-$BASHPID" \
+    curl --silent --noproxy '*' --max-time 60 --path-as-is --output "$page" \
         --write-out '%{http_code}\n' "${cookie[@]}" "${@:3}" "$URL$2"
-    [[ ! -e page-$BASHPID ]] || cat "page-$BASHPID"
-    rm -f "page-$BASHPID"
+    [[ ! -e $page ]] || cat "$page"
+    rm -f "$page"
 }
 
 form_key_of() {
@@ -55,11 +55,12 @@ form_key_of() {
 # send ID ASSIGNMENT FILE: uploads it as `make submit` does. Prints the status, and then the receipt's
 # number or the refusal.
 send() {
+    local page=page-$BASHPID
     curl --silent --noproxy '*' --max-time 60 --header "Authorization: Bearer $(token_of "$1")" \
-        --header 'Accept: text/plain' --form "upload=@$3" --output "page-$BASHPID" \
+        --header 'Accept: text/plain' --form "upload=@$3" --output "$page" \
         --write-out '%{http_code} %{redirect_url}' "$URL/a/$2/uploads" | sed 's,http.*/,,'
-    [[ ! -e page-$BASHPID ]] || cat "page-$BASHPID"
-    rm -f "page-$BASHPID"
+    [[ ! -e $page ]] || cat "$page"
+    rm -f "$page"
 }
 
 # eventually COMMAND...: returns once that succeeds, and fails after three minutes.

@@ -1,7 +1,7 @@
 #include "dispatch/practice.h"
 
 #include <errno.h>
-#include <string.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -127,8 +127,10 @@ static int take_back_running(struct practice *practice, struct error *err)
     return store_commit(practice->store, err);
 }
 
-static int work(struct practice *practice, void *executor, bool asks_for_more, struct error *err)
+static int work(struct practice *practice, void *executor, const struct executor_status *status,
+                struct error *err)
 {
+    bool asks_for_more = status->asks_for_more;
     for (bool prepares = asks_for_more;; prepares = false) {
         tasks_free(&practice->tasks);
         if (take_back_running(practice, err) ||
@@ -139,6 +141,9 @@ static int work(struct practice *practice, void *executor, bool asks_for_more, s
         if (practice->grading->executor->run(executor, STAGE_JUDGING, &practice->tasks,
                                              &(struct control_case){0}, err))
             return -1;
+        if (!practice->tasks.count)
+            printf("Ready to judge %s (%s, %s).\n", practice->grading->assignment->name,
+                   status->testbed.gpu, status->testbed.toolkit);
     }
 }
 
@@ -177,7 +182,7 @@ int practice_run(const struct grading *grading, struct error *err)
     struct executor_status status = {0};
     void *executor = NULL;
     bool failed = grading->executor->open(&executor, &settings, &status, err) ||
-                  work(&practice, executor, status.asks_for_more, err);
+                  work(&practice, executor, &status, err);
     grading->executor->close(executor);
     struct error later;
     if (failed)

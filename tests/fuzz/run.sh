@@ -28,6 +28,20 @@ seed_names() {
     done
 }
 
+# The first byte chooses the pieces in which a request arrives; @ stands for a token.
+seed_request() {
+    local head=$'HTTP/1.1\r\nHost: x\r\n' form
+    form=$'--b\r\nContent-Disposition: form-data; name="upload"; filename="a.cu"\r\n\r\nx\r\n--b--\r\n'
+    printf '\0GET /a/quiz/receipts/1?a=%%41&b %sCookie: cugrade=@\r\n\r\n' "$head" >"$1/1"
+    printf '\0GET /link/@ %sSec-Fetch-Site: cross-site\r\nAccept: text/plain\r\n\r\n' "$head" >"$1/2"
+    printf '\0GET /a/quiz/staff/a/b.html %sX-User: tess\r\nX-Cugrade-Key: 01234567890123456789\r\n\r\n' \
+        "$head" >"$1/3"
+    printf '\7POST /a/quiz/uploads %sAuthorization: Bearer @\r\nContent-Length: %s\r\n%s\r\n\r\n%s' \
+        "$head" ${#form} 'Content-Type: multipart/form-data; boundary=b' "$form" >"$1/4"
+    printf '\3POST /sign-out %sCookie: cugrade=@\r\nContent-Length: 20\r\n%s\r\n\r\n%s' "$head" \
+        'Content-Type: application/x-www-form-urlencoded' 'form_key=1&a=b%0D%0A' >"$1/5"
+}
+
 for name in "${@:3}"; do
     if [[ ! -d corpus/$name ]]; then
         mkdir -p "corpus/$name"

@@ -1,0 +1,226 @@
+#!/usr/bin/env bats
+# The server's people, uploads and limits. Nothing is judged here.
+
+load helpers
+load server
+load mock-gpu/machine
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mock_course
+    printf '%s\n' id,name,team,email '101,Ann <b>Sample,A,ann@example.edu' 102,Bob,A, 103,Cat,, 104,Dan,, \
+        >roster.csv
+    local name
+    for name in a b c d; do
+        echo "// $name" >$name.cu
+    done
+    export no_proxy='*'
+}
+
+teardown() {
+    stop_server
+}
+
+serve() {
+    start_server --roster roster.csv --no-judging
+}
+
+configure() {
+    printf '%s\n' "$@" >>cases/twice/assignment.ini
+}
+
+ta() {
+    cugrade "$1" --assignment twice "${@:2}"
+}
+
+gives() {
+    same "$(sql results/twice "PRAGMA busy_timeout = 20000; $1" | sed 1d | paste -sd ' ')" "$2"
+}
+
+status_of() {
+    visit "$@" | sed -n 1p
+}
+
+@test "a link signs its holder in, lasts through a restart, and ends when it is revoked" {
+    serve
+    run cugrade links
+    same "${lines[0]}" id,name,role,email,link
+    [[ ${lines[1]} =~ ^101,.*,student,ann@example.edu,$URL/link/[0-9a-f]{40}$ ]]
+    contains "${lines[5]}" "$(id -un),staff"
+    run visit nobody "/link/$(token_of 101)" --include
+    contains "$output" "Set-Cookie: cugrade=$(token_of 101); Path=/; Max-Age=15552000; HttpOnly; SameSite=Lax"
+    contains "$output" $'Location: /\r'
+    contains "$output" 'Referrer-Policy: no-referrer'
+    contains "$(visit 103 "/link/$(token_of 101)" --header 'Sec-Fetch-Site: cross-site')" "somebody else"
+
+    # A roster that was loaded in between is not undone by the restart.
+    token_of 104
+    ta roster <(head -n 4 roster.csv)
+    stop_server
+    serve
+    contains "$(visit 101 /)" 'Ann &lt;b&gt;Sample'
+    same "$(status_of 104 /)" 401
+    local new
+    new=$(link_of --revoke 101)
+    same "$(status_of 101 /) $(status_of nobody "/link/$(token_of 101)")" '401 404'
+    same "$(status_of nobody "/link/${new##*/}")" 303
+    run cugrade links --revoke 103 999
+    contains "$output" "'999' is neither on a roster nor among the staff"
+    same "$(status_of 103 /)" 200
+    same "$(stat -c %A results/server.db | cut -c 8-)" ---
+}
+
+@test "a proxy's word for who asks counts only with its key" {
+    printf '%s\n' '[server]' 'url = https://example.edu/gpu/' '[staff]' 'tess = Tess' '[proxy]' \
+        'user_header = X-Remote-User' 'key = short' >server.ini
+    run cugrade serve
+    contains "$output" 'needs a key of at least 20'
+    sed -i 's/short/0123456789abcdefghij/' server.ini
+    serve
+    as() {
+        visit nobody "$1" --header "X-Remote-User: $2" --header "X-Cugrade-Key: ${3-0123456789abcdefghij}"
+    }
+    contains "$(as / Ann@Example.edu)" 'href="/gpu/a/twice/"'
+    contains "$(as /a/twice/ tess)" 'The latest uploads'
+    same "$({ as / tess '' && as / tess 0123456789abcdefghiX && as / eve; } | grep -c '401$')" 3
+    contains "$(link_of 101)" https://example.edu/gpu/link/
+    contains "$(visit nobody "/link/$(token_of 101)" --include)" 'HttpOnly; SameSite=Lax; Secure'
+}
+
+@test "an upload has its receipt on the disk, and is an attempt like any other" {
+    configure '[deadline]' 'due = 2020-01-01' 'zone = UTC'
+    serve
+    local before=$EPOCHSECONDS
+    printf '<script>alert(1)</script>\r\n\0\xff' >page.cu
+    same "$(status_of 101 /a/twice/uploads --form "form_key=$(form_key_of 101)" \
+        --form 'upload=@page.cu;filename=C:\\x\\103-<i>李.cu')" 303
+    stop_server KILL
+    serve
+    gives "SELECT student_id, file_name, submitted_at BETWEEN $before AND $EPOCHSECONDS, on_time
+           FROM attempts" '101|103-<i>李.cu|1|0 102|103-<i>李.cu|1|0'
+    run visit 102 /a/twice/receipts/1
+    contains "$output" "$(sha256sum <page.cu | cut -c -64)"
+    contains "$output" '103-&lt;i&gt;李.cu'
+    contains "$output" '>late<'
+    contains "$(visit 101 /a/twice/)" 'An upload is late now, and takes the place of'
+    visit 101 /a/twice/receipts/1/file --dump-header headers | sed 1d | cmp - page.cu
+    contains "$(cat headers)" 'Content-Type: application/octet-stream'
+    contains "$(cat headers)" 'Content-Disposition: attachment'
+
+    # An older file in the drop folder does not come back by being copied again.
+    mkdir drop
+    cp a.cu drop/103-Cat.cu
+    ta intake drop --no-sandbox
+    send 103 twice b.cu
+    touch drop/103-Cat.cu
+    ta intake drop --no-sandbox
+    gives "SELECT number, file_name FROM wanted_submissions WHERE student_id = '103'" '2|b.cu'
+    contains "$(visit 103 /a/twice/)" 'Handed in elsewhere'
+}
+
+@test "entrants take turns, a newer upload takes its team's place, and a day has a limit" {
+    configure '[uploads]' 'per_day = 3'
+    serve
+    place() {
+        visit "$1" "/a/twice/receipts/$2" --header 'Accept: text/plain' | tail -n 1
+    }
+    same "$(send 101 twice a.cu), $(send 103 twice a.cu), $(send 102 twice b.cu)" '303 1, 303 2, 303 3'
+    same "$(place 101 1)" 'Not run, since a newer upload took its turn'
+    same "$(place 101 3), $(place 103 2)" 'Waiting: number 1 in the queue, Waiting: number 2 in the queue'
+
+    # The same file once more is the same upload, but not after another.
+    same "$(send 101 twice b.cu), $(send 101 twice a.cu)" '303 3, 303 4'
+    contains "$(send 102 twice c.cu)" '429 Nothing was handed in: you have used the 3 uploads that a day allows'
+    same "$(send 102 twice a.cu)" '303 4'
+    contains "$(visit 101 /a/twice/)" 'Uploads left for your team: 0 of the 3'
+    [[ ! -e results/twice/uploads/$(sha256sum <c.cu | cut -c -64) ]]
+
+    # A report has no turn, and displaces no code.
+    printf '%%PDF-1.4\n%%%%EOF\n' >report.pdf
+    same "$(send 101 twice report.pdf)" '303 5'
+    gives 'UPDATE submissions SET submitted_at = submitted_at - 86400 WHERE id = 1' ''
+    same "$(send 101 twice c.cu)" '303 6'
+    eventually gives "SELECT number, file_name FROM wanted_submissions WHERE student_id = '102'" '4|c.cu'
+    gives 'SELECT state FROM queue ORDER BY receipt_id' 'replaced waiting replaced replaced waiting'
+}
+
+@test "uploads are taken from the opening to the last late day or the release, or by an extension" {
+    configure '[uploads]' 'opens = 2999-01-01 00:00' '[deadline]' 'due = 2020-01-01' 'zone = UTC'
+    serve
+    contains "$(visit 101 /)" 'No assignment is open yet'
+    contains "$(send 101 twice a.cu)" 404
+    sed -i 's/2999/2019/' cases/twice/assignment.ini
+    configure 'max_late_days = 2' '[extensions]' '103 = 2999-01-01'
+    eventually same_status 200 101 /a/twice/
+    same "$(send 101 twice a.cu)" '403 Nothing was handed in: the last day for it is over.'
+    ta release
+    same "$(send 101 twice a.cu)" '403 Nothing was handed in: the grades have been released.'
+
+    # A slip in the file stops no upload.
+    configure '[deadline'
+    same "$(send 103 twice a.cu)" '303 1'
+    eventually grep -q 'scoring of twice has stopped' server.log
+    contains "$(visit 103 /a/twice/)" 'New attempt'
+}
+
+same_status() {
+    same "$(status_of "${@:2}")" "$1"
+}
+
+@test "past each limit there is a refusal that names it, and nothing is kept" {
+    configure '[uploads]' 'mib = 1'
+    printf '%s\n' '[server]' 'connections = 6' 'requests_per_minute = 30' >server.ini
+    serve
+    head -c $(((1 << 20) + 1)) /dev/zero >large.cu
+    contains "$(send 101 twice large.cu)" '413 Nothing was handed in: an upload may have 1 MiB'
+    contains "$(visit 101 /a/twice/uploads --data x --header 'Content-Length: 99999999999')" 'may have 1 MiB'
+    contains "$(visit 101 /sign-out --data x --header 'Content-Length: 2000000')" 'A form may have 1 MiB'
+    same_status 411 101 /sign-out --data x --header 'Transfer-Encoding: chunked'
+    contains "$(visit 101 / --header "X: $(printf %020000d 0)")" 'may have 16 KiB'
+    same_status 405 101 / --request PUT
+    touch empty.cu
+    cp a.cu notes.docx
+    cp a.cu report.pdf
+    contains "$(send 101 twice empty.cu)" '400 Nothing was handed in:'
+    contains "$(send 101 twice notes.docx)" 'is neither an archive'
+    contains "$(send 101 twice report.pdf)" 'is not a PDF'
+    contains "$(visit 101 /a/twice/uploads --form upload=@a.cu --form upload=@b.cu)" 'only one file'
+    same_status 403 101 /a/twice/uploads --form upload=@a.cu
+
+    local held=() fd
+    for _ in 1 2 3; do
+        exec {fd}<>"/dev/tcp/127.0.0.1/${URL##*:}"
+        held+=("$fd")
+        printf '%s\r\n' 'POST /a/twice/uploads HTTP/1.1' 'Host: x' "Authorization: Bearer $(token_of 101)" \
+            'Content-Type: multipart/form-data; boundary=cut' 'Content-Length: 9999' '' '--cut' \
+            'Content-Disposition: form-data; name="upload"; filename="a.cu"' '' '// half a file' >&"$fd"
+    done
+    contains "$(send 101 twice a.cu)" 'you may send 3 forms at once'
+    for _ in 1 2 3; do
+        exec {fd}<>"/dev/tcp/127.0.0.1/${URL##*:}"
+        held+=("$fd")
+    done
+    contains "$(visit 103 /)" 'has all the connections that it takes'
+    for fd in "${held[@]}"; do
+        exec {fd}>&-
+    done
+    eventually same_status 200 103 /
+    gives 'SELECT count(*) FROM submissions' 0
+
+    # Twice the limit, since a new minute may begin.
+    contains "$(visit 104 '/?[1-61]' --output /dev/null)" 429
+    same_status 200 102 /
+}
+
+@test "make submit says why it has no receipt, and never shows the link" {
+    serve
+    submit() {
+        run cugrade submit --assignment twice --src a.cu --link "$1"
+        same "$status" 2
+        lacks "$output" 0123abcd
+    }
+    submit "$URL/link/0123abcd"
+    contains "$output" 'there is no receipt for twice.tar.gz. Open your personal link'
+    submit "$URL/0123abcd"
+    contains "$output" 'LINK must be all of your personal link'
+}
