@@ -113,8 +113,8 @@ INLINE uint64_t encoded(const struct matrix_product *product, enum type type, do
 {
     if (type == F32)
         return isnan(value) ? CANONICAL_NAN : bits_of_float((float)value);
-    if (type != S32)
-        return real_bits(type, value, 0);
+    if (type != S32) /* What is too small for a half loses its sign too. */
+        return real_bits(type, type == F16 && fabs(value) <= 0x1p-25 ? 0 : value, 0);
     return (int64_t)(product->saturates ? fmax(INT32_MIN, fmin(INT32_MAX, value)) : value);
 }
 
@@ -157,6 +157,7 @@ INLINE void find_units(const struct fragment *fragment, const struct matrix *mat
 INLINE double cut_to_float(double value)
 {
     double normal = double_of_bits(bits_of_double(value) & ~UINT64_C(0) << 29);
+    normal = fabs(value) >= 0x1p128 ? value * INFINITY : normal;
     return (fabs(value) < 0x1p-126 ? trunc(value * 0x1p149) * 0x1p-149 : normal) + 0.0;
 }
 
@@ -174,25 +175,24 @@ INLINE void add_step(const struct matrix_product *product, struct factors factor
     enum type type = product->fragments[MATRIX_C].type;
     double units[TILE_LINES], scales[TILE_LINES], totals[TILE_LINES];
     EACH_LINE(i)
-    units[i] = larger(unit_of(sums[i], type), LEAST_ALIGNMENT);
+        units[i] = larger(unit_of(sums[i], type), LEAST_ALIGNMENT);
     for (size_t k = 0; k < product->depth; k++)
         EACH_LINE(i)
-    units[i] = larger(units[i], factors.a_units[k * factors.a_lines + i] *
-                                    factors.b_units[k * factors.b_lines]);
-    EACH_LINE(i)
-    {
+            units[i] = larger(units[i], factors.a_units[k * factors.a_lines + i] *
+                                            factors.b_units[k * factors.b_lines]);
+    EACH_LINE(i) {
         scales[i] = KEPT_FRACTION / units[i];
         totals[i] = trunc(sums[i] * scales[i]);
     }
     for (size_t k = 0; k < product->depth; k++)
         EACH_LINE(i)
-    totals[i] +=
-        trunc(factors.a[k * factors.a_lines + i] * factors.b[k * factors.b_lines] * scales[i]);
+            totals[i] += trunc(factors.a[k * factors.a_lines + i] * factors.b[k * factors.b_lines] *
+                               scales[i]);
     EACH_LINE(i)
-    sums[i] = totals[i] * units[i] / KEPT_FRACTION + 0.0;
+        sums[i] = totals[i] * units[i] / KEPT_FRACTION + 0.0;
     if (type == F32 || product->fragments[MATRIX_D].type == F32)
         EACH_LINE(i)
-    sums[i] = cut_to_float(sums[i]);
+            sums[i] = cut_to_float(sums[i]);
 }
 
 /* Of doubles, in the thread's rounding mode, and of integers, whose sums are exact. */
@@ -200,7 +200,8 @@ INLINE void add_each(unsigned depth, struct factors factors, double *restrict su
 {
     for (size_t k = 0; k < depth; k++)
         EACH_LINE(i)
-    sums[i] = fma(factors.a[k * factors.a_lines + i], factors.b[k * factors.b_lines], sums[i]);
+            sums[i] =
+                fma(factors.a[k * factors.a_lines + i], factors.b[k * factors.b_lines], sums[i]);
 }
 
 VECTORIZED static void multiply(const struct matrix_product *product)

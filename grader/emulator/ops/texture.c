@@ -12,6 +12,8 @@
 /* A card places a sample in 256ths of a texel, and weighs in 256ths too. */
 enum { WHOLE = 256, MAX_TAPS = 1 << AXES, OUTSIDE = -1 };
 #define FAR_AWAY 0x1p40
+/* It keeps that much of a normalised coordinate. */
+#define SCALED_STEPS 0x1p21
 
 /* The texels that make one lane's value. An address of 0 stands for the border. */
 struct sample {
@@ -57,10 +59,13 @@ static struct neighbours find_neighbours(const struct texture *texture, unsigned
     const struct sampler *sampler = &texture->sampler;
     int64_t size = texture->picture.size[axis];
     double place = isnan(coordinate) ? 0 : coordinate;
-    place = fmax(-FAR_AWAY, fmin(FAR_AWAY, sampler->scales_coordinates ? place * size : place));
+    if (sampler->scales_coordinates)
+        place = floor(place * SCALED_STEPS) / SCALED_STEPS * size;
+    enum edge edge = sampler->edges[axis];
+    place = edge == EDGE_CLAMP ? fmax(0.5, fmin(size - 0.5, place))
+                               : fmax(-FAR_AWAY, fmin(FAR_AWAY, place));
     int64_t steps = floor(sampler->filters ? (place - 0.5) * WHOLE + 0.5 : place * WHOLE);
     int64_t first = floor((double)steps / WHOLE);
-    enum edge edge = sampler->edges[axis];
     return (struct neighbours){
         {within_edges(first, size, edge), within_edges(first + 1, size, edge)},
         sampler->filters ? steps - first * WHOLE : 0};
@@ -93,13 +98,16 @@ static void find_taps(const struct instruction *op, const char *registers, unsig
         else
             near[axis].indices[0] = within_edges((int32_t)bits, picture->size[axis], EDGE_BORDER);
     }
+    /* A line is read as a plane of one row, at that row's edge. */
+    if (!op->in[2] && op->form.second_type == F32)
+        near[1] = find_neighbours(sample->texture, 1, 0);
     if (op->in[LAYER])
         near[2].indices[0] = within_edges((uint32_t)cell_get(registers, op->in[LAYER], lane),
                                           picture->size[2], EDGE_CLAMP);
     for (int z = 0; z < 2; z++) {
         int plane = z ? near[2].weight : WHOLE - near[2].weight;
         int right = share(plane, near[0].weight), far_right = share(right, near[1].weight);
-        int far_left = share(plane, near[1].weight) - far_right;
+        int far_left = plane - right - share(plane - right, WHOLE - near[1].weight);
         const int weights[] = {plane - right - far_left, right - far_right, far_left, far_right};
         for (int i = 0; i < 4; i++)
             add_tap(sample, near[0].indices[i % 2], near[1].indices[i / 2], near[2].indices[z],
@@ -127,6 +135,18 @@ static uint32_t channel_value(const struct texture *texture, const char *texel, 
     return bits_of_float(fmaxf(-1, (float)value / (float)(UINT32_MAX >> (spare + is_signed))));
 }
 
+/* A card blends halves as halves, and integers in 16 bits. */
+static uint32_t blended(const struct picture *picture, double sum)
+{
+    if (picture->kind == CHANNEL_FLOAT && picture->channel_bytes == 4)
+        return real_bits(F32, sum, 0);
+    if (picture->kind == CHANNEL_FLOAT)
+        return real_bits(F32, real_value(F16, real_bits(F16, sum, 0), 0), 0);
+    /* The second term makes up for the rounding of the texels to floats, at a tie. */
+    double most = picture->kind == CHANNEL_SIGNED ? INT16_MAX : UINT16_MAX;
+    return real_bits(F32, floor(sum * most + 0.5 + 0.5 / WHOLE) / most, 0);
+}
+
 static void blend(struct warp *warp, const struct instruction *op, char *registers, unsigned lane,
                   const struct sample *sample)
 {
@@ -143,7 +163,7 @@ static void blend(struct warp *warp, const struct instruction *op, char *registe
             sum += (double)float_of_bits(channel_value(texture, texels[i], channel)) *
                    sample->weights[i];
         cell_set(registers, op->out[channel], lane,
-                 sample->count > 1 ? real_bits(F32, sum / WHOLE, 0)
+                 sample->count > 1 ? blended(&texture->picture, sum / WHOLE)
                                    : channel_value(texture, texels[0], channel));
     }
 }
