@@ -89,3 +89,13 @@ grade_honest() {
     contains "$output" 'Timed cases are only checked (cannot time the device style'
     contains "$output" '2 passed, 0 failed'
 }
+
+@test "the emulator sees an overrun of an input, and an output that is read before it is written" {
+    hand_in_leap "$BATS_TEST_TMPDIR" careless
+    # Without the mock, so that the other tests' harness for the emulator serves.
+    run env -u CUGRADE_NVCC "$BUILD/cugrade" selfcheck --cache "$BUILD/cache" --backend emulator \
+        --course "$ROOT/tests/course" --assignment leap --src "$BATS_TEST_TMPDIR"
+    contains "$output" 'out of bounds, at byte 132 of an allocation of 132 bytes'
+    contains "$output" 'uninitialised: kernel peek'
+    lacks "$output" 'kernel advance'
+}

@@ -162,8 +162,6 @@ int batch_reset(struct batch *batch, struct error *err)
             batch->spots[i] = choose_spots(output, batch->shared.calls, state >> 24);
     }
     CONTEXT_CALL(batch->context, cuMemsetD8Async, batch->device, POISON, batch->bytes, NULL);
-    /* The first such copy in a while is a slow one. */
-    batch_look(batch);
     return context_check(batch->context, err);
 }
 

@@ -29,6 +29,8 @@ struct sampling {
 static double start_clock(void *context, const struct child *runner)
 {
     struct sampling *sampling = context;
+    /* The first look from this core is a slow one. */
+    batch_look(sampling->batch);
     gate_shut(&sampling->batch->gate, sampling->batch->device);
     child_thaw(runner);
     return gate_open(&sampling->batch->gate);
