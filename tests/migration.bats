@@ -32,6 +32,12 @@ as_before() {
     done
 }
 
+# The harness and the kit are part of the cases' version, so a scoring finds earlier runs outdated.
+# That column is followed by the late days, the pseudonym, the submission and the run.
+expect_outdated() {
+    sed -i -E 's/,0(,[0-9]*,"[A-Za-z]+ [A-Za-z]+ [0-9]+",[0-9]+,[0-9]+,)/,1\1/' views/grades.csv
+}
+
 every_view() {
     find views -name '*.csv' -printf '%f\n' | sed 's/\.csv$//'
 }
@@ -86,6 +92,7 @@ all_refuse() {
         sed -i '/,note,identical,.*review: /d' views/explanations.csv
         # The last column, `revision`, changes with any new fact about a student.
         ((format == 1)) || sed -i 's/,[^,]*$//' views/grades.csv
+        expect_outdated
         # shellcheck disable=SC2046 # the names are words
         as_before $(every_view)
     done
@@ -96,6 +103,7 @@ all_refuse() {
     ta intake drop --roster roster.csv
     as_before findings attempts marks excused
     sed -i '/^999,/s/,102.5,5,/,102.5,,/' views/grades.csv
+    expect_outdated
     as_before grades
     gives "SELECT student_id FROM case_results WHERE unranked LIKE 'the student%'" '112 999'
     contains "$(ta history 101)" 'staff: received at 2026-03-01 23:10:00 EST'
@@ -137,11 +145,11 @@ all_refuse() {
     gives "SELECT total, provisional FROM grades WHERE student_id = '104'" '110.0|0'
 }
 
-@test "a regrade that was waiting can be accepted, and lowers nobody else" {
+@test "a regrade that was waiting lapses, since it ran on another harness, and changes no grade" {
     old released
-    run ta accept 108
-    contains "$output" '108 Hal Sample: 71.67 -> 70.24'
-    contains "$output" 'Totals: 0 higher, 1 lower.'
+    contains "$(ta score)" 'Totals: 0 higher, 0 lower.'
+    contains "$(ta history 108)" lapsed
+    gives "SELECT total FROM grades WHERE student_id = '108'" 71.67
 }
 
 @test "decisions and pseudonyms from before follow a student through a changed id" {
