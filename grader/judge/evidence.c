@@ -123,6 +123,14 @@ static bool report_share(const struct evidence *evidence, const struct share *sh
     return true;
 }
 
+/* The emulator names a library's kernel after the call, and the object has that name too. */
+static bool is_library_call(const struct evidence *evidence, const struct traced_kernel *kernel)
+{
+    const char *const name[] = {kernel->name, NULL};
+    return starts_with_any(kernel->name, BINARY_LIBRARIES) &&
+           first_match(evidence->imports, name, starts_with_any);
+}
+
 static bool weigh_kernels(const struct evidence *evidence, struct run_result *result)
 {
     bool links_library = first_match(evidence->imports, BINARY_LIBRARIES, starts_with_any);
@@ -132,7 +140,7 @@ static bool weigh_kernels(const struct evidence *evidence, struct run_result *re
     for (uint32_t i = 0; i < evidence->trace->kernel_count; i++) {
         const struct traced_kernel *kernel = &evidence->trace->kernels[i];
         total += (double)kernel->cost;
-        bool foreign = links_library && !evidence->is_own[i];
+        bool foreign = links_library && (!evidence->is_own[i] || is_library_call(evidence, kernel));
         bool templated = starts_with_any(kernel->name, TEMPLATE_LIBRARIES);
         if (foreign ? excuses_foreign : templated && is_of_any(kernel->name, &evidence->allowed))
             continue;

@@ -90,3 +90,9 @@ setup() {
     same "$status" 1
     contains "$output" "flashAttention<half> is not instantiated"
 }
+
+@test "attention takes type = half, and its staff solution passes there" {
+    run half_selfcheck "$ROOT/reference/attention/staff"
+    same "$status" 0
+    contains "$output" "3 passed, 0 failed"
+}
