@@ -28,7 +28,8 @@ SELECT json_object(
     'due_at', iif(:is_staff, (SELECT min(due_at) FROM scores),
                   (SELECT due_at FROM scores WHERE student_id = s.id)),
     'handed_in', EXISTS (SELECT 1 FROM score_attempts WHERE student_id = s.id AND NOT withdrawn)
-                 OR EXISTS (SELECT 1 FROM student_receipts WHERE student_id = s.id AND attempt IS NULL)
+                 OR EXISTS (SELECT 1 FROM student_receipts
+                            WHERE student_id = :student_id AND attempt IS NULL AND NOT :is_staff)
     ) AS json
 FROM upload_rules LEFT JOIN students s ON s.id = :student_id AND on_roster AND NOT :is_staff
 WHERE :is_staff OR s.id IS NOT NULL AND opens_at <= strftime('%s', 'now') + 0;
