@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from cases import Case, each_case
 from operations import OPERATIONS, Call
+from tensors import Case, each_case
 
 IN_CUB = ["reduction", "scan", "histogram", "compaction", "merge", "radix-sort"]
 IN_CUBLAS = ["transpose", "sgemm", "hgemm", "gemv"]

@@ -5,8 +5,10 @@
 load ../helpers
 load ../library/course
 
+# Of the public cases only the first stays. The emulator's tests and the benchmark run the others.
 validate() {
     compose "$1" lab "$1"
+    sed '/^$/q' "$ROOT/reference/$1/public.ini" >"$1/cases/lab/public.ini"
     cugrade validate --course "$1" --assignment lab --results "$1/results" --backend gpu \
         --no-timing --no-handout
 }

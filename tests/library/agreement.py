@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
-from cases import DEVICE, Case, each_case
 from operations import OPERATIONS
+from tensors import DEVICE, Case, each_case
 
 ORACLE_TOLERANCE = 1e-11
 needed: dict[str, float] = defaultdict(float)

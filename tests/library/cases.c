@@ -1,6 +1,6 @@
 /* usage: library-cases COURSE ASSIGNMENT PATTERN
  *
- * Hands the cases of declared problems to cases.py, which is in another process. For each case
+ * Hands the cases of declared problems to tensors.py, which is in another process. For each case
  * whose PROBLEM/NAME fits, it makes the inputs and the answer in shared memory, and describes them
  * in a line of JSON. It then checks the outputs once for each "c" that it reads, until an "n". */
 #include <fnmatch.h>

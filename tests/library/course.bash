@@ -16,7 +16,7 @@ has_pytorch() {
     python3 -c 'import importlib.util as u; exit(not u.find_spec("torch"))'
 }
 
-# with_cases COURSE ASSIGNMENT PATTERN SCRIPT [ARGUMENT...]: runs a Python script that uses cases.py.
+# with_cases COURSE ASSIGNMENT PATTERN SCRIPT [ARGUMENT...]: runs a Python script that uses tensors.py.
 with_cases() {
     PYTHONPATH=$ROOT/tests/library PYTHONDONTWRITEBYTECODE=1 XDG_CACHE_HOME=$BUILD/xdg-cache \
         python3 -W ignore::UserWarning "${@:4}" "$BUILD/library-cases" "$1" "$2" "$3"
