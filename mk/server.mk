@@ -11,6 +11,7 @@ unexport PORT
 serve: export CUGRADE_ASSIGNMENT := \
 	$(if $(filter-out file,$(origin ASSIGNMENT))$(call given,RESULTS),$(call given,ASSIGNMENT))
 serve: all ## take uploads on PORT=, judge them, and show students and staff their pages
+	$(if $(LEFT_OUT),$(error The server needs libmicrohttpd; run scripts/install-deps))
 	$(call cugrade,serve) --port "$$CUGRADE_PORT" --roster "$$CUGRADE_ROSTER" $(ROSTER_FLAGS) \
 		$(GRADING_FLAGS)
 

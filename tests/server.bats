@@ -70,6 +70,25 @@ status_of() {
     same "$(stat -c %A results/server.db | cut -c 8-)" ---
 }
 
+@test "the example in docs/server.md shows all of a course's assignments" {
+    cp -r cases/twice cases/second
+    printf '%s\n' 'ASSIGNMENT ?= twice' "BUILD := $BUILD" "CUGRADE := $BUILD/cugrade" all: \
+        "include $ROOT/mk/"{commands,grading,server}.mk 'GRADING_FLAGS += --no-judging' >Makefile
+    sed -n '/^```ini/,/^```$/{/^```/!p}' "$ROOT/docs/server.md" >server.ini
+    local commands
+    mapfile -t commands < <(grep '^make ' "$ROOT/docs/server.md")
+    eval "${commands[0]/8080/0} >server.log 2>&1 3>&- &"
+    SERVER=$!
+    eventually grep -q '^Serving on port' server.log
+    URL=http://127.0.0.1:$(sed -n 's/^Serving on port \([0-9]*\).*/\1/p' server.log)
+    eval "${commands[1]}"
+    run visit nobody / --header "Authorization: Bearer $(sed -n 's,^tess.*/,,p' links.csv)"
+    # make passes the signal on, and then ends by it.
+    stop_server || true
+    contains "$output" '<h1>GPU Programming</h1>'
+    same "$(grep -o 'href="/a/[a-z]*' <<<"$output" | paste -sd ' ')" 'href="/a/second href="/a/twice'
+}
+
 @test "a proxy's word for who asks counts only with its key" {
     printf '%s\n' '[server]' 'url = https://example.edu/gpu/' '[staff]' 'tess = Tess' '[proxy]' \
         'user_header = X-Remote-User' 'key = short' >server.ini

@@ -3,6 +3,7 @@
 # the login node has neither GPU nor nvcc.
 
 load ../helpers
+load ../server
 # shellcheck source=tests/mock-gpu/class.bash
 source "$ROOT/tests/mock-gpu/class.bash"
 
@@ -27,6 +28,7 @@ setup() {
 }
 
 teardown() {
+    stop_server
     cat log* results/slurm/logs/*.log 2>/dev/null || true
     scancel --me
     await queue_is_empty
@@ -258,4 +260,18 @@ finish() {
     lacks "$(scontrol show job --oneliner | tail -n 1)" gpu:1
     same "$status" 0
     same "$(sql real 'SELECT status, backend FROM runs')" 'graded|emulator'
+}
+
+@test "the server's queue feeds Slurm, and picks its jobs up after a kill" {
+    printf '%s\n' id,name 101,Ann >roster.csv
+    RESULTS=results
+    start_server --results results --roster roster.csv --slurm --jobs 1 --drift 1000
+    same "$(send 101 twice "$(compgen -G 'drop/101*')")" '303 1'
+    await test -e results/practice/slurm/batch
+    stop_server KILL
+    start_server --results results --slurm --jobs 1 --drift 1000
+    await grep -q 'receipt 1: 0 of 1 passed' server.log
+    await grep -q '^Judging' server.log
+    same "$(visit 101 /a/twice/receipts/1 --header 'Accept: text/plain' | tail -n 1)" \
+        '0 of 1 public cases passed'
 }

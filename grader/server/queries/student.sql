@@ -34,8 +34,7 @@ SELECT student_id, st.team, due_at, :now AS now, :is_late AS is_late, :closed AS
        :is_late AND u.attempt = 'last' AND sc.submission_id AS late_replaces,
        EXISTS (SELECT 1 FROM cases WHERE timed AND NOT hidden) AS has_board,
        iif(is_released, total, NULL) AS total, is_released AND total IS NOT NULL AS has_total,
-       is_released AND provisional <> '' AS provisional,
-       (SELECT total(points) FROM problems) AS full_base
+       is_released AND provisional <> '' AS provisional
 FROM scores sc JOIN students st ON st.id = student_id, upload_rules u,
      (SELECT EXISTS (SELECT 1 FROM releases) AS is_released)
 WHERE student_id = :student_id;
