@@ -3,9 +3,14 @@
 
 # start_server OPTION...: sets URL and SERVER, its process. The variable PORT chooses the port.
 start_server() {
+    launch_server "$BUILD/cugrade" serve --cache "$BUILD/cache" --port "${PORT:-0}" "$@"
+}
+
+# launch_server COMMAND...: the same with any command that starts one.
+launch_server() {
     local deadline=$((SECONDS + 120))
     : >server.log
-    "$BUILD/cugrade" serve --cache "$BUILD/cache" --port "${PORT:-0}" "$@" >>server.log 2>&1 3>&- &
+    "$@" >>server.log 2>&1 3>&- &
     SERVER=$!
     until grep -q '^Serving on port' server.log; do
         if ! kill -0 "$SERVER" 2>/dev/null || ((SECONDS > deadline)); then

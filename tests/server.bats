@@ -74,13 +74,11 @@ status_of() {
     cp -r cases/twice cases/second
     printf '%s\n' 'ASSIGNMENT ?= twice' "BUILD := $BUILD" "CUGRADE := $BUILD/cugrade" all: \
         "include $ROOT/mk/"{commands,grading,server}.mk 'GRADING_FLAGS += --no-judging' >Makefile
+    # shellcheck disable=SC2016 # the backticks are a fence
     sed -n '/^```ini/,/^```$/{/^```/!p}' "$ROOT/docs/server.md" >server.ini
     local commands
     mapfile -t commands < <(grep '^make ' "$ROOT/docs/server.md")
-    eval "${commands[0]/8080/0} >server.log 2>&1 3>&- &"
-    SERVER=$!
-    eventually grep -q '^Serving on port' server.log
-    URL=http://127.0.0.1:$(sed -n 's/^Serving on port \([0-9]*\).*/\1/p' server.log)
+    eval "launch_server ${commands[0]/8080/0}"
     eval "${commands[1]}"
     run visit nobody / --header "Authorization: Bearer $(sed -n 's,^tess.*/,,p' links.csv)"
     # make passes the signal on, and then ends by it.

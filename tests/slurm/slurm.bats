@@ -264,12 +264,12 @@ finish() {
 
 @test "the server's queue feeds Slurm, and picks its jobs up after a kill" {
     printf '%s\n' id,name 101,Ann >roster.csv
-    RESULTS=results
-    start_server --results results --roster roster.csv --slurm --jobs 1 --drift 1000
+    export RESULTS=results
+    start_server --assignment twice --results results --roster roster.csv --slurm --jobs 1 --drift 1000
     same "$(send 101 twice "$(compgen -G 'drop/101*')")" '303 1'
     await test -e results/practice/slurm/batch
     stop_server KILL
-    start_server --results results --slurm --jobs 1 --drift 1000
+    start_server --assignment twice --results results --slurm --jobs 1 --drift 1000
     await grep -q 'receipt 1: 0 of 1 passed' server.log
     await grep -q '^Judging' server.log
     same "$(visit 101 /a/twice/receipts/1 --header 'Accept: text/plain' | tail -n 1)" \
