@@ -12,6 +12,10 @@ setup_file() {
 # Ask Grace Hopper about her extension.
 [Extensions]
 16337001 = 2026-03-08 12:00
+[marks]
+style = 5
+[rubric style]
+about = Mark as Grace Hopper would
 INI
     sed -i 's/^title = .*/  title = "Squares # and = signs"  ; as people write it\r/' \
         "$COURSE/cases/squares/assignment.ini"
