@@ -33,11 +33,10 @@ static double time_nothing(struct gate *gate, void *other, void *nothing)
     CONTEXT_CALL(context, cuLaunchKernel, nothing, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL);
     gate_open(gate);
     CONTEXT_CALL(context, cuStreamSynchronize, NULL);
+    double ms = clock_ms() - gate->opened_ms;
     CONTEXT_CALL(context, cuCtxSetCurrent, context->handle);
-    CONTEXT_CALL(context, cuMemcpyDtoHAsync_v2, (void *)&gate->signals->scratch, gate->hidden,
-                 sizeof gate->signals->scratch, NULL);
     CONTEXT_CALL(context, cuStreamSynchronize, NULL);
-    return gate->signals->lost_ns ? INFINITY : clock_ms() - gate->opened_ms;
+    return gate->signals->lost_ns ? INFINITY : ms;
 }
 
 /* The least of many, since a disturbance must not become a gift. */

@@ -18,7 +18,6 @@ struct gate_signals {
     uint32_t is_ready, may_open;
     uint64_t held_ns, lost_ns; /* for how long the kernel had the GPU, and was kept off it */
     uint32_t has_expired;
-    uint32_t scratch;
 };
 
 struct gate {
@@ -43,7 +42,7 @@ void gate_shut(struct gate *gate, uint64_t shown);
  * by clock_ms. */
 double gate_open(struct gate *gate);
 
-/* Gives the runner's time, from when a copy was done that followed its work. */
+/* Gives the runner's time, from the moment at which its work was done. */
 int gate_time_ms(struct gate *gate, double end_ms, double *ms, struct error *err);
 
 #endif

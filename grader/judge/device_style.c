@@ -16,6 +16,10 @@ enum { LONG_CALL_MS = 10 };
 /* A round takes no further sample once it has spent this on them, mostly on inputs and checks. */
 enum { ENOUGH_MS = 40 };
 
+/* The look at the spots takes an unsteady time, mostly less than this. What it takes beyond is on
+ * the clock, since a runner that answers early could also hold it up. */
+static const double FREE_LOOK_MS = 0.025;
+
 static const char ONLY_ORDINARY[] =
     "It passes when each call is made on its own, but fails when timed. Timed calls follow each "
     "other with no wait, their buffers are neighbours, and cudaMalloc gives them recycled memory, "
@@ -36,12 +40,12 @@ static double start_clock(void *context, const struct child *runner)
     return gate_open(&sampling->batch->gate);
 }
 
-/* The look is on the clock, since a runner that answers early could also hold it up. */
 static void stop_clock(void *context)
 {
     struct sampling *sampling = context;
+    double answered_ms = clock_ms();
     batch_look(sampling->batch);
-    sampling->end_ms = clock_ms();
+    sampling->end_ms = fmax(answered_ms, clock_ms() - FREE_LOOK_MS);
 }
 
 static int call_batch(struct session *session, const struct call *call, struct judgement *judgement,

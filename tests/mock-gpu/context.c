@@ -16,6 +16,7 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters): the signatures are the driver's
 
 enum { OUT_OF_MEMORY = 2, DEVICES_UNAVAILABLE = 46, UNKNOWN = 999, MOST_BLOCKS = 8 };
 
@@ -212,3 +213,4 @@ DOES_NOTHING(cuCtxSetCurrent)
 DOES_NOTHING(cuMemHostRegister_v2)
 DOES_NOTHING(cuMemHostUnregister)
 DOES_NOTHING(cuModuleLoadData)
+// NOLINTEND(misc-unused-parameters)
