@@ -14,7 +14,7 @@ cugrade() {
 
 # sql RESULTS QUERY: rows from the sqlite3 shell, with | between the columns.
 sql() {
-    sqlite3 "$1/grades.db" "$2"
+    sqlite3 -cmd '.timeout 60000' "$1/grades.db" "$2"
 }
 
 has_gpu() {

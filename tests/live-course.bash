@@ -85,8 +85,7 @@ hand_in() {
 }
 
 is_graded() {
-    same "$(sql results/twice "PRAGMA busy_timeout = 20000;
-                               SELECT count(*) FROM grades WHERE total AND NOT provisional" | sed 1d)" 2
+    same "$(sql results/twice 'SELECT count(*) FROM grades WHERE total AND NOT provisional')" 2
 }
 
 students_hand_in() {
