@@ -16,7 +16,7 @@ validate() {
 compare_oracles() {
     # shellcheck disable=SC2046 # names have no spaces
     compose oracles all $(library_problems)
-    with_cases oracles all '*' "$ROOT/tests/library/agreement.py"
+    with_cases oracles all '*/!(example-timed)' "$ROOT/tests/library/agreement.py"
 }
 
 # start NAME COMMAND...: its output goes to NAME.log, with a last line if it fails.

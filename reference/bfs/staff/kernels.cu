@@ -16,7 +16,7 @@ namespace bfs_detail
 {
 
 constexpr int THREADS = 256;
-constexpr int TEAM = 8; // lanes for each vertex
+constexpr int TEAM = 16; // lanes for each vertex
 constexpr int MOST_BLOCKS = 1024;
 constexpr int GATHERED = 2048;
 constexpr int LEVELS_AT_ONCE = 10;

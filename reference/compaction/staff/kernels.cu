@@ -10,8 +10,8 @@
 namespace compaction_detail
 {
 
-constexpr int THREADS = 256;
-constexpr int ROWS = 32; // of 32 elements, for each warp
+constexpr int THREADS = 384;
+constexpr int ROWS = 24; // of 32 elements, for each warp
 constexpr int WARPS = THREADS / 32, TILE = THREADS * ROWS;
 constexpr int MOST_ELEMENTS = 1 << 28;
 

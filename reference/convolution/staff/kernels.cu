@@ -12,7 +12,7 @@ namespace convolution_detail
 
 constexpr int HALO = 4; // the largest radius, and a whole float4
 constexpr int PATCH_ROWS = 4;
-constexpr int WARPS = 8;
+constexpr int WARPS = 4;
 constexpr int THREADS = WARPS * 32, TILE_ROWS = WARPS * PATCH_ROWS, TILE_COLS = 32 * 4;
 
 __constant__ float weights[(2 * HALO + 1) * (2 * HALO + 1)];
@@ -39,13 +39,19 @@ __global__ void __launch_bounds__(THREADS)
     int tiles_across = (width + TILE_COLS - 1) / TILE_COLS;
     int top = blockIdx.x / tiles_across * TILE_ROWS, left = blockIdx.x % tiles_across * TILE_COLS;
 
+    // All loads first, so that they are on their way together.
+    constexpr int LOADS = (ROWS * FOURS + THREADS - 1) / THREADS;
+    float4 loaded[LOADS];
 #pragma unroll
-    for (int step = 0; step < ROWS * FOURS; step += THREADS) {
-        int i = step + threadIdx.x;
-        if (i < ROWS * FOURS)
-            tile[i] = load_four<ALIGNED>(image, top - RADIUS + i / FOURS,
-                                         left - HALO + i % FOURS * 4, height, width);
+    for (int l = 0; l < LOADS; l++) {
+        unsigned i = min(l * THREADS + threadIdx.x, ROWS * FOURS - 1);
+        loaded[l] = load_four<ALIGNED>(image, top - RADIUS + i / FOURS, left - HALO + i % FOURS * 4,
+                                       height, width);
     }
+#pragma unroll
+    for (int l = 0; l < LOADS; l++)
+        if (l * THREADS + threadIdx.x < ROWS * FOURS)
+            tile[l * THREADS + threadIdx.x] = loaded[l];
     __syncthreads();
 
     int lane = threadIdx.x % 32, patch_top = threadIdx.x / 32 * PATCH_ROWS;

@@ -8,7 +8,7 @@
 namespace gemv_detail
 {
 
-constexpr int THREADS = 128;
+constexpr int THREADS = 256;
 
 __device__ float dot(float a, float x)
 {

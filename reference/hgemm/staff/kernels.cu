@@ -17,9 +17,10 @@ namespace hgemm_detail
 
 constexpr int TILE_ROWS = 128;
 constexpr int TILE_COLS = 128;
-constexpr int SLICE = 32;
-constexpr int STAGES = 4;
-constexpr int BAND = 8; // rows of tiles that are worked on together
+constexpr int SLICE = 64;
+constexpr int MOST_STAGES = 3;
+constexpr int PARTS = 1; // in which a slice is asked for, between the multiplications
+constexpr int BAND = 8;  // rows of tiles that are worked on together
 constexpr int THREADS = TILE_ROWS / 64 * (TILE_COLS / 64) * 32;
 constexpr int A_BYTES = TILE_ROWS * SLICE * 2, STAGE_BYTES = A_BYTES + SLICE * TILE_COLS * 2;
 
@@ -28,8 +29,7 @@ constexpr int A_BYTES = TILE_ROWS * SLICE * 2, STAGE_BYTES = A_BYTES + SLICE * T
 template <int WIDTH>
 __device__ unsigned chunk_offset(unsigned row, unsigned chunk)
 {
-    unsigned turn = WIDTH >= 64 ? row % 8 : row / 2 % 4;
-    return row * WIDTH * 2 + (chunk ^ turn) * 16;
+    return row * WIDTH * 2 + (chunk ^ row % 8) * 16;
 }
 
 // Starts to copy 16 bytes to shared memory, or zeros if they are not `inside` the matrix. Before
@@ -46,7 +46,7 @@ __device__ void start_copy(unsigned to, const __half *from, bool inside)
 #endif
 }
 
-// Closes a group of copies, and waits until the next slice of the whole block has arrived.
+// The copies that were started since the last call are one group.
 __device__ void close_group()
 {
 #if __CUDA_ARCH__ >= 800
@@ -54,6 +54,8 @@ __device__ void close_group()
 #endif
 }
 
+// Waits until the oldest group has arrived, for the whole block.
+template <int STAGES>
 __device__ void await_slice()
 {
 #if __CUDA_ARCH__ >= 800
@@ -62,15 +64,15 @@ __device__ void await_slice()
     __syncthreads();
 }
 
-// Starts to copy ROWS x WIDTH halves from (top, left) of a matrix.
+// Starts to copy a part of the ROWS x WIDTH halves at (top, left) of a matrix.
 template <int ROWS, int WIDTH>
-__device__ void start_slice(unsigned to, const __half *matrix, int top, int left, int rows,
-                            int cols)
+__device__ void start_part(unsigned to, const __half *matrix, int top, int left, int rows, int cols,
+                           int part)
 {
     constexpr int CHUNKS = WIDTH / 8, ROWS_AT_ONCE = THREADS / CHUNKS;
     int chunk = threadIdx.x % CHUNKS, col = left + chunk * 8;
 #pragma unroll
-    for (int step = 0; step < ROWS; step += ROWS_AT_ONCE) {
+    for (int step = part * ROWS_AT_ONCE; step < ROWS; step += PARTS * ROWS_AT_ONCE) {
         int row = step + threadIdx.x / CHUNKS;
         start_copy(to + chunk_offset<WIDTH>(row, chunk), matrix + ((top + row) * cols + col),
                    top + row < rows && col < cols);
@@ -111,6 +113,7 @@ __device__ void multiply_add(float (&sums)[4], const unsigned (&a)[4], const uns
 #endif
 }
 
+template <int STAGES>
 __global__ void __launch_bounds__(THREADS)
     multiply_tiles(const __half *a, const __half *b, float *c, int m, int n, int k)
 {
@@ -129,13 +132,14 @@ __global__ void __launch_bounds__(THREADS)
     unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
     unsigned warp_top = warp / (TILE_COLS / 64) * 64, warp_left = warp % (TILE_COLS / 64) * 64;
 
-    auto start_stage = [&](int stage, int depth) {
+    auto start_stage = [&](int stage, int depth, int part) {
         unsigned to = first_stage + stage * STAGE_BYTES;
         if (depth < k) {
-            start_slice<TILE_ROWS, SLICE>(to, a, top, depth, m, k);
-            start_slice<SLICE, TILE_COLS>(to + A_BYTES, b, depth, left, k, n);
+            start_part<TILE_ROWS, SLICE>(to, a, top, depth, m, k, part);
+            start_part<SLICE, TILE_COLS>(to + A_BYTES, b, depth, left, k, n, part);
         }
-        close_group();
+        if (part == PARTS - 1)
+            close_group();
     };
     unsigned from_a[2][4][4], from_b[2][4][4];
     auto load_pieces = [&](int stage, int step) {
@@ -153,8 +157,9 @@ __global__ void __launch_bounds__(THREADS)
     };
 
     for (int stage = 0; stage < STAGES - 1; stage++)
-        start_stage(stage, stage * SLICE);
-    await_slice();
+        for (int part = 0; part < PARTS; part++)
+            start_stage(stage, stage * SLICE, part);
+    await_slice<STAGES>();
     load_pieces(0, 0);
 
     constexpr int STEPS = SLICE / 16;
@@ -164,14 +169,14 @@ __global__ void __launch_bounds__(THREADS)
         for (int step = 0; step < STEPS; step++) {
             // The pieces for the next step are loaded while this one's are multiplied.
             if (step == STEPS - 1) {
-                await_slice();
+                await_slice<STAGES>();
                 spent = stage;
                 stage = stage == STAGES - 1 ? 0 : stage + 1;
             }
             if (step < STEPS - 1 || depth + SLICE < k)
                 load_pieces(stage, (step + 1) % STEPS);
-            if (step == 0)
-                start_stage(spent, depth + (STAGES - 1) * SLICE);
+            if (step < PARTS)
+                start_stage(spent, depth + (STAGES - 1) * SLICE, step);
 #pragma unroll
             for (int i = 0; i < 4; i++)
 #pragma unroll
@@ -194,15 +199,28 @@ __global__ void __launch_bounds__(THREADS)
         }
 }
 
+template <int STAGES>
+void launch(const __half *a, const __half *b, float *c, int m, int n, int k)
+{
+    int tiles = ((m + TILE_ROWS - 1) / TILE_ROWS) * ((n + TILE_COLS - 1) / TILE_COLS);
+    // A kernel gets more than 48 KiB of shared memory only if it asks.
+    CUDA_CHECK(cudaFuncSetAttribute(
+        multiply_tiles<STAGES>, cudaFuncAttributeMaxDynamicSharedMemorySize, STAGES * STAGE_BYTES));
+    multiply_tiles<STAGES><<<tiles, THREADS, STAGES * STAGE_BYTES>>>(a, b, c, m, n, k);
+    CUDA_CHECK(cudaGetLastError());
+}
+
 } // namespace hgemm_detail
 
 void hgemm(const __half *a, const __half *b, float *c, int m, int n, int k)
 {
     using namespace hgemm_detail;
-    int tiles = ((m + TILE_ROWS - 1) / TILE_ROWS) * ((n + TILE_COLS - 1) / TILE_COLS);
-    // A kernel gets more than 48 KiB of shared memory only if it asks.
-    CUDA_CHECK(cudaFuncSetAttribute(multiply_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    STAGES * STAGE_BYTES));
-    multiply_tiles<<<tiles, THREADS, STAGES * STAGE_BYTES>>>(a, b, c, m, n, k);
-    CUDA_CHECK(cudaGetLastError());
+    int device, shared_bytes;
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(
+        cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    if (shared_bytes >= MOST_STAGES * STAGE_BYTES)
+        launch<MOST_STAGES>(a, b, c, m, n, k);
+    else
+        launch<2>(a, b, c, m, n, k);
 }

@@ -10,7 +10,7 @@ namespace merge_detail
 {
 
 constexpr int THREADS = 256;
-constexpr int RUN = 15; // odd, so that threads that write a run each are in different banks
+constexpr int RUN = 11; // odd, so that threads that write a run each are in different banks
 constexpr int TILE = THREADS * RUN;
 constexpr int MOST_ELEMENTS = 1 << 28;
 

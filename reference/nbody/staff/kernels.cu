@@ -11,7 +11,7 @@
 namespace nbody_detail
 {
 
-constexpr int WARPS = 8;
+constexpr int WARPS = 16;
 constexpr int HELD = 4; // bodies for each lane
 constexpr int THREADS = WARPS * 32, TILE = HELD * 32;
 

@@ -17,8 +17,13 @@ namespace radix_sort_detail
 
 constexpr int DIGITS = 256, PASSES = 4;
 constexpr int THREADS = 384; // at least one for each digit
-constexpr int ROWS = 20;     // of 32 keys, for each warp
+constexpr int ROWS = 16;     // of 32 keys, for each warp
+// The blocks that a multiprocessor should have registers for. Before 8.0 it holds 1,024 threads.
+#if __CUDA_ARCH__ >= 800
+constexpr int BLOCKS_EACH = 3;
+#else
 constexpr int BLOCKS_EACH = 2;
+#endif
 constexpr int POSTS_AT_ONCE = 4;
 constexpr int WARPS = THREADS / 32, TILE = THREADS * ROWS;
 

@@ -13,7 +13,7 @@ namespace sgemm_detail
 {
 
 constexpr int TILE = 128;
-constexpr int SLICE = 16;
+constexpr int SLICE = 8;
 constexpr int PATCH_COLS = 8; // a thread's patch has 8 rows
 constexpr int BLOCKS_EACH = 2;
 constexpr int THREADS = TILE * TILE / (8 * PATCH_COLS);

@@ -11,7 +11,6 @@ namespace spmv_detail
 
 constexpr int THREADS = 256;
 constexpr int LOADS = 8;
-constexpr int TEAM = 2; // lanes that add up a row
 constexpr int TILE = THREADS * LOADS;
 constexpr int MOST_ENTRIES = 1 << 28;
 
@@ -49,18 +48,15 @@ __global__ void __launch_bounds__(THREADS)
     }
     __syncthreads();
 
-    // All lanes go round equally often, since all must come to the shuffle.
-    for (int base = top; base <= bottom; base += THREADS / TEAM) {
-        int row = base + threadIdx.x / TEAM, member = threadIdx.x % TEAM, begin = 0, end = 0;
-        if (row <= bottom)
-            begin = row_start[row] - first, end = row_start[row + 1] - first;
-        float sum = 0;
-        for (int i = max(begin, 0) + member; i < min(end, TILE); i += TEAM)
-            sum += products[i];
-        for (int distance = TEAM / 2; distance > 0; distance /= 2)
-            sum += __shfl_xor_sync(~0u, sum, distance);
-        if (member > 0 || begin == end || begin == TILE)
+    // Now a thread for each row will do: shared memory needs no coalescing, and no row is longer
+    // here than the tile.
+    for (int row = top + threadIdx.x; row <= bottom; row += THREADS) {
+        int begin = row_start[row] - first, end = row_start[row + 1] - first;
+        if (begin == end || begin == TILE)
             continue;
+        float sum = 0;
+        for (int i = max(begin, 0); i < min(end, TILE); i++)
+            sum += products[i];
         if (begin >= 0 && end <= TILE)
             y[row] = sum;
         else

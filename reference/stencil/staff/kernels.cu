@@ -11,7 +11,7 @@ namespace stencil_detail
 {
 
 constexpr int BLOCK_ROWS = 8;
-constexpr int WALK = 8; // planes; a longer walk rereads less, and leaves fewer blocks to share out
+constexpr int WALK = 4; // planes; a longer walk rereads less, and leaves fewer blocks to share out
 
 // WIDTH points along x, which are loaded and stored by one instruction.
 template <int WIDTH>
