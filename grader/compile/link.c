@@ -26,7 +26,9 @@ static const struct {
     {"cuda", NULL},           {"__cuda", NULL},     {"cu[A-Z]", "cuda"},
     {"cublasLt", "cublasLt"}, {"cublas", "cublas"}, {"cudnn", "cudnn"},
     {"curand", "curand"},     {"cufft", "cufft"},   {"cusolver", "cusolver"},
-    {"cusparse", "cusparse"}, {"nvrtc", "nvrtc"},
+    {"cusparse", "cusparse"}, {"nvrtc", "nvrtc"},   {"cupti", NULL},
+    {"nccl", NULL},           {"npp", NULL},        {"nvjpeg", NULL},
+    {"nvml", NULL},           {"nvtx", NULL},
 };
 
 char *build_cuda_prefixes(void)

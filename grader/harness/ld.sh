@@ -41,7 +41,9 @@ for argument; do
         set -- "$@" -lstdc++ -lm -ldl -lrt -lpthread -lgcc_s
         ;;
     -lcuda* | -lcublas* | -lcudnn* | -lcufft* | -lculibos | -lcupti* | -lcurand* | -lcusolver* | \
-        -lcusparse* | -lnvrtc*) [ -e "$emulator" ] && continue ;;
+        -lcusparse* | -lnccl | -lnpp* | -lnvidia-ml | -lnvjpeg | -lnvrtc* | -lnvToolsExt)
+        [ -e "$emulator" ] && continue
+        ;;
     esac
     set -- "$@" "$argument"
 done

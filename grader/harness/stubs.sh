@@ -11,6 +11,12 @@ export LC_ALL=C
 output=$1 prefixes=$2
 shift 2
 
+# as_written NAME: without what CUDA's headers have added to it.
+as_written() {
+    set -- "${1%_pt[sd][sz]}"
+    echo "${1%_v[0-9]}"
+}
+
 {
     echo 'void emulator_lacks(const char *);'
     echo 'void emulator_link(void (*)(void *), const void *);'
@@ -18,8 +24,11 @@ shift 2
     for object; do
         nm --portability --undefined-only "$object" 2>/dev/null
     done | sed -En "s/^(($prefixes)[A-Za-z0-9_]*) .*/\\1/p" | sort -u |
-        sed -e '/^__cudaRegisterLinkedBinary/{
-                s/.*/__attribute__((weak)) void &(void (*f)(void *), void *w) { emulator_link(f, w); }/
-                b
-            }' -e 's/.*/__attribute__((weak)) void &(void) { emulator_lacks("&"); }/'
+        while read -r name; do
+            case $name in
+            __cudaRegisterLinkedBinary*) rest='(void (*f)(void *), void *w) { emulator_link(f, w); }' ;;
+            *) rest="(void) { emulator_lacks(\"$(as_written "$name")\"); }" ;;
+            esac
+            echo "__attribute__((weak)) void $name$rest"
+        done
 } >"$output"

@@ -4,6 +4,7 @@
 #include <cooperative_groups/reduce.h>
 #include <cuda/barrier>
 #include <cuda/pipeline>
+#include <cuda_awbarrier_primitives.h>
 #include <cuda_pipeline.h>
 
 #pragma nv_diag_suppress static_var_with_dynamic_init
@@ -183,6 +184,48 @@ RIGHT(producer_and_consumers)
 WRONG(producer_overtakes, race, "nothing orders the two")
 {
     hand_over<false><<<1, WIDE + 32>>>(Array(WIDE * TILES, 0, 1), Array(WIDE));
+}
+
+// Each warp is expected for one phase more than the one before it.
+__global__ void leave_in_turn(int *phases)
+{
+    __shared__ __mbarrier_t barrier;
+    __shared__ int done[WIDE];
+    if (threadIdx.x == 0)
+        __mbarrier_init(&barrier, WIDE);
+    __syncthreads();
+    int warp = threadIdx.x / 32;
+    for (int phase = 0; phase < warp; phase++) {
+        __mbarrier_token_t token = __mbarrier_arrive(&barrier);
+        while (!__mbarrier_test_wait(&barrier, token)) {
+        }
+        phases[threadIdx.x] += done[32 * phase];
+    }
+    done[threadIdx.x] = 1;
+    __mbarrier_arrive_and_drop(&barrier);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        __mbarrier_inval(&barrier);
+}
+
+RIGHT(warps_leave_a_barrier)
+{
+    Array phases(WIDE);
+    leave_in_turn<<<1, WIDE>>>(phases);
+    EXPECT(phases.at(0) == 0 && phases.at(WIDE - 1) == 3);
+}
+
+__global__ void init_without_barrier()
+{
+    __shared__ Barrier barrier;
+    if (threadIdx.x == 0)
+        init(&barrier, WIDE);  // barrier_not_published
+    barrier.arrive_and_wait(); // barrier_not_published
+}
+
+WRONG(barrier_not_published, race, "__syncthreads")
+{
+    init_without_barrier<<<1, WIDE>>>();
 }
 
 template <int SYNCED>

@@ -127,7 +127,9 @@ MODE(built_graph_follows_its_edges)
     EXPECT(!cudaGraphExecKernelNodeSetParams(ready, last, &four.call));
     launch(ready);
     EXPECT(result == 7124);
-    launch(made_ready(graph));
+    cudaGraph_t clone;
+    EXPECT(!cudaGraphClone(&clone, graph) && !cudaGraphDestroy(graph));
+    launch(made_ready(clone));
     EXPECT(result == 7423 && !cudaFree(value));
 }
 

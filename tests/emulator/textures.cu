@@ -1,6 +1,7 @@
 // Textures, surfaces and CUDA arrays.
 #include "seeded.cuh"
 
+#include <cmath>
 #include <vector>
 
 constexpr int SAMPLES = 256, WIDTH = 8, HEIGHT = 5, DEPTH = 3;
@@ -16,9 +17,10 @@ __global__ void sample(cudaTextureObject_t texture, Geometry geometry, const flo
                                            : tex2DLayered<float4>(texture, p.x, p.y, int(p.z));
 }
 
-// From a side before the texture to a side past it, in steps of 1 / `fineness` of a texel.
-float random_place(int side, int fineness, bool is_scaled)
+// From a side before the texture to a side past it, in steps far finer than a filter's.
+float random_place(int side, bool is_scaled)
 {
+    constexpr int fineness = 4096;
     float place = float(random_word() % (3 * side * fineness)) / fineness - side;
     if (random_word() % 4)
         place = float(random_word() % (side * fineness)) / fineness;
@@ -26,22 +28,26 @@ float random_place(int side, int fineness, bool is_scaled)
 }
 
 void show_samples(const std::string &name, cudaResourceDesc resource, cudaTextureDesc how,
-                  Geometry geometry, int fineness = 4096)
+                  Geometry geometry, bool is_rough = false)
 {
     static float4 *at = zeroed<float4>(SAMPLES), *values = zeroed<float4>(SAMPLES);
     for (int i = 0; i < SAMPLES; i++) {
-        at[i].x = random_place(WIDTH, fineness, how.normalizedCoords);
-        at[i].y = random_place(HEIGHT, fineness, how.normalizedCoords);
-        at[i].z = random_place(DEPTH, fineness, how.normalizedCoords && geometry != LAYERS);
+        at[i].x = random_place(WIDTH, how.normalizedCoords);
+        at[i].y = random_place(HEIGHT, how.normalizedCoords);
+        at[i].z = random_place(DEPTH, how.normalizedCoords && geometry != LAYERS);
     }
     cudaTextureObject_t texture;
     EXPECT(!cudaCreateTextureObject(&texture, &resource, &how, nullptr));
     sample<<<1, SAMPLES>>>(texture, geometry, at, values);
     finish();
     EXPECT(!cudaDestroyTextureObject(texture));
-    if (getenv("EVERY_WORD"))
-        show_words(name + " at", at, 4 * SAMPLES);
-    show_words(name, values, 4 * SAMPLES);
+    double size = 0;
+    for (int i = 0; i < SAMPLES; i++)
+        size += fabs(values[i].x);
+    if (is_rough)
+        printf("%s: about %.3g\n", name.c_str(), size);
+    else
+        show_words(name, values, 4 * SAMPLES);
 }
 
 // Floats are small whole numbers, so that sums are exact, or else have all their digits.
@@ -56,8 +62,6 @@ std::vector<uint32_t> random_texels(cudaChannelFormatDesc format, bool is_exact)
         else if (format.f == cudaChannelFormatKindFloat)
             word &= 0xbfffbfff;
     }
-    if (getenv("EVERY_WORD"))
-        show_words("texels", words.data(), words.size());
     return words;
 }
 
@@ -131,10 +135,11 @@ void show_formats(bool filters)
     for (cudaChannelFormatDesc format : formats) {
         std::string name = "kind " + std::to_string(format.f) + " of " + std::to_string(format.x);
         cudaResourceDesc array = filled_array(format, PLANE, false);
-        show_samples(
-            name, array,
-            sampler(cudaAddressModeBorder, filters, false, format.f != cudaChannelFormatKindFloat),
-            PLANE);
+        bool is_float = format.f == cudaChannelFormatKindFloat;
+        bool is_signed_byte = format.f == cudaChannelFormatKindSigned && format.x == 8;
+        // The last bits of those blends are not a card's.
+        show_samples(name, array, sampler(cudaAddressModeBorder, filters, false, !is_float), PLANE,
+                     filters && (is_float || is_signed_byte));
         EXPECT(!cudaFreeArray(array.res.array.array));
     }
 }

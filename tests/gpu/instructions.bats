@@ -14,14 +14,6 @@ setup() {
     need_gpu
 }
 
-# outcomes PROGRAM: what each mode prints, and its exit status.
-outcomes() {
-    local mode
-    for mode in $("$1" | grep -v ^emulated_); do
-        { timeout 10 "$1" "$mode" && echo "exit 0" || echo "exit $?"; } 2>/dev/null | sed "s/^/$mode: /"
-    done
-}
-
 @test "integer and IEEE instructions agree with the GPU bit for bit" {
     "$PROGRAMS/instructions-gpu" write "$PROGRAMS/results"
     echo "'saved' is the GPU and 'here' the emulator"

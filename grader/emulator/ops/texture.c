@@ -132,7 +132,7 @@ static uint32_t channel_value(const struct texture *texture, const char *texel, 
     int32_t value = is_signed ? (int32_t)(bits << spare) >> spare : (int32_t)bits;
     if (!texture->sampler.scales_values)
         return value;
-    return bits_of_float(fmaxf(-1, (float)value / (float)(UINT32_MAX >> (spare + is_signed))));
+    return bits_of_float((float)value / (float)(UINT32_MAX >> (spare + is_signed)));
 }
 
 /* A card blends halves as halves, and integers in 16 bits. */
@@ -162,9 +162,12 @@ static void blend(struct warp *warp, const struct instruction *op, char *registe
         for (unsigned i = 0; sample->count > 1 && i < sample->count; i++)
             sum += (double)float_of_bits(channel_value(texture, texels[i], channel)) *
                    sample->weights[i];
-        cell_set(registers, op->out[channel], lane,
-                 sample->count > 1 ? blended(&texture->picture, sum / WHOLE)
-                                   : channel_value(texture, texels[0], channel));
+        uint32_t bits = sample->count > 1 ? blended(&texture->picture, sum / WHOLE)
+                                          : channel_value(texture, texels[0], channel);
+        /* The least signed integer lies just past -1. */
+        if (texture->sampler.scales_values)
+            bits = bits_of_float(fmaxf(-1, float_of_bits(bits)));
+        cell_set(registers, op->out[channel], lane, bits);
     }
 }
 

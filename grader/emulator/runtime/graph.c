@@ -21,6 +21,8 @@ void graph_release(struct graph *graph)
         if (node->work.dispose)
             node->work.dispose(node->work.data);
     }
+    if (graph->original)
+        graph_release(graph->original);
     pool_free(&(struct pool){graph->pool.chunks, NULL, 0});
 }
 
@@ -87,6 +89,25 @@ static enum status add_child(struct placement place, const void *handle)
     struct graph *child = handle_find(handle, HANDLE_GRAPH);
     struct ready_graph *ready = child && handle != place.graph ? ready_graph_create(child) : NULL;
     return ready ? add(place, ready_graph_work(&ready)) : STATUS_INVALID_VALUE;
+}
+
+static enum status clone_graph(void **out, const void *handle)
+{
+    struct graph *original = handle_find(handle, HANDLE_GRAPH);
+    if (!original || !out)
+        return STATUS_INVALID_VALUE;
+    struct graph *graph = graph_create();
+    graph->original = original;
+    original->users++;
+    for (size_t i = 0; i < original->nodes.count; i++)
+        graph_add(graph, original->nodes.items[i]->work, NULL, 0)->work.dispose = NULL;
+    for (size_t i = 0; i < original->nodes.count; i++) {
+        const struct node *node = original->nodes.items[i];
+        for (size_t j = 0; j < node->dependencies.count; j++)
+            node_depend(graph->nodes.items[i],
+                        graph->nodes.items[node->dependencies.items[j]->number]);
+    }
+    return DELIVER(out, handle_create(HANDLE_GRAPH, graph));
 }
 
 static enum status set_work(const void *handle, struct work work)
@@ -195,6 +216,7 @@ RUNTIME_CALL(cudaGraphAddDependencies,
              add_edges(graph, from, to, fourth, fifth))
 RUNTIME_CALL(cudaGraphCreate, (void **out),
              DELIVER(out, handle_create(HANDLE_GRAPH, graph_create())))
+RUNTIME_CALL(cudaGraphClone, (void **out, void *graph), clone_graph(out, graph))
 RUNTIME_CALL(cudaGraphDestroy, (void *graph), destroy(graph))
 RUNTIME_CALL(cudaGraphGetNodes, (void *graph, void **nodes, size_t *count),
              list_nodes(graph, nodes, count, false))

@@ -15,7 +15,8 @@ struct node {
 struct graph {
     struct pool pool;
     LIST(struct node *) nodes;
-    unsigned users; /* the program's handle, and the ready graphs that share its nodes' data */
+    unsigned users; /* the program's handle, and the clones and ready graphs that share its work */
+    struct graph *original; /* of a clone */
 };
 
 /* graph.c */
