@@ -4,7 +4,7 @@
 
 /* The emulator reads each file's PTX as it is, and names the device's and the host's source lines.
  */
-static const char EMULATOR_FLAGS[] = "--no-device-link -cudadevrt none -lineinfo -g";
+static const char EMULATOR_FLAGS[] = "-lineinfo -g";
 
 void stand_ins_add_environment(const struct toolkit *toolkit, const char *harness,
                                const char *wrapped, struct list *environment)

@@ -45,6 +45,10 @@ for argument; do
         [ -e "$emulator" ] && continue
         ;;
     esac
+    # The stubs take the place of what nvcc -dlink made, which needs CUDA's device runtime.
+    case $argument in
+    *.o) [ -e "$emulator" ] && nm "$argument" 2>/dev/null | grep -q ' T __cudaRegisterLinkedBinary' && continue ;;
+    esac
     set -- "$@" "$argument"
 done
 

@@ -13,6 +13,12 @@ for argument; do
     esac
 done
 
+# The emulator links device code itself, so that step is saved unless the Makefile asks for it.
+case " $* " in
+*" -dlink "* | *" --device-link "*) ;;
+*) [ -e "$CUGRADE_HARNESS/emulator.o" ] && set -- "$@" --no-device-link ;;
+esac
+
 # That holds the same flags again, for an nvcc that is called by its full path.
 unset NVCC_APPEND_FLAGS
 

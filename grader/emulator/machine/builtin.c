@@ -132,6 +132,11 @@ uint64_t builtin_call(struct warp *warp, const struct instruction *op, unsigned 
     if (text_is(name, "__assertfail"))
         thread_fault(warp, op, lane, STATUS_ASSERT, "fails the assertion `%s`",
                      read_string(caller, arguments[0], text));
+    if (memmem(name.start, name.length, "cuda", strlen("cuda")))
+        thread_needs_gpu(warp, op, lane,
+                         "launches a kernel or calls the runtime (%.*s), which the emulator lacks "
+                         "in device code",
+                         (int)name.length, name.start);
     thread_needs_gpu(warp, op, lane, "calls %.*s, which the emulator lacks", (int)name.length,
                      name.start);
 }

@@ -118,7 +118,7 @@ static operand routine_address(struct decoder *d, const struct routine *routine)
 {
     struct kernel *kernel = d->linkage->kernel;
     size_t index = routine - kernel->module->routines.items;
-    if (require(d, !routine->is_kernel))
+    if (!routine->is_kernel)
         kernel->functions[index].routine = routine;
     return literal(d, U64, FUNCTION_ADDRESSES + index);
 }

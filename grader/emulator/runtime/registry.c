@@ -187,7 +187,8 @@ EXPORT(struct image *, __cudaRegisterFatBinary, const struct fatbin_wrapper *wra
     struct image *image = image_create();
     if (wrapper->version != WRAPPER_OF_LINKED)
         *LIST_ADD(&pool, image->fatbins) = wrapper->header;
-    for (size_t i = 0; wrapper->version == WRAPPER_OF_LINKED && wrapper->linked[i]; i++)
+    for (size_t i = 0;
+         wrapper->version == WRAPPER_OF_LINKED && wrapper->linked && wrapper->linked[i]; i++)
         *LIST_ADD(&pool, image->fatbins) = wrapper->linked[i];
     return image;
 }
