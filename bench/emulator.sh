@@ -15,3 +15,5 @@ echo "million thread-instructions a second on one core (target: 300 with whole w
 taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" "$PROGRAMS/kernels"
 echo "on $(nproc) cores"
 "$PROGRAMS/kernels"
+echo "under the checks, which use one core"
+CUGRADE_LISTEN=checks "$PROGRAMS/kernels"

@@ -43,6 +43,11 @@ setup_file() {
     same "$(flaws_of_reports courses '*')" ""
 }
 
+@test "the report in docs/checks.md is what its program gets" {
+    run "$PROGRAMS/corpus" one_writes_all_read
+    contains "$(xargs <<<"$output")" "$(awk '/^```/ { within = !within; next } within' "$ROOT/docs/checks.md" | xargs)"
+}
+
 @test "two mistakes of one kind get a report each" {
     run "$PROGRAMS/corpus" copy_too_long copy_the_wrong_way freed_twice tile_reused stencil_in_place
     contains "$output" "the checks found 5 mistakes"
@@ -58,4 +63,39 @@ setup_file() {
     local names
     mapfile -t names < <("$PROGRAMS/corpus" | awk '$2 == "right" || $2 == "race" { print $1 }')
     CUGRADE_LISTEN='' "$PROGRAMS/corpus" "${names[@]}"
+}
+
+@test "the right samples of every assignment pass selfcheck with no word from the checks" {
+    local sample name count=0
+    for sample in "$ROOT"/submissions/examples/*/*/; do
+        [[ $(sed '1,/^\[verdicts\]/d' "$sample/expected.ini" | grep .) == '* = passed' ]] || continue
+        ! grep -q violation "$sample/expected.ini" || continue
+        name=$(basename "$sample")
+        run cugrade selfcheck --assignment "$(basename "$(dirname "$sample")")" --backend emulator \
+            --id "${name%%-*}" --src "$sample"
+        same "$name: $status" "$name: 0"
+        lacks "$output" "The checks found"
+        count=$((count + 1))
+    done
+    ((count >= 6))
+}
+
+# check_leap SED_SCRIPT: selfcheck on an edited copy of a solution in the device style.
+check_leap() {
+    sed "$1" "$ROOT/tests/course/reference/leap/staff/kernels.cu" >"$BATS_TEST_TMPDIR/kernels.cu"
+    run cugrade selfcheck --course "$ROOT/tests/course" --assignment leap --backend emulator \
+        --src "$BATS_TEST_TMPDIR/kernels.cu"
+}
+
+@test "selfcheck names a race in a case that passes, and does not blame the harness's buffers" {
+    check_leap 's/if (i == 0)/if (i < 2)/'
+    contains "$output" "race: kernel advance, kernels.cu:16: thread 0 of block 0"
+    contains "$output" "The checks found 1 mistake."
+    contains "$output" "1 passed, 0 failed"
+}
+
+@test "selfcheck says that a wrong answer comes from an output that is added to and never set" {
+    check_leap 's/out\[i\] = /out[i] += /'
+    contains "$output" "is computed from an uninitialised value, which kernels.cu:14 reads"
+    contains "$output" "0 passed, 1 failed"
 }

@@ -71,6 +71,19 @@ WRONG(managed_read_early, race, "of kernel add_one writes")
     cudaFree(values);
 }
 
+__managed__ int tally[3];
+
+__global__ void count_threads()
+{
+    atomicAdd(&tally[1], 1); // managed_variable_read_early
+}
+
+WRONG(managed_variable_read_early, race, "byte 4 of a __managed__ variable")
+{
+    count_threads<<<2, 32>>>();
+    seen = tally[1]; // managed_variable_read_early
+}
+
 WRONG(staging_buffer_reused, race, "host code writes")
 {
     Array<> device(128);

@@ -243,6 +243,17 @@ WRONG(output_never_copied_back, lost_output, "is never copied back")
     write_squares<<<1, 32>>>(Fresh<>(32).device);
 }
 
+RIGHT(kernel_only_timed)
+{
+    Fresh<> squares(32);
+    cudaEvent_t done;
+    cudaEventCreate(&done);
+    write_squares<<<1, 32>>>(squares.device);
+    cudaEventRecord(done);
+    EXPECT(cudaEventSynchronize(done) == cudaSuccess);
+    cudaEventDestroy(done);
+}
+
 WRONG(output_never_written, lost_output, "128 of 128 bytes of output were never written")
 {
     Fresh<> written(32), other(32);

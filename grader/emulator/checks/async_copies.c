@@ -104,6 +104,12 @@ static void write_again(const struct copy *copy, lanes mask)
                                   .bytes = copy->op->bytes,
                                   .host = copy->warp->block->shared + RESERVED_SHARED_BYTES};
     memcpy(access.offsets, copy->offsets, sizeof access.offsets);
+    access.first = UINT32_MAX;
+    EACH_OF(lane, mask) {
+        uint32_t first = copy->offsets[lane], end = first + access.bytes;
+        access.first = first < access.first ? first : access.first;
+        access.end = end > access.end ? end : access.end;
+    }
     races_listener.accessing(&access);
 }
 

@@ -29,8 +29,22 @@ static struct racer pending_access(const struct allocation *allocation, uint64_t
     return (struct racer){0};
 }
 
+/* A few results in managed memory, which nobody hands to a system call while a kernel runs. */
+static bool is_small_and_written(const struct allocation *allocation)
+{
+    const struct region *region = &allocation->region;
+    if (region->kind == REGION_PINNED || region->bytes > SHADOW_PAGE_BYTES)
+        return false;
+    for (uint64_t offset = 0; offset < region->bytes; offset += sizeof(int))
+        if (pending_access(allocation, offset).writes)
+            return true;
+    return false;
+}
+
 static int protection_at(const struct allocation *allocation, uint64_t offset)
 {
+    if (is_small_and_written(allocation))
+        return PROT_NONE;
     uint64_t end = offset + SHADOW_PAGE_BYTES, bytes = allocation->region.bytes;
     struct racer first = pending_access(allocation, offset);
     struct racer last = pending_access(allocation, (end < bytes ? end : bytes) - 1);

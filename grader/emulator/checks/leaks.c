@@ -54,6 +54,13 @@ static void copying(const struct copy_event *copy)
         (region_is_hosts(copy->to.region) || allocation_of(copy->to.region)->is_harnesses);
 }
 
+/* A program that times its kernels may want nothing else of them. */
+static void recorded(__attribute__((unused)) timeline event,
+                     __attribute__((unused)) timeline stream)
+{
+    outputs.has_reached_host = true;
+}
+
 static void note_if_unread(const struct allocation *allocation)
 {
     if (!allocation->unread_by || allocation->region.kind != REGION_DEVICE ||
@@ -134,6 +141,7 @@ const struct listener leaks_listener = {"checks",
                                         .started = started,
                                         .freeing = freeing,
                                         .copying = copying,
+                                        .recorded = recorded,
                                         .finished = finished,
                                         .launch_began = launch_began,
                                         .accessing = accessing};

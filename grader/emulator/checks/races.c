@@ -52,7 +52,8 @@ static bool is_peek(const struct site *read, const struct site *write)
     const struct instruction *atomic = write->op;
     return atomic && read->op && atomic->effect == EFFECT_ATOMIC &&
            read->op->effect == EFFECT_LOAD && (atomic->form.mode != MODE_ADD || read->is_tested) &&
-           read->op->location.line <= atomic->location.line;
+           (read->function != write->function || read->op->location.file != atomic->location.file ||
+            read->op->location.line <= atomic->location.line);
 }
 
 static void accuse(const struct visit *visit, struct touch touch, bool writes, struct stamp earlier,

@@ -55,7 +55,8 @@ static bool tests_inputs(const struct instruction *op, struct uses *uses)
                (op->effect == EFFECT_STORE && op->form.space == SPACE_LOCAL);
     for (int i = 0; i < MAX_OUTPUTS; i++)
         if (uses_of(uses, op->out[i])->is_tested)
-            return instruction_is(op, "ld mov cvt and or xor not shl shr bfe prmt selp sub shfl");
+            return instruction_is(
+                op, "ld mov cvt and or xor not shl shr bfe prmt selp sub rem div shfl");
     return false;
 }
 
@@ -82,11 +83,30 @@ static void find_uses(const struct function *function, struct uses *uses)
     }
 }
 
+/* Whether the store's value, or a branch on the way to it, is computed from what the load reads. */
+static bool feeds(const struct instruction *load, const struct instruction *store)
+{
+    operand derived[UPDATE_SPAN + 1] = {load->out[0]};
+    size_t count = 1;
+    for (const struct instruction *op = load + 1; op <= store; op++) {
+        bool is_derived = false;
+        for (size_t i = 0; i < count * MAX_INPUTS; i++)
+            is_derived |= op->in[i % MAX_INPUTS] == derived[i / MAX_INPUTS];
+        if (is_derived && (op == store || !op->run))
+            return true;
+        for (size_t i = 0; i < count; i++)
+            derived[i] = derived[i] == op->out[0] ? UINTPTR_MAX : derived[i];
+        if (is_derived && op->out[0])
+            derived[count++] = op->out[0];
+    }
+    return false;
+}
+
 static void find_update(const struct instruction *store, const struct instruction *first)
 {
     for (const struct instruction *op = store; op-- > first && store - op <= UPDATE_SPAN;)
         if (op->effect == EFFECT_LOAD && op->in[0] == store->in[0] && op->offset == store->offset &&
-            abs((int)(store->location.line - op->location.line)) <= 2)
+            feeds(op, store))
             sites[op->site].is_update = sites[store->site].is_update = true;
 }
 

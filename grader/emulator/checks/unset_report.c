@@ -14,7 +14,8 @@ static struct origin {
 static unsigned origin_count = FIRST_ORIGIN / 2;
 
 static const char *const CURES[] = {
-    [FROM_GLOBAL] = "cudaMalloc does not clear memory: fill it first, with cudaMemset or a copy",
+    [FROM_GLOBAL] = "device memory does not start as zero: write it first, in a kernel, with "
+                    "cudaMemset or by a copy",
     [FROM_SHARED] = "shared memory starts with what earlier blocks left: write every element that "
                     "is read, padding too",
     [FROM_LOCAL] = "give the array a value first, such as = {0}",
