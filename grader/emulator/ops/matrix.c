@@ -209,7 +209,7 @@ VECTORIZED static void multiply(const struct matrix_product *product)
     const struct fragment *left = &product->fragments[MATRIX_A];
     const struct fragment *right = &product->fragments[MATRIX_B];
     bool is_cut = type_is_float(left->type) && left->type != F64;
-    struct matrix a, a_units, b, b_units, sums;
+    static _Thread_local struct matrix a, a_units, b, b_units, sums;
     decode(product, MATRIX_A, &a);
     decode(product, MATRIX_B, &b);
     decode(product, MATRIX_C, &sums);

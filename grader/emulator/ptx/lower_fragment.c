@@ -190,7 +190,7 @@ void lower_fragment_access(struct decoder *d, const struct matrix_form *form)
     for (unsigned i = 0; i < filled; i++)
         i += move_register(d, &matrix, i * each, &rows[i]);
     for (unsigned i = filled; i < fragment->registers; i++)
-        emit_move(d, rows[i], rows[i % filled], B32);
+        emit_move(d, rows[i], rows[i - filled], B32);
     /* Programs count on a stored matrix being whole for every lane, and a card keeps that. */
     if (matrix.stores)
         emit_convergence(d);

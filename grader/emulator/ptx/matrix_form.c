@@ -13,7 +13,8 @@ static bool add_element(struct matrix_form *form, struct text word, const struct
 
 static bool add_shape(struct matrix_form *form, struct text word)
 {
-    if (!text_among(word, "m8n8 m8n8k4 m8n8k16 m8n8k32 m16n8k4 m16n8k8 m16n8k16 m16n8k32 m16n8k64 "
+    if (form->m ||
+        !text_among(word, "m8n8 m8n8k4 m8n8k16 m8n8k32 m16n8k4 m16n8k8 m16n8k16 m16n8k32 m16n8k64 "
                           "m16n16k8 m16n16k16 m32n8k16 m8n32k16"))
         return false;
     unsigned *side = &form->m;
@@ -76,11 +77,13 @@ struct fragment matrix_form_fragment(struct decoder *d, const struct matrix_form
     fragment.stack = fragment.lines > TILE_LINES && has_rows != is_mirrored ? 2 : 1;
     fragment.registers = fragment.lines * fragment.length / WARP_LANES *
                          (element.bits < 32 ? element.bits : 32) / 32;
-    if (form->is_wmma && !is_sum && element.type == F16)
+    if (form->is_wmma && !is_sum && element.type == F16 &&
+        fragment.registers < MAX_FRAGMENT_REGISTERS)
         fragment.registers = MAX_FRAGMENT_REGISTERS;
     /* That leaves out Volta's m8n8k4 of halves, in which a warp makes four products. */
     bool is_whole = fragment.length && fragment.length % (LANES_A_LINE * fragment.run) == 0;
-    return require(d, is_whole && fragment.registers <= MAX_FRAGMENT_REGISTERS)
+    return require(d,
+                   is_whole && fragment.registers && fragment.registers <= MAX_FRAGMENT_REGISTERS)
                ? fragment
                : (struct fragment){0};
 }

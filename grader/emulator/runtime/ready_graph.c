@@ -129,7 +129,7 @@ struct work ready_graph_work(struct ready_graph *const *ready)
 {
     if (!(*ready)->handle)
         (*ready)->handle = handle_create(HANDLE_DESTROYED, NULL);
-    return (struct work){WORK_GRAPH, run, ready, sizeof *ready, dispose};
+    return (struct work){WORK_GRAPH, run, ready, sizeof(void *), dispose};
 }
 
 static struct step *step_of(struct ready_graph *ready, const void *node)
