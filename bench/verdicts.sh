@@ -11,31 +11,17 @@ work=$(mktemp -d)
 trap 'stop_server || true; rm -rf "$work"' EXIT
 cd "$work"
 
-# ask ID METHOD PATH [BODY_FILE]: compute nodes seldom have curl.
-ask() {
-    local socket
-    exec {socket}<>"/dev/tcp/127.0.0.1/${URL##*:}"
-    printf '%s\r\n' "$2 /a/kth-attention/$3 HTTP/1.0" "Authorization: Bearer $(token_of "$1")" \
-        'Accept: text/plain' 'Content-Type: multipart/form-data; boundary=cut' \
-        "Content-Length: $(wc -c <"${4:-/dev/null}")" '' | cat - "${4:-/dev/null}" >&"$socket"
-    cat <&"$socket"
-    exec {socket}>&-
-}
-
 has_verdicts() {
-    ask "$1" GET "receipts/$1" >reply
-    grep -q '^HTTP/1.[01] 200' reply
+    visit "$1" "/a/kth-attention/receipts/$1" --header 'Accept: text/plain' >reply
+    grep -qx 200 reply
 }
 
 measure() {
-    {
-        printf '%s\r\n' --cut 'Content-Disposition: form-data; name="upload"; filename="kernels.cu"' ''
-        echo "// By student $1."
-        cat "$ROOT/submissions/examples/kth-attention/90000002-Sample Ordinary/src/kernels.cu"
-        printf '\r\n--cut--\r\n'
-    } >form
+    echo "// By student $1." |
+        cat - "$ROOT/submissions/examples/kth-attention/90000002-Sample Ordinary/src/kernels.cu" >kernels.cu
+    token_of "$1" >/dev/null
     local start=$EPOCHREALTIME
-    ask "$1" POST uploads form | grep '^HTTP/1.[01] 303' >/dev/null
+    same "$(send "$1" kth-attention kernels.cu)" "303 $1"
     eventually has_verdicts "$1"
     awk -v start="$start" -v end="$EPOCHREALTIME" -v id="$1" 'END {
         printf "upload %d: %s after %.1f s; the target of 15 s is %s\n", id, $0, end - start,
@@ -45,11 +31,10 @@ measure() {
 printf '%s\n' id,name {1..3},Sample >roster.csv
 start_server --assignment kth-attention --roster roster.csv --backend gpu
 eventually grep '^Ready to judge' server.log
-for id in $(seq "${UPLOADS:-3}"); do
+for id in 1 2 3; do
     if ((id > 1)); then
         eventually awk "/^Judging/ { n++ } END { exit n < $id - 1 }" server.log
         sleep 2
     fi
     measure "$id"
 done
-cat server.log

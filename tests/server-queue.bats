@@ -50,7 +50,7 @@ gives() {
 }
 
 @test "a restart loses no turn, and the timed data stays secret even from code that prints it" {
-    printf '%s\n' '[scoring]' 'attempt = first' >>cases/twice/assignment.ini
+    printf '%s\n' '[scoring]' 'attempt = first' '[deductions]' 'archive_format = 0' >>cases/twice/assignment.ini
     start_server --roster roster.csv --no-judging
     # It passes only on the data that it could have seen.
     cat - reference/twice/staff/kernels.cu >spy.cu <<'END'
@@ -68,7 +68,9 @@ END
     eventually gives 'SELECT state FROM queue ORDER BY receipt_id' 'replaced done done'
     same "$(grep -o 'receipt [0-9]: [a-z0-9_]*' server.log | paste -sd ,)" \
         'receipt 3: 2,receipt 2: build_failed,receipt 3: timed'
-    contains "$(visit 102 /a/twice/receipts/2)" 'error: #error a typo'
+    run visit 102 /a/twice/receipts/2
+    contains "$output" 'error: #error a typo'
+    lacks "$output" 'Wrong kind of archive'
     run visit 101 /a/twice/receipts/3
     contains "$output" 'failed when it was timed on secret data (wrong answer)'
     gives "SELECT count(*) FROM practice_verdicts WHERE output LIKE '%saw%saw%' OR detail LIKE '%expected%'
@@ -76,4 +78,8 @@ END
 
     # The upload that lost its turn is still the first attempt.
     eventually gives "SELECT attempt, status FROM grades WHERE student_id = '101'" '1|build_failed'
+
+    sed -i 's/^archive_format = 0/archive_format = 2/' cases/twice/assignment.ini
+    eventually gives 'SELECT trim(priced_rules) FROM upload_rules' archive_format
+    contains "$(visit 102 /a/twice/receipts/2)" 'Wrong kind of archive'
 }

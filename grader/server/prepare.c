@@ -32,11 +32,15 @@ static int record_rules(const struct gradebook *gradebook, struct error *err)
     if (*keys.opens && moment_parse(keys.opens, policy.zone, &opens_at, err))
         return section_error(section, section_setting(section, "opens")->line, err, "opens: %s",
                              err->text);
-    store_exec(gradebook->results->store, "set_upload_rules", BIND("per_day", keys.per_day),
-               BIND("mib", MIN(keys.mib, assignment->limits.archive_mib)),
-               BIND("opens_at", opens_at), BIND("attempt", policy_attempt_words(&policy)),
-               BIND("grace_minutes", policy.grace_minutes),
-               BIND("max_late_days", policy.max_late_days));
+    SCOPED_BUFFER struct buffer priced = {0};
+    for (size_t i = 0; i < policy.deduction_count; i++)
+        if (policy.deductions[i].cost.value > 0)
+            buffer_printf(&priced, " %s ", policy.deductions[i].rule);
+    store_exec(
+        gradebook->results->store, "set_upload_rules", BIND("priced_rules", buffer_text(&priced)),
+        BIND("per_day", keys.per_day), BIND("mib", MIN(keys.mib, assignment->limits.archive_mib)),
+        BIND("opens_at", opens_at), BIND("attempt", policy_attempt_words(&policy)),
+        BIND("grace_minutes", policy.grace_minutes), BIND("max_late_days", policy.max_late_days));
     return 0;
 }
 

@@ -1,6 +1,6 @@
 -- name: set_upload_rules
 INSERT OR REPLACE INTO upload_rules
-VALUES (1, :per_day, :mib, :opens_at, :attempt, :grace_minutes, :max_late_days);
+VALUES (1, :per_day, :mib, :opens_at, :attempt, :grace_minutes, :max_late_days, lower(:priced_rules));
 
 -- name: has_unscored_uploads
 SELECT EXISTS (SELECT 1 FROM receipts WHERE NOT is_scored);

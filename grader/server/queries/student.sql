@@ -6,6 +6,17 @@
 CREATE TEMP VIEW IF NOT EXISTS public_verdicts AS
 SELECT v.*, shape, position FROM practice_verdicts v
 CROSS JOIN cases c ON (c.problem, c.name) = (v.problem, v.case_name) WHERE NOT hidden;
+-- A deduction that costs nothing is a note. A run cannot see a report that came by itself.
+CREATE TEMP VIEW IF NOT EXISTS public_findings AS
+SELECT receipt_id, problem, rule, detail,
+       iif(severity = 'deduction' AND NOT instr(priced_rules, ' ' || rule || ' '), 'note', severity)
+           AS standing
+FROM practice_evidence, upload_rules
+WHERE NOT (rule = 'archive_format' AND standing = 'note') AND NOT (rule = 'report' AND EXISTS (
+    SELECT 1 FROM receipts r CROSS JOIN submissions own ON own.id = r.submission_id
+    CROSS JOIN score_documents d ON d.student_id = own.sender
+    CROSS JOIN submissions report ON report.id = d.submission_id
+    WHERE r.id = receipt_id AND report.has_report));
 
 -- name: receipt_outcome
 SELECT CASE
@@ -26,7 +37,8 @@ LEFT JOIN practice_runs p ON p.receipt_id = r.id WHERE r.id = :receipt_id;
 
 -- name: assignment_page
 SELECT student_id, st.team, due_at, :now AS now, :is_late AS is_late, :closed AS closed, mib,
-       grace_minutes, 0 AS is_document, (SELECT value FROM settings WHERE key = 'zone') AS zone,
+       instr(priced_rules, ' archive_format ') AS needs_tar, 0 AS is_document,
+       (SELECT value FROM settings WHERE key = 'zone') AS zone,
        CASE u.attempt WHEN 'best' THEN 'Your best attempt counts, as all the cases decide.'
                       WHEN 'first' THEN 'Your first attempt counts. Later ones are only practice.'
                       WHEN 'last' THEN 'Your last attempt counts, even if it does worse.'
@@ -75,10 +87,10 @@ WHERE r.id = :receipt_id
   AND (:is_staff OR r.id IN (SELECT receipt_id FROM student_receipts WHERE student_id = :student_id));
 
 -- name: receipt_findings
-SELECT problem, severity, detail, coalesce(rule_title, replace(rule, '_', ' ')) AS rule_title, says,
+SELECT problem, standing, detail, coalesce(rule_title, replace(rule, '_', ' ')) AS rule_title, says,
        remedy
-FROM practice_evidence LEFT JOIN rule_words USING (rule) WHERE receipt_id = :receipt_id
-ORDER BY severity <> 'violation', problem, rule;
+FROM public_findings LEFT JOIN rule_words USING (rule) WHERE receipt_id = :receipt_id
+ORDER BY standing <> 'violation', problem, rule;
 
 -- name: receipt_failures
 -- The cases that did not simply pass, in a group for each problem and verdict.
@@ -117,8 +129,8 @@ SELECT line FROM (
     FROM public_verdicts v JOIN practice_runs USING (receipt_id)
     WHERE receipt_id = :receipt_id AND status = 'graded'
     UNION ALL
-    SELECT 3, problem, 0, printf('Finding (%s, %s): %s', rule, severity, detail)
-    FROM practice_evidence WHERE receipt_id = :receipt_id)
+    SELECT 3, problem, 0, printf('Finding (%s, %s): %s', rule, standing, detail)
+    FROM public_findings WHERE receipt_id = :receipt_id)
 ORDER BY part, problem, position;
 
 -- name: practice_board_page

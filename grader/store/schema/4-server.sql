@@ -94,7 +94,8 @@ CREATE TABLE upload_rules (
     opens_at INTEGER NOT NULL,
     attempt TEXT NOT NULL,
     grace_minutes INTEGER NOT NULL,
-    max_late_days INTEGER NOT NULL
+    max_late_days INTEGER NOT NULL,
+    priced_rules TEXT NOT NULL -- those of [deductions] that cost something, each between spaces
 );
 
 -- The last two are filled only in server.db, which has this format too.
