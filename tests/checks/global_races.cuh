@@ -123,6 +123,38 @@ RIGHT(sieve)
     EXPECT(!is_composite.at(997) && is_composite.at(999));
 }
 
+// Row and column k are stored again, unchanged, while all others read them.
+__global__ void relax_through(int *distances, int k)
+{
+    int i = blockIdx.x, j = threadIdx.x, n = blockDim.x;
+    distances[i * n + j] = min(distances[i * n + j], distances[i * n + k] + distances[k * n + j]);
+}
+
+RIGHT(floyd_warshall)
+{
+    Array<> distances(32 * 32, 32 * 32, -1);
+    for (int k = 0; k < 32; k++)
+        relax_through<<<32, 32>>>(distances, k);
+    EXPECT(distances.at(0) == 1024);
+}
+
+__global__ void visit_children(int *levels, int level)
+{
+    int vertex = global_thread(), n = gridDim.x * blockDim.x;
+    for (int child = 2 * vertex; levels[vertex] == level && child <= 2 * vertex + 1; child++)
+        if (levels[child % n] < 0)
+            levels[child % n] = level + 1;
+}
+
+RIGHT(breadth_first_search)
+{
+    Array<> levels(128, -1);
+    cudaMemset(levels + 1, 0, sizeof(int));
+    for (int level = 0; level < 7; level++)
+        visit_children<<<4, 32>>>(levels, level);
+    EXPECT(levels.at(127) == 6);
+}
+
 enum Fence { NO_FENCE, BLOCK_FENCE, DEVICE_FENCE };
 
 template <Fence FENCE>

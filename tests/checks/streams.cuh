@@ -51,6 +51,16 @@ WRONG(stream_not_awaited, race, "host code uses byte 12")
     seen = host.values[3];                                                     // stream_not_awaited
 }
 
+WRONG(registered_memory_read_early, race, "host code uses byte 8000")
+{
+    Array<> device(4000);
+    int *host = device.values.data();
+    cudaHostRegister(host, 16000, cudaHostRegisterDefault);
+    cudaMemcpyAsync(host, device, 16000, cudaMemcpyDefault); // registered_memory_read_early
+    seen = host[2000];                                       // registered_memory_read_early
+    cudaHostUnregister(host);
+}
+
 WRONG(wrong_stream_awaited, race, "cudaStreamSynchronize")
 {
     Array<> device(64);

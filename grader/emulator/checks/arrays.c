@@ -63,8 +63,7 @@ static void decoded(const struct kernel *kernel, const struct function *function
     struct tracing tracing = {kernel, pool_take(&scratch, register_count * sizeof(uint32_t))};
     for (bool changed = kernel->shared_arrays.count; changed;) {
         changed = false;
-        EACH_INSTRUCTION(op, function)
-        {
+        EACH_INSTRUCTION(op, function) {
             for (int i = 0; i < MAX_OUTPUTS && op->out[i] & OPERAND_REGISTER; i++) {
                 uint32_t *base = &tracing.bases[register_number(op->out[i])], before = *base;
                 *base = either(before, base_of_result(&tracing, op));
@@ -72,8 +71,7 @@ static void decoded(const struct kernel *kernel, const struct function *function
             }
         }
     }
-    EACH_INSTRUCTION(op, function)
-    {
+    EACH_INSTRUCTION(op, function) {
         uint32_t base = op->effect ? base_of(&tracing, op->in[0]) : NO_ARRAY;
         /* Should the list grow, what it leaves behind stays valid. */
         if (base >= FIRST_ARRAY)

@@ -33,7 +33,7 @@ static struct racer pending_access(const struct allocation *allocation, uint64_t
 static bool is_small_and_written(const struct allocation *allocation)
 {
     const struct region *region = &allocation->region;
-    if (region->kind == REGION_PINNED || region->bytes > SHADOW_PAGE_BYTES)
+    if (region->kind >= REGION_PINNED || region->bytes > SHADOW_PAGE_BYTES)
         return false;
     for (uint64_t offset = 0; offset < region->bytes; offset += sizeof(int))
         if (pending_access(allocation, offset).writes)
@@ -53,14 +53,25 @@ static int protection_at(const struct allocation *allocation, uint64_t offset)
                                                  : PROT_READ;
 }
 
+/* The pages that hold nothing else, as offsets. Registered memory is the program's own. */
+static struct range own_pages(const struct region *region)
+{
+    uint64_t start = round_up(region->start, SHADOW_PAGE_BYTES),
+             end = region->start + region->bytes;
+    end = region->kind == REGION_REGISTERED ? end - end % SHADOW_PAGE_BYTES
+                                            : round_up(end, SHADOW_PAGE_BYTES);
+    return (struct range){.start = start - region->start,
+                          .end = (end > start ? end : start) - region->start};
+}
+
 static void close_pages(struct allocation *allocation)
 {
-    uint64_t end = round_up(allocation->region.bytes, SHADOW_PAGE_BYTES);
+    struct range own = own_pages(&allocation->region);
     backlog_stamp(&allocation->shadow);
-    for (uint64_t start = 0, stop; start < end; start = stop) {
+    for (uint64_t start = own.start, stop; start < own.end; start = stop) {
         int protection = protection_at(allocation, start);
         stop = start + SHADOW_PAGE_BYTES;
-        while (stop < end && protection_at(allocation, stop) == protection)
+        while (stop < own.end && protection_at(allocation, stop) == protection)
             stop += SHADOW_PAGE_BYTES;
         if (protection != OPEN &&
             !mprotect(allocation->region.host + start, stop - start, protection))
@@ -68,18 +79,17 @@ static void close_pages(struct allocation *allocation)
     }
 }
 
-static void open_pages(struct allocation *allocation)
+static bool open_pages(struct allocation *allocation)
 {
-    if (allocation->is_guarded)
-        mprotect(allocation->region.host, allocation->region.bytes, OPEN);
+    struct range own = own_pages(&allocation->region);
     allocation->is_guarded = false;
+    return !mprotect(allocation->region.host + own.start, own.end - own.start, OPEN);
 }
 
-/* Registered memory is the program's own, and shares its pages with anything. */
 static bool can_guard(const struct allocation *allocation)
 {
-    return region_is_hosts(&allocation->region) && allocation->region.kind != REGION_REGISTERED &&
-           allocation->shadow.pages && !allocation->is_polled_by_host;
+    return region_is_hosts(&allocation->region) && allocation->shadow.pages &&
+           !allocation->is_polled_by_host;
 }
 
 static void call_began(void)
@@ -87,7 +97,8 @@ static void call_began(void)
     pthread_mutex_lock(&lock);
     call_depth++;
     for (struct allocation *each = allocations; each && has_closed_pages; each = each->next)
-        open_pages(each);
+        if (each->is_guarded)
+            open_pages(each);
     has_closed_pages = false;
 }
 
@@ -139,18 +150,17 @@ static void accuse(const struct allocation *allocation, uint64_t offset, struct 
 static void host_faulted(uint64_t address, bool *is_mended)
 {
     pthread_mutex_lock(&lock);
-    const struct region *region = region_at(address & -(uint64_t)SHADOW_PAGE_BYTES);
-    if (region && region_is_hosts(region) && region->kind != REGION_REGISTERED) {
+    const struct region *region = region_at(address - address % SHADOW_PAGE_BYTES);
+    if (region && region_is_hosts(region) && address - region->start < own_pages(region).end) {
         struct allocation *allocation = allocation_of(region);
-        uint64_t offset = address - region->start, page = offset & -(uint64_t)SHADOW_PAGE_BYTES;
+        uint64_t offset = address - region->start, page = offset - address % SHADOW_PAGE_BYTES;
         struct racer racer = allocation->is_guarded && offset < region->bytes
                                  ? pending_access(allocation, offset)
                                  : (struct racer){0};
         /* A read of what a task only reads faults too, if the page is closed for other bytes. */
         if (racer.stamp.time && (racer.writes || protection_at(allocation, page) == PROT_READ))
             accuse(allocation, offset, racer);
-        open_pages(allocation);
-        *is_mended = true;
+        *is_mended = open_pages(allocation);
     }
     pthread_mutex_unlock(&lock);
 }

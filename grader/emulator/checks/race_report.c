@@ -9,12 +9,17 @@ enum { MAX_RACES = 64 };
 static struct race races[MAX_RACES];
 static size_t race_count;
 
+static int weight(const struct race *race)
+{
+    return race->is_idempotent ? 0 : 1 + (int)race->distance;
+}
+
 void race_note(const struct race *race)
 {
     uint32_t site = race->later.stamp.site;
     size_t number = site ? sites[site].race : race_count;
     if (number) {
-        if (race->distance > races[number - 1].distance)
+        if (weight(race) > weight(&races[number - 1]))
             races[number - 1] = *race;
     } else if (race_count < MAX_RACES) {
         races[race_count++] = *race;
@@ -60,6 +65,9 @@ static const char *cure_of(const struct race *race)
     if (race->distance == OTHER_STREAM)
         return "use one stream for both, or make one wait with cudaEventRecord and "
                "cudaStreamWaitEvent";
+    if (race->is_idempotent)
+        return "that is harmless if several threads may pass the test; if only one may, use "
+               "atomicCAS or atomicExch";
     if (sites[race->later.stamp.site].is_update && sites[race->earlier.stamp.site].is_update)
         return "update it with an atomic, such as atomicAdd or atomicMax; under a lock, call "
                "__threadfence() before unlocking";
@@ -77,7 +85,7 @@ static const char *cure_of(const struct race *race)
 static void report_race(const struct race *race)
 {
     struct finding finding = {RULE_RACE, racer_place(race->later), racer_place(race->earlier),
-                              .cure = cure_of(race)};
+                              cure_of(race), race->is_idempotent};
     if (!finding_is_news(&finding))
         return;
     const char *kernel = task_at(race->later.stamp.time)->kernel;
@@ -96,9 +104,9 @@ static void report_race(const struct race *race)
 
 void races_report(void)
 {
-    for (int distance = OTHER_STREAM; distance >= SAME_WARP; distance--)
+    for (int wanted = 1 + OTHER_STREAM; wanted >= 0; wanted--)
         for (size_t i = 0; i < race_count; i++)
-            if ((int)races[i].distance == distance)
+            if (weight(&races[i]) == wanted)
                 report_race(&races[i]);
     for (size_t i = 0; i < race_count; i++)
         if (races[i].later.stamp.site)

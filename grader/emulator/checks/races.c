@@ -4,24 +4,7 @@
 #include "emulator/checks/backlog.h"
 #include "emulator/machine/heap.h"
 
-enum { MAX_ACCESS_BYTES = 16, MAX_RESIDENT_SHADOWS = 128 };
-
-/* An access of a warp's, or a copy. */
-struct visit {
-    const struct access_event *access; /* NULL for a copy */
-    const struct copy_event *copy;
-    const struct allocation *allocation;
-    const char *host; /* the bytes of the allocation, or of shared memory */
-    struct horizon horizon;
-    bool is_strong;
-};
-
-/* One lane's part of it, in one cell. */
-struct touch {
-    struct stamp stamp;
-    uint64_t offset;
-    unsigned bytes;
-};
+enum { MAX_RESIDENT_SHADOWS = 128 };
 
 static uint64_t block_of(const struct visit *visit, struct stamp stamp)
 {
@@ -45,27 +28,19 @@ static bool is_before(const struct visit *visit, struct stamp earlier, unsigned 
                                               block_of(visit, earlier));
 }
 
-/* A plain look at a value before an atomic decides, as in the usual loop around atomicCAS, or in
- * `if (x > *max) atomicMax(max, x)`. A stale value does no harm there. */
-static bool is_peek(const struct site *read, const struct site *write)
-{
-    const struct instruction *atomic = write->op;
-    return atomic && read->op && atomic->effect == EFFECT_ATOMIC &&
-           read->op->effect == EFFECT_LOAD && (atomic->form.mode != MODE_ADD || read->is_tested) &&
-           (read->function != write->function || read->op->location.file != atomic->location.file ||
-            read->op->location.line <= atomic->location.line);
-}
-
 static void accuse(const struct visit *visit, struct touch touch, bool writes, struct stamp earlier,
                    bool earlier_writes)
 {
     const struct site *own = &sites[touch.stamp.site], *other = &sites[earlier.site];
-    if (touch.stamp.site && earlier.site && (is_peek(own, other) || is_peek(other, own)))
+    bool are_threads = touch.stamp.site && earlier.site;
+    if (are_threads && (is_peek(own, other) || is_peek(other, own)))
         return;
     struct race race = {{touch.stamp, block_of(visit, touch.stamp), writes},
                         {earlier, block_of(visit, earlier), earlier_writes},
                         .allocation = visit->allocation,
                         .offset = touch.offset};
+    race.is_idempotent =
+        are_threads && (is_test_and_set(own, other) || is_test_and_set(other, own));
     race.distance = is_other_tasks(earlier)                               ? OTHER_STREAM
                     : race.later.block != race.earlier.block              ? SAME_LAUNCH
                     : (earlier.thread ^ touch.stamp.thread) >= WARP_LANES ? SAME_BLOCK
@@ -101,39 +76,6 @@ INLINE void note_write(const struct visit *visit, struct cell *cell, struct stam
         !are_both_strong(visit, cell->write))
         cell->reads[0] = cell->write;
     cell->write = stamp;
-}
-
-static const char *stored_bytes(const struct access_event *access, unsigned lane, char *bytes)
-{
-    unsigned each = access->bytes / access->op->form.elements;
-    for (unsigned i = 0; i < access->op->form.elements; i++)
-        memcpy(bytes + i * each,
-               &(uint64_t){cell_get(access->registers, access->op->in[1 + i], lane)}, each);
-    return bytes;
-}
-
-static bool stores_same_value(const struct visit *visit, struct touch touch, struct stamp last)
-{
-    const struct access_event *access = visit->access;
-    const char *present = visit->host + touch.offset;
-    if (!access && visit->copy->from.host)
-        return !memcmp(present, visit->copy->from.host + (present - visit->copy->to.host),
-                       touch.bytes);
-    if (!access)
-        return (uint8_t)*present == visit->copy->value &&
-               !memcmp(present, present + 1, touch.bytes - 1);
-    /* What a handler of its own stores is not known. */
-    if (access->op->effect != EFFECT_STORE)
-        return access->effect == EFFECT_STORE;
-    char own[MAX_ACCESS_BYTES], others[MAX_ACCESS_BYTES];
-    unsigned lane = touch.stamp.thread % WARP_LANES, other = last.thread % WARP_LANES;
-    size_t skip = touch.offset - access->offsets[lane];
-    /* A lane of this same instruction has not stored its value yet. */
-    if (last.time == touch.stamp.time && (last.thread ^ touch.stamp.thread) < WARP_LANES &&
-        last.site == touch.stamp.site && access->mask & lane_bit[other] &&
-        access->offsets[other] == access->offsets[lane])
-        present = stored_bytes(access, other, others) + skip;
-    return !memcmp(present, stored_bytes(access, lane, own) + skip, touch.bytes);
 }
 
 /* The first of those who store one value stays the writer. The others are noted like readers, so
@@ -198,6 +140,9 @@ INLINE void visit_lanes(const struct visit *visit, const struct shadow *shadow, 
 {
     const struct access_event *access = visit->access;
     unsigned bytes = access->bytes, spare_bits = __builtin_ctz(bytes), first = stamp.thread;
+    /* An update that leaves the value as it is only reads, as in the pivot row of Floyd-Warshall.
+     */
+    bool may_keep = writes && (sites[stamp.site].is_update || sites[stamp.site].is_extreme);
     EACH_OF(lane, access->mask) {
         uint32_t offset = access->offsets[lane];
         const struct shadow_page *page = shadow_page(shadow, offset, spare_bits);
@@ -205,8 +150,11 @@ INLINE void visit_lanes(const struct visit *visit, const struct shadow *shadow, 
             continue;
         stamp.thread = first + lane;
         struct cell *cell = shadow_cell(page, offset);
+        bool changes =
+            writes && !(may_keep && stores_same_value(visit, (struct touch){stamp, offset, bytes},
+                                                      (struct stamp){0}));
         for (unsigned step = 1U << page->spare_bits, done = 0; done < bytes; done += step)
-            visit_cell(visit, cell++, (struct touch){stamp, offset + done, step}, writes);
+            visit_cell(visit, cell++, (struct touch){stamp, offset + done, step}, changes);
     }
 }
 

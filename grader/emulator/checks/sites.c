@@ -31,7 +31,8 @@ static bool has_modifier(const struct instruction *op, const char *modifiers)
 
 /* What happens to a register's value, anywhere in its function. */
 struct uses {
-    bool is_read, is_tested, is_volatile;
+    bool is_read, is_tested;
+    bool is_volatile, is_extreme, is_varying; /* and where it may come from */
 };
 
 static struct uses *uses_of(struct uses *uses, operand row)
@@ -62,12 +63,9 @@ static bool tests_inputs(const struct instruction *op, struct uses *uses)
 
 static void find_uses(const struct function *function, struct uses *uses)
 {
-    EACH_INSTRUCTION(op, function)
-    {
+    EACH_INSTRUCTION(op, function) {
         for (int i = 0; i < MAX_INPUTS && op->run != op_poll; i++)
             uses_of(uses, op->in[i])->is_read = true;
-        if (op->effect == EFFECT_LOAD)
-            uses_of(uses, op->out[0])->is_volatile |= sites[op->site].is_volatile;
     }
     const struct basic_block *blocks = function->blocks.items;
     for (bool changed = true; changed;) {
@@ -80,6 +78,27 @@ static void find_uses(const struct function *function, struct uses *uses)
                 uses_of(uses, op->in[i])->is_tested = true;
             }
         }
+    }
+}
+
+static void find_sources(const struct function *function, struct uses *uses)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH_INSTRUCTION(op, function) {
+            bool varies = op->effect || !op->in[0];
+            for (int i = 0; i < MAX_INPUTS; i++)
+                varies |= uses_of(uses, op->in[i])->is_varying;
+            for (int i = 0; varies && i < MAX_OUTPUTS && op->out[i] & OPERAND_REGISTER; i++) {
+                changed |= !uses_of(uses, op->out[i])->is_varying;
+                uses_of(uses, op->out[i])->is_varying = true;
+            }
+        }
+    }
+    EACH_INSTRUCTION(op, function) {
+        struct uses *result = uses_of(uses, op->out[0]);
+        result->is_volatile |= op->effect == EFFECT_LOAD && sites[op->site].is_volatile;
+        result->is_extreme |= instruction_is(op, "min max");
     }
 }
 
@@ -130,8 +149,11 @@ static void classify_access(struct site *site, struct uses *uses)
     site->is_strong = op->effect == EFFECT_ATOMIC || has_modifier(op, "relaxed acquire release") ||
                       (op->effect == EFFECT_LOAD ? site->is_volatile && site->is_tested
                                                  : site->is_volatile || follows_fence(site));
-    if (op->effect == EFFECT_STORE)
-        find_update(op, site->function->blocks.items->first);
+    if (op->effect != EFFECT_STORE)
+        return;
+    site->is_extreme = uses_of(uses, op->in[1])->is_extreme;
+    site->is_uniform = !uses_of(uses, op->in[1])->is_varying;
+    find_update(op, site->function->blocks.items->first);
 }
 
 static void make_room(uint32_t last_site)
@@ -162,10 +184,11 @@ static void decoded(const struct kernel *kernel, const struct function *function
                               .is_system_scoped = op->effect && has_modifier(op, "sys")};
     struct pool scratch = {0};
     struct uses *uses = pool_take(&scratch, register_count * sizeof *uses);
+    find_sources(function, uses);
     find_uses(function, uses);
     EACH_INSTRUCTION(op, function)
-    if (op->effect && op->effect != EFFECT_FENCE)
-        classify_access(&sites[op->site], uses);
+        if (op->effect && op->effect != EFFECT_FENCE)
+            classify_access(&sites[op->site], uses);
     pool_free(&scratch);
 }
 

@@ -17,6 +17,8 @@ struct site {
     bool is_tested;       /* what it reads is compared, as a flag would be */
     bool is_unused;       /* nothing looks at what it reads */
     bool is_update;       /* the load or the store of something like a[i] += x */
+    bool is_extreme;      /* it stores a minimum or a maximum */
+    bool is_uniform;      /* it stores what only literals and the kernel's parameters decide */
     bool releases;        /* it has a fence built in */
     bool is_block_scoped; /* its fence orders nothing for other blocks */
     bool is_system_scoped;
