@@ -171,9 +171,10 @@ int practice_run(const struct grading *grading, struct error *err)
     struct practice practice = {grading, grading->results->store,
                                 .folder = path_join(grading->results->path, "practice")};
     SCOPED_FREE char *lock = path_join(practice.folder, "queue");
-    SCOPED_CLOSE int lock_fd = -1;
-    if (make_folder(practice.folder, grading->results->path, err) ||
-        (lock_fd = file_lock_for(lock, err)) < 0 || secret_make(practice.folder, err))
+    if (make_folder(practice.folder, grading->results->path, err))
+        return -1;
+    SCOPED_CLOSE int lock_fd = file_lock_for(lock, err);
+    if (lock_fd < 0 || secret_make(practice.folder, err))
         return -1;
     store_exec(practice.store, "practice_begin", BIND("times", grading->rounds > 0));
     struct executor_settings settings = grading_settings(grading, "practice");

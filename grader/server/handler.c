@@ -11,11 +11,13 @@
 
 #include "server/routes.h"
 
+enum { PART_COUNT = 3 };
+
 /* The three buffers of the reply follow it. */
 struct envelope {
     int status;
     enum content content;
-    size_t lengths[3];
+    size_t lengths[PART_COUNT];
 };
 
 #define PARTS_OF(reply)                                                                            \
@@ -75,7 +77,7 @@ static int handle(struct request *request, int pipe_fd)
     if (!pipe)
         return 1;
     fwrite(&envelope, sizeof envelope, 1, pipe);
-    for (size_t i = 0; i < COUNT(parts); i++)
+    for (size_t i = 0; i < PART_COUNT; i++)
         fwrite(buffer_text(parts[i]), 1, parts[i]->length, pipe);
     return fflush(NULL) != 0;
 }
@@ -108,7 +110,7 @@ static void unpack_reply(const struct buffer *received, struct reply *reply)
     reply->status = envelope.status;
     reply->content = envelope.content;
     const char *at = received->data + sizeof envelope;
-    for (size_t i = 0; i < COUNT(parts); at += envelope.lengths[i++]) {
+    for (size_t i = 0; i < PART_COUNT; at += envelope.lengths[i++]) {
         buffer_free(parts[i]);
         buffer_add(parts[i], at, envelope.lengths[i]);
     }
