@@ -12,8 +12,9 @@ static const struct scope {
     const char *more_parameters, *more_arguments;
 } SCOPES[] = {
     {"ORACLE", "const ", "", true, "", ""},
-    {"PREPARE", "", NULL, false, ", uint64_t seed", ", call->seed"},
-    {"CHECK", "const ", "const ", false, ", uint64_t seed, double tolerance, char *why",
+    {"PREPARE", "", NULL, false, ", uint64_t seed DECLARED_UNUSED", ", call->seed"},
+    {"CHECK", "const ", "const ", false,
+     ", uint64_t seed DECLARED_UNUSED, double tolerance DECLARED_UNUSED, char *why DECLARED_UNUSED",
      ", call->seed, call->tolerance, call->why"},
     {"BASELINE", "const ", "", false, "", ""},
 };
