@@ -38,7 +38,8 @@ uint64_t atomic_update(const struct form *form, uint64_t old, uint64_t b, uint64
 
 /* NULL if that form has none. */
 handler *vector_handler(struct text mnemonic);
-/* The same for a statement of the program, whose rounding the caller sees to. */
+/* The same for a statement of the program, whose rounding the caller sees to if the form has no
+ * handler of its own. */
 handler *vector_shortcut(struct text mnemonic);
 
 /* For each lane of a shuffle, the lane that it reads. */

@@ -60,6 +60,24 @@ INLINE u32 power_of_two(f32 x, bool flushes)
     return choose(isnan(x), CANONICAL_NAN, choose(vanishes, 0, bits_of_float(result)));
 }
 
+/* Rounds down without changing the processor's mode, which is slow, and every expf does this. The
+ * product is exact in double, and `error` is exactly what the sum has lost. */
+INLINE u32 fused_down(f32 a, f32 b, f32 c)
+{
+    f64 product = (f64)a * b, sum = product + c, added = sum - product;
+    f64 error = (product - (sum - added)) + (c - added);
+    f32 nearest = (f32)sum;
+    u32 bits = bits_of_float(nearest);
+    /* It is NaN if an operand is not finite, and then nothing has been rounded. */
+    u64 excess = bits_of_double((sum - nearest) + error + 0.0);
+    u32 upper = excess >> 32;
+    u32 is_above = (upper >= 0x80000000) & (upper <= 0xfff00000);
+    u32 is_zero = truth(!(u32)(bits_of_double(sum) << 1 >> 32));
+    u32 zero = ((bits_of_float(a) ^ bits_of_float(b)) | bits_of_float(c)) & 0x80000000;
+    bits += choose(bits >> 31, is_above, -is_above);
+    return choose(isnan(nearest), CANONICAL_NAN, bits | (zero & is_zero));
+}
+
 /* Processors have no vector integer division, but doubles give these quotients exactly. */
 INLINE u32 unsigned_quotient(u32 a, u32 b)
 {
@@ -143,8 +161,8 @@ handler *vector_handler(struct text mnemonic)
 handler *vector_shortcut(struct text mnemonic)
 {
     char name[32];
-    if (mnemonic.length >= sizeof name)
-        return NULL;
+    if (vector_handler(mnemonic) || mnemonic.length >= sizeof name)
+        return vector_handler(mnemonic);
     memcpy(name, mnemonic.start, mnemonic.length);
     for (size_t i = 0; i + 3 < mnemonic.length; i++)
         if (name[i] == '.' && text_among((struct text){name + i, 4}, ".rz. .rm. .rp."))

@@ -1,5 +1,5 @@
 /* The table behind vector.c: handler, mnemonics, the cell types of the result and of the inputs A,
- * B and C, and the result. A form with .rn stands for all four roundings. */
+ * B and C, and the result. A form with .rn also stands for the roundings that have no row. */
 #ifndef CUGRADE_EMULATOR_VECTOR_FORMS_H
 #define CUGRADE_EMULATOR_VECTOR_FORMS_H
 
@@ -77,6 +77,7 @@
     X(subtract_f32, "sub.f32 sub.rn.f32", u32, f32, f32, u32, single(A - B))                       \
     X(multiply_f32, "mul.f32 mul.rn.f32", u32, f32, f32, u32, single(A * B))                       \
     X(fused_f32, "fma.rn.f32", u32, f32, f32, f32, single(fmaf(A, B, C)))                          \
+    X(fused_down_f32, "fma.rm.f32", u32, f32, f32, f32, fused_down(A, B, C))                       \
     X(divide_f32, "div.rn.f32 div.full.f32", u32, f32, f32, u32, single(A / B))                    \
     X(reciprocal_f32, "rcp.rn.f32 rcp.approx.f32", u32, f32, u32, u32, single(1 / A))              \
     X(root_f32, "sqrt.rn.f32 sqrt.approx.f32", u32, f32, u32, u32, single(sqrtf(A)))               \

@@ -33,7 +33,8 @@ static struct instruction *emit_operation(struct decoder *d, const struct operat
     memcpy(op->in_type, types, sizeof types);
     op->out[0] = out;
     op->compute = operation->compute;
-    if (d->form.flags & (FLAG_RZ | FLAG_RM | FLAG_RP)) {
+    bool rounds_itself = vector && vector == vector_handler(d->mnemonic);
+    if (d->form.flags & (FLAG_RZ | FLAG_RM | FLAG_RP) && !rounds_itself) {
         op->rounded = op->run;
         op->run = op_rounded;
     }
