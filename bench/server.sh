@@ -15,23 +15,23 @@ ask() {
     sqlite3 -cmd '.timeout 60000' results/twice/grades.db "$1"
 }
 
-# begin FOLDER COUNT: a course with students 1 to COUNT, and its server.
+# begin FOLDER COUNT [OPTION...]: a course with students 1 to COUNT, and its server.
 begin() {
     mkdir "$work/$1"
     cd "$work/$1"
     cp -r "$ROOT/tests/mock-gpu/course/." .
     printf '%s\n' '[twice/open]' 'n = 32' 'timed = yes' >>cases/twice/public.ini
     { echo id,name && seq -f '%.0f,Sample' "$2"; } >roster.csv
-    start_server --roster roster.csv --backend emulator 2>/dev/null
+    start_server --roster roster.csv --backend emulator "${@:3}"
     "$BUILD/cugrade" links | awk -F '[,/]' 'NR > 1 { print $NF >"token-" $1; close("token-" $1) }'
     eventually grep -q '^Ready to judge' server.log
     touch receipts
 }
 
-# upload ID AUTHOR: notes the receipt, if it gets one, as the view of them in count_lost has it.
+# upload ID: notes the receipt, if it gets one.
 upload() {
     local status number
-    echo "// By $2." | cat - reference/twice/staff/kernels.cu >"$1.cu"
+    cp reference/twice/staff/kernels.cu "$1.cu"
     read -r status number < <(send "$1" twice "$1.cu" && echo) || true
     [[ $status != 303 ]] || echo "$number $1 $(sha256sum <"$1.cu" | cut -c -64)" >>receipts
 }
@@ -59,23 +59,39 @@ read_pages() {
         --write-out '%{time_total} %{http_code}\n' >"times-$1"
 }
 
+# upload_many PER_HOUR ID...: from one process, since the clients share the cores with the server.
+upload_many() {
+    local id
+    for id in "${@:2}"; do
+        [[ $id == "$2" ]] || echo next
+        printf '%s = "%s"\n' url "$URL/a/twice/uploads" form "upload=@$id.cu" noproxy '*' \
+            header "Authorization: Bearer $(<"token-$id")" output /dev/null \
+            write-out "%{redirect_url} $id ${hashes[id - 1]:0:64}\\n"
+    done | curl --silent --rate "$1/h" --config - | sed -n 's,.*/receipts/,,p' >>receipts
+}
+
 rush() {
-    local id clients=() start_us pause_us
-    begin rush $((READERS + STUDENTS))
-    for ((id = 1; id <= READERS; id++)); do
-        upload $id $id
+    local id lane lanes=20 clients=() hashes start_us
+    begin rush $((READERS + STUDENTS)) --jobs 1
+    for ((id = 1; id <= READERS + STUDENTS; id++)); do
+        echo "// By $id." | cat - reference/twice/staff/kernels.cu >$id.cu
     done
+    mapfile -t hashes < <(seq -f %.0f.cu $((READERS + STUDENTS)) | xargs sha256sum)
+    # shellcheck disable=SC2046 # the ids are words
+    upload_many 3600000 $(seq "$READERS")
     : >receipts
     for ((id = 1; id <= READERS; id++)); do
         read_pages $id &
         clients+=($!)
+        sleep 0.01
     done
     start_us=${EPOCHREALTIME/./}
-    for ((id = 1; id <= STUDENTS; id++)); do
-        upload $((READERS + id)) $((READERS + id)) &
+    for ((lane = 1; lane <= lanes && lane <= STUDENTS; lane++)); do
+        # shellcheck disable=SC2046
+        upload_many $((3600 * STUDENTS / lanes / RUSH_S)) \
+            $(seq $((READERS + lane)) $lanes $((READERS + STUDENTS))) &
         clients+=($!)
-        pause_us=$((start_us + id * RUSH_S * 1000000 / STUDENTS - ${EPOCHREALTIME/./}))
-        ((pause_us <= 0)) || sleep "${pause_us}e-6"
+        sleep "$((1000 * RUSH_S / STUDENTS))e-3"
     done
     wait "${clients[@]}" || true
     local took=$(((${EPOCHREALTIME/./} - start_us) / 1000000)) given lost
@@ -102,12 +118,12 @@ kills() {
     local round clients lost=0
     begin kills $((3 * KILLS))
     for ((round = 0; round < KILLS; round++)); do
-        upload $((3 * round + 1)) all
+        upload $((3 * round + 1))
         # Every fifth server lives long enough to get to the hidden cases.
         sleep "$((RANDOM % (round % 5 ? 1500 : 9000)))e-3"
-        upload $((3 * round + 2)) all &
+        upload $((3 * round + 2)) &
         clients=($!)
-        upload $((3 * round + 3)) all &
+        upload $((3 * round + 3)) &
         clients+=($!)
         sleep "$((RANDOM % 120))e-3"
         stop_server KILL 2>/dev/null
