@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-static const char RULES[] = "not_on_gpu library gpu_share race uninitialised out_of_bounds";
+static const char RULES[] = "not_on_gpu library gpu_share";
 static const char LIBRARIES[] = "cublas cudnn cufft cusolver cusparse cub thrust cutlass";
 
 int rules_read_allowed(const char *text, struct list *allowed, struct error *err)
