@@ -72,6 +72,18 @@ checksums() {
     contains "$output" "0 passed, 1 failed, 0 could not be checked"
 }
 
+@test "a student runs a program of their own, and profiles their solution" {
+    cp "$ROOT"/tests/own-makefile/* "$HANDOUT/kernels"
+    run student make run SRC=kernels/main.cu "ARGS=-x 'a b'" \
+        'FLAGS=-rdc=true kernels/twice.cu kernels/custom.c' <<<21
+    same "$status $output" "0 42 a b"
+    cp "$COURSE/reference/squares/staff/kernels.cu" "$HANDOUT/kernels/squares/src"
+    run student make profile BACKEND=emulator CASE='*ordinary'
+    same "$status" 0
+    contains "$output" "kernel square_in_place: 1 launch"
+    cmp "$HANDOUT/profile.md" "$ROOT/docs/profile.md"
+}
+
 @test "CASE takes a pattern, and one that fits nothing is refused" {
     cp "$COURSE/reference/squares/staff/kernels.cu" "$HANDOUT/kernels/squares/src"
     run student make selfcheck BACKEND=emulator 'CASE=*/example-[or]*'

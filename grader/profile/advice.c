@@ -109,7 +109,8 @@ static double contending(const struct line_counts *line, double stretch)
 
 static char *describe_contending(const uint64_t *of)
 {
-    if (of[COUNT_ATOMIC_QUEUE])
+    if ((double)of[COUNT_ATOMIC_QUEUE] * COST_QUEUED_ATOMIC >
+        (double)of[COUNT_ATOMIC_WAITS] * COST_CACHED)
         return xasprintf("updates one place in global memory %" PRIu64 " times, one after another",
                          of[COUNT_ATOMIC_QUEUE]);
     return xasprintf("has threads of a warp wait for each other at one address %" PRIu64 " times",

@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "base/text.h"
 
+enum { LONGEST_NAME = 60 };
+
 static const char FILE_NAME[] = "0.counts";
 
 static const char *const NAMES[COUNT_KINDS] = {
@@ -30,13 +32,23 @@ static uint64_t number_at(const struct list *fields, size_t index)
     return strtoull(fields->items[index], NULL, 10);
 }
 
+/* A library's templates have names of several lines. */
+static const char *shorten(struct arena *arena, const char *name)
+{
+    if (strlen(name) <= LONGEST_NAME)
+        return arena_text(arena, name);
+    const char *end = name + strcspn(name, "<"), *colon = memrchr(name, ':', end - name);
+    const char *start = colon ? colon + 1 : name;
+    return arena_printf(arena, "%.*s%s", (int)(end - start), start, *end ? "<...>" : "");
+}
+
 static void read_kernel(struct counts *counts, const struct list *fields, const char *folder)
 {
     struct arena *arena = &counts->arena;
     *ARENA_ADD(arena, counts->kernels, counts->kernel_count) =
         (struct kernel_counts){.ptx_path = arena_take(arena, path_join(folder, fields->items[1])),
                                .symbol = arena_text(arena, fields->items[2]),
-                               .name = arena_text(arena, fields->items[3])};
+                               .name = shorten(arena, fields->items[3])};
 }
 
 static void read_launches(struct counts *counts, struct kernel_counts *kernel,

@@ -55,11 +55,15 @@ static void add_occupancy(struct buffer *text, const struct kernel_counts *kerne
 }
 
 /* The line's code, shortened; empty if the file cannot be read. Free it. */
-static char *quote(const struct line_counts *line)
+static char *quote(const struct page *page, const struct line_counts *line)
 {
     SCOPED_BUFFER struct buffer source = {0};
     struct error ignored;
-    if (!line->number || file_read(line->path, 1 << 24, &source, &ignored))
+    const char *folder = page->options.sources;
+    SCOPED_FREE char *path = folder && !file_exists(line->path)
+                                 ? path_join(folder, path_name(line->path))
+                                 : xstrdup(line->path);
+    if (!line->number || file_read(path, 1 << 24, &source, &ignored))
         return xstrdup("");
     const char *at = buffer_text(&source) + text_bom_length(source.data, source.length);
     for (unsigned i = 1; i < line->number && *at; i++) {
@@ -119,7 +123,7 @@ static void add_table(const struct page *page, const struct kernel_counts *kerne
         if (!page->options.verbose &&
             !is_among_costliest(costs, kernel->line_count, i, BRIEF_LINES, whole))
             continue;
-        SCOPED_FREE char *code = quote(&kernel->lines[i]);
+        SCOPED_FREE char *code = quote(page, &kernel->lines[i]);
         add_row(page->text, places.items[i], width, kernel->lines[i].of,
                 costs[i] / page->kernels_cost, code);
     }
@@ -130,7 +134,7 @@ static void add_kernel(const struct page *page, const struct kernel_counts *kern
 {
     const struct launch_counts *shape = counts_main_shape(kernel);
     buffer_printf(page->text,
-                  "\nkernel %.100s: %" PRIu64 " launch%s, %s%" PRIu64 " block%s of %" PRIu64
+                  "\nkernel %s: %" PRIu64 " launch%s, %s%" PRIu64 " block%s of %" PRIu64
                   " thread%s\n",
                   kernel->name, kernel->launches, kernel->launches == 1 ? "" : "es",
                   kernel->shape_count > 1 ? "chiefly " : "", shape->blocks,

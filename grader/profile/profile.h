@@ -8,10 +8,11 @@
 struct profile_options {
     bool verbose;  /* every kernel and every line, not just the costly ones */
     bool any_grid; /* as in advice.h */
+    const char
+        *sources; /* NULL, or a folder with files that are no longer where they were compiled */
 };
 
-/* Adds the report on the counts in the folder (see counts.h). It quotes the source files, so they
- * should still be where they were compiled. */
+/* Adds the report on the counts in the folder (see counts.h). */
 int profile_report(const char *folder, const struct toolkit *toolkit,
                    struct profile_options options, struct buffer *report, struct error *err);
 

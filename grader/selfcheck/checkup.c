@@ -55,12 +55,13 @@ static bool is_in_name(char letter)
 void checkup_print(const struct checkup *checkup, const char *text)
 {
     const char *path = checkup->machine.assignment->source, *name = path_name(path);
-    bool is_renamed = checkup->source_name && !text_equal(checkup->source_name, name);
+    const char *own = checkup->source ? path_name(checkup->source) : name;
+    bool is_renamed = !text_equal(own, name);
     for (const char *at = text; *at;) {
         const char *old = text_starts(at, path) ? path : name;
         if (is_renamed && text_starts(at, old) && !is_in_name(at[strlen(old)]) &&
             (at == text || !is_in_name(at[-1]))) {
-            fputs(checkup->source_name, stdout);
+            fputs(own, stdout);
             at += strlen(old);
         } else {
             putchar(*at++);
@@ -89,8 +90,7 @@ int checkup_open(struct checkup *checkup, const struct course *course,
         return 0;
     }
 
-    const char *source = solution->source;
-    checkup->source_name = path_name(source);
+    const char *source = checkup->source = solution->source;
     if (solution->unpacked.path)
         source += strlen(solution->unpacked.path) + 1;
     printf("Checking %s (%s, %s)\n", source, machine_testbed(machine).gpu,

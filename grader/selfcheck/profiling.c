@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
+#include "base/paths.h"
 #include "course/cases.h"
 #include "course/shape.h"
 #include "profile/counts.h"
@@ -72,7 +72,8 @@ static int count_case(const struct checkup *checkup, const struct testcase *test
     bool counted = counts_exist(counts.path);
     if (!counted && *verdict == VERDICT_PASSED)
         buffer_add_text(&report, "It makes no call of CUDA, so there is nothing to count.\n");
-    struct profile_options options = {checkup->verbose, .any_grid = role == ROLE_STAND_IN};
+    SCOPED_FREE char *sources = path_parent(checkup->source);
+    struct profile_options options = {checkup->verbose, role == ROLE_STAND_IN, sources};
     if (counted && profile_report(counts.path, &checkup->machine.toolkit, options, &report, err))
         return -1;
     checkup_print(checkup, buffer_text(&report));

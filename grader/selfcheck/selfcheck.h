@@ -27,7 +27,7 @@ struct checkup {
     struct machine machine;
     struct gpu_slot slot;
     const char *student;
-    const char *source_name; /* the student's own name for the file that is compiled */
+    const char *source; /* the student's own file; NULL if it was rejected */
     bool verbose;
     bool is_picked; /* the student has picked the cases */
     char *oracles;

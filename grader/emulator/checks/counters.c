@@ -19,6 +19,9 @@ static struct {
 
 static bool call_has_copied;
 
+/* Where the harness's own allocations start, until it has read them back. */
+static LIST(uint64_t) adoptions;
+
 static struct site *site_of(const struct instruction *op)
 {
     return &counters.sites.items[op->site];
@@ -199,11 +202,31 @@ static void call_began(void)
     call_has_copied = false;
 }
 
+/* The harness fills such an allocation just before, and reads it back whole after the call. Neither
+ * copy is the student's. */
+static void adopted(const struct region *region, __attribute__((unused)) bool is_written)
+{
+    counters.up.copies--;
+    counters.up.bytes -= region->bytes;
+    *LIST_ADD(&counters.pool, adoptions) = region->start;
+}
+
+static bool reads_adoption_back(const struct copy_event *copy)
+{
+    const struct region *region = copy->from.region;
+    for (size_t i = 0; region && copy->bytes == region->bytes && i < adoptions.count; i++)
+        if (adoptions.items[i] == region->start) {
+            adoptions.items[i] = 0;
+            return true;
+        }
+    return false;
+}
+
 /* A copy of several rows is announced row by row. */
 static void copying(const struct copy_event *copy)
 {
     if (copy->library_call || !copy->from.host ||
-        is_on_card(copy->to.region) == is_on_card(copy->from.region))
+        is_on_card(copy->to.region) == is_on_card(copy->from.region) || reads_adoption_back(copy))
         return;
     struct transfers *way = is_on_card(copy->to.region) ? &counters.up : &counters.down;
     way->copies += !call_has_copied;
@@ -226,6 +249,7 @@ const struct listener counters_listener = {
     .decoded = decoded,
     .call_began = call_began,
     .allocated = allocated,
+    .adopted = adopted,
     .copying = copying,
     .finished = finished,
     .launch_began = launch_began,
