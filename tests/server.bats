@@ -83,6 +83,7 @@ status_of() {
     run visit nobody / --header "Authorization: Bearer $(sed -n 's,^tess.*/,,p' links.csv)"
     # make passes the signal on, and then ends by it.
     stop_server || true
+    same "$(status_of nobody /)" 000
     contains "$output" '<h1>GPU Programming</h1>'
     same "$(grep -o 'href="/a/[a-z]*' <<<"$output" | paste -sd ' ')" 'href="/a/second href="/a/twice'
 }
