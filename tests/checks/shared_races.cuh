@@ -123,6 +123,27 @@ RIGHT(many_set_one_flag)
     EXPECT(answers.at(95));
 }
 
+__global__ void halve_until_small(int *values)
+{
+    __shared__ bool is_large;
+    if (threadIdx.x == 0)
+        is_large = false;
+    for (;;) {
+        __syncthreads();
+        if ((values[threadIdx.x] /= 2) > 1)
+            is_large = true;
+        __syncthreads();
+        if (!is_large) // flag_cleared_early
+            return;
+        is_large = false; // flag_cleared_early
+    }
+}
+
+WRONG(flag_cleared_early, race, "put __syncthreads()")
+{
+    halve_until_small<<<1, 64>>>(Array<>(64, 16));
+}
+
 template <bool WAITS>
 __global__ void scan_in_place(double *values)
 {

@@ -197,6 +197,42 @@ WRONG(barrier_in_a_condition, barrier, "skips this __syncthreads")
     shift_some<<<1, 64>>>(Array<>(64, 0, 1), 32);
 }
 
+__global__ void sum_with_barrier_inside(int *values)
+{
+    __shared__ int sums[128];
+    sums[threadIdx.x] = values[threadIdx.x];
+    __syncthreads();
+    for (unsigned half = blockDim.x / 2; half; half /= 2) {
+        if (threadIdx.x < half) { // barrier_for_the_adders
+            sums[threadIdx.x] += sums[threadIdx.x + half];
+            __syncthreads(); // barrier_for_the_adders
+        }
+    }
+    if (threadIdx.x == 0)
+        *values = *sums;
+}
+
+WRONG(barrier_for_the_adders, barrier, "by the condition at")
+{
+    sum_with_barrier_inside<<<1, 128>>>(Array<>(128, 1));
+}
+
+__global__ void count_down(int *values)
+{
+    for (;;) {
+        __syncthreads();
+        if (--values[threadIdx.x] == 0)
+            return;
+    }
+}
+
+RIGHT(exits_from_a_loop_of_barriers)
+{
+    Array<> values(64, 1, 1);
+    count_down<<<1, 64>>>(values);
+    EXPECT(values.at(63) == 0);
+}
+
 __global__ void add_rounds(int *values, int n)
 {
     int sum = 0;

@@ -12,14 +12,15 @@ static const struct listener *const offers[] = {
     &unset_listener,  &unset_memory_listener, &unset_matrix_listener, &async_copies_listener,
     &arrays_listener, &barriers_listener,     &masks_listener,        &counters_listener,
 };
-_Static_assert(COUNT_OF(offers) < MAX_LISTENERS, "an audience has room for all");
+enum { OFFERS = sizeof offers / sizeof(void *) };
+_Static_assert((int)OFFERS < MAX_LISTENERS, "an audience has room for all");
 
 const struct listener *audiences[sizeof(struct listener) / sizeof(void *)][MAX_LISTENERS];
-static bool is_wanted[COUNT_OF(offers)], is_settled;
+static bool is_wanted[OFFERS], is_settled;
 
 void emulator_listen(const char *names)
 {
-    for (size_t i = 0; names && i < COUNT_OF(offers); i++)
+    for (size_t i = 0; names && i < OFFERS; i++)
         is_wanted[i] |= text_among(text_of(offers[i]->name), names);
 }
 
@@ -30,7 +31,7 @@ void listeners_settle(void)
     is_settled = true;
     emulator_listen(getenv("CUGRADE_LISTEN"));
     for (size_t member = 0; member < COUNT_OF(audiences); member++)
-        for (size_t i = 0, count = 0; i < COUNT_OF(offers); i++)
+        for (size_t i = 0, count = 0; i < OFFERS; i++)
             if (is_wanted[i] && ((const void *const *)offers[i])[member])
                 audiences[member][count++] = offers[i];
 }

@@ -90,10 +90,11 @@ static void barrier_opening(struct block *block, const struct barrier *barrier)
         struct warp_order *warp = &order->warps[i];
         if (!is_whole && !barrier->arrived[i])
             continue;
-        warp->repeaters = repeaters ? ALL_LANES : 0;
+        warp->repeaters = repeaters && !is_whole ? ALL_LANES : 0;
         warp->view = view;
         memcpy(warp->fenced, fenced, sizeof fenced);
     }
+    order->had_repeaters |= is_whole && repeaters;
     if (is_whole)
         order->met_at = time_tick();
 }

@@ -14,7 +14,7 @@ enum scope { SCOPE_BLOCK, SCOPE_DEVICE, SCOPES };
 struct warp_order {
     uint32_t met_at;      /* when all its lanes last met */
     uint32_t part_met_at; /* when some did; `lanes_met_at` says which */
-    lanes repeaters;      /* those that come after a store of a value that others stored too */
+    lanes repeaters;      /* since the last barrier: after a store of what others stored too */
     const struct view *view;
     const struct view *fenced[SCOPES]; /* what setting a flag would hand over */
     const struct view *last_learnt, *last_useful[MAX_WARPS];
@@ -23,6 +23,7 @@ struct warp_order {
 
 struct block_order {
     uint32_t met_at;
+    bool had_repeaters; /* before that */
     const struct view *arrivals[BARRIERS];
     struct warp_order warps[];
 };

@@ -8,9 +8,9 @@ enum { MAX_RESIDENT_SHADOWS = 128 };
 
 static uint64_t block_of(const struct visit *visit, struct stamp stamp)
 {
-    return !stamp.site                                ? 0
-           : stamp.time >= visit->horizon.block_since ? visit->access->warp->block->number
-                                                      : block_at(stamp.time);
+    if (visit->access && stamp.time >= visit->horizon.block_since)
+        return visit->access->warp->block->number;
+    return stamp.site ? block_at(stamp.time) : 0;
 }
 
 static bool is_other_tasks(struct stamp stamp)
@@ -54,6 +54,16 @@ static bool are_both_strong(const struct visit *visit, struct stamp earlier)
 }
 
 /* Whoever has stored the value that all writers store reads that value, whichever write it gets. */
+static bool has_repeated(const struct visit *visit, struct stamp write, unsigned thread)
+{
+    if (!visit->access || is_other_tasks(write))
+        return true;
+    const struct warp *warp = visit->access->warp;
+    return warp_order(warp)->repeaters & lane_bit[thread % WARP_LANES] ||
+           (block_order(warp->block)->had_repeaters &&
+            block_of(visit, write) != warp->block->number);
+}
+
 static void weigh_read(const struct visit *visit, struct cell *cell, struct touch touch)
 {
     struct stamp write = cell->write;
@@ -62,10 +72,8 @@ static void weigh_read(const struct visit *visit, struct cell *cell, struct touc
         cell->write.time = 0;
         return;
     }
-    bool is_repeater = write.is_repeated &&
-                       (is_other_tasks(write) || warp_order(visit->access->warp)->repeaters &
-                                                     lane_bit[touch.stamp.thread % WARP_LANES]);
-    if (!is_repeater && !is_before(visit, write, touch.stamp.thread))
+    if (!(write.is_repeated && has_repeated(visit, write, touch.stamp.thread)) &&
+        !is_before(visit, write, touch.stamp.thread))
         accuse(visit, touch, false, write, true);
 }
 

@@ -34,9 +34,9 @@ struct racer {
 
 struct race {
     struct racer later, earlier;
-    enum distance distance;
     const struct allocation *allocation; /* NULL in shared memory */
     uint64_t offset;
+    enum distance distance;
     bool is_idempotent;
 };
 

@@ -23,9 +23,9 @@ struct site {
     bool is_block_scoped; /* its fence orders nothing for other blocks */
     bool is_system_scoped;
 
-    uint8_t origin, flow;                  /* unset*.c */
-    uint32_t race;                         /* race_report.c */
-    const struct instruction *not_skipped; /* barriers.c */
+    uint8_t origin, flow;                       /* unset*.c */
+    uint32_t race;                              /* race_report.c */
+    const struct instruction *jumped, *weighed; /* barriers.c */
 };
 
 /* By op->site. It moves when a function is decoded. */
