@@ -65,7 +65,7 @@ student() {
 @test "profile falls back on the largest small case if the timed one is too long" {
     student profile mended.cu
     same "$status" 0
-    contains "$output" $'twice/large (n=1024):\nThe emulator did not soon finish'
+    contains "$output" $'twice/large (n=1024):\nThe emulator gave up'
     contains "$output" $'twice/most (n=256):\n1 launch of 1 kernel; 1024 bytes to the device in 1 copy'
     [[ $output =~ mended.cu:7\ .*'values[threadIdx.x] = 2 *' ]]
     contains "$output" "1. Give reverse_twice more threads"

@@ -66,18 +66,17 @@ static int count_case(const struct checkup *checkup, const struct testcase *test
     *verdict = run.judgement.verdict;
     if (*verdict == VERDICT_NEEDS_GPU && role == ROLE_TRIAL)
         buffer_add_text(
-            &report, "The emulator did not soon finish this. CASE= with its name lets it go on.\n");
+            &report,
+            "The emulator gave up on this large case. CASE= with its name runs it to the end.\n");
     else if (*verdict != VERDICT_PASSED)
         buffer_printf(&report, "%s: %s\n", verdict_name(*verdict), run.judgement.detail);
     bool counted = counts_exist(counts.path);
-    if (!counted && *verdict == VERDICT_PASSED)
-        buffer_add_text(&report, "It makes no call of CUDA, so there is nothing to count.\n");
     SCOPED_FREE char *sources = path_parent(checkup->source);
     struct profile_options options = {checkup->verbose, role == ROLE_STAND_IN, sources};
     if (counted && profile_report(counts.path, &checkup->machine.toolkit, options, &report, err))
         return -1;
     checkup_print(checkup, buffer_text(&report));
-    return !counted && *verdict != VERDICT_PASSED;
+    return !counted;
 }
 
 /* Times are ranked on the timed cases, so a small one is only the second best. */

@@ -102,8 +102,7 @@ static int report(const struct standalone *tools, const char *folder, bool verbo
 {
     SCOPED_BUFFER struct buffer text = {0};
     if (!counts_exist(folder))
-        buffer_add_text(&text,
-                        "There is no profile: the program did not use CUDA and then exit.\n");
+        buffer_add_text(&text, "There is no profile: the program did not come to its end.\n");
     else if (profile_report(folder, &tools->toolkit, (struct profile_options){.verbose = verbose},
                             &text, err))
         return -1;
