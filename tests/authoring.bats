@@ -65,13 +65,14 @@ declare_norms() {
         same "$status" 0
         contains "$output" "Starter: 0 of 12 passed"
         contains "$output" "$style is valid"
+        lacks "$output" "note    "
     done
     contains "$(cat kernels/host/src/kernels.cu)" "row_norms(const std::vector<T> &a, std::vector<T> &norms,"
     contains "$(cat kernels/device/src/kernels.cu)" "row_norms(const T *a, T *norms, int rows,"
 }
 
 @test "the manual's problem in C works, and an edit of its data file reaches grades and handout" {
-    mkdir -p cases/scale kernels/scale/src reference/scale/{staff,hidden} "class/7-Sample/src"
+    mkdir -p cases/scale kernels/scale/src reference/scale/{staff,data,hidden} "class/7-Sample/src"
     from_the_page problem-interface 'const struct problem problem = {' >reference/scale/problem.c
     from_the_page problem-interface 'cugrade::bind(' >reference/scale/adapter.cpp
     from_the_page writing-problems '[problem scale]' >cases/scale/assignment.ini
@@ -80,16 +81,17 @@ declare_norms() {
     tee class/7-Sample/src/kernels.cu <"$ROOT/tests/fixtures/scale.cu" >reference/scale/staff/kernels.cu
     sed '/^ .*;$/d' reference/scale/staff/kernels.cu >kernels/scale/src/kernels.cu
     cp "$ROOT/tests/fixtures/from-file.c" reference/scale
-    echo 1 | tee reference/scale/first.txt >reference/scale/hidden/other.txt
+    echo 1 | tee reference/scale/{data/first.txt,other.py,other.ini.bak} >reference/scale/hidden/other.txt
     contains "$(course_make grade ASSIGNMENT=scale SUBMISSIONS=class)" "Sample: 4 of 4 passed"
-    echo 2 >reference/scale/first.txt
+    echo 2 >reference/scale/data/first.txt
     contains "$(course_make grade ASSIGNMENT=scale SUBMISSIONS=class)" "Sample: 4 of 4 passed"
-    contains "$(course_make handout ASSIGNMENT=scale)" "Students get the data file $PWD/reference/scale/first.txt"
-    same "$(tar -xOzf scale-handout.tar.gz scale/cugrade/reference/scale/first.txt)" 2
+    contains "$(course_make handout ASSIGNMENT=scale)" "Students get the data file $PWD/reference/scale/data/first.txt"
+    same "$(tar -xOzf scale-handout.tar.gz scale/cugrade/reference/scale/data/first.txt)" 2
+    lacks "$(tar -tzf scale-handout.tar.gz)" scale/other
     lacks "$(tar -tzf scale-handout.tar.gz)" other.txt
 }
 
-@test "new --from writes nothing if a problem is unknown, not declared, or named twice" {
+@test "new --from writes nothing if a problem is unknown, not declared, named twice or in another style" {
     local before problems
     declare_norms
     before=$(find . | sort)
@@ -98,7 +100,26 @@ declare_norms() {
         same "$status" 2
     done
     contains "$output" "two of the problems have a function called"
+    run in_course new hw --from scan --style host
+    contains "$output" "are written for \`style = device\`"
     same "$(find . | sort)" "$before"
+}
+
+@test "the manual's extension of a library problem loads, whatever the course calls its own problems" {
+    mkdir -p reference/{lenient,sgemm}
+    from_the_page writing-problems 'extends = ' >reference/lenient/problem.ini
+    cp reference/squares/{problem.ini,oracle.c} reference/sgemm
+    in_course new hw --from lenient,hgemm
+    in_course handout --assignment hw
+}
+
+@test "validate names an oracle whose items race, and one that crashes" {
+    sed -i 's/h_y\[i\] =/h_y[i \/ 2] +=/' reference/squares/oracle.c
+    run in_course validate --assignment squares --backend emulator
+    contains "$output" "in squares/example-ordinary, one item of ORACLE_FOR reads or changes"
+    sed -i 's/h_y\[i \/ 2\] +=/h_y[i << 40] =/' reference/squares/oracle.c
+    validation_fails
+    contains "$output" "reference/squares' crashed on squares/example-ordinary (n=16384)"
 }
 
 @test "new refuses a name that is taken or unfit, and writes nothing" {

@@ -100,7 +100,8 @@ static int add_problem(struct draft *draft, const struct course *course, const c
                        int points, enum function_style style, struct error *err)
 {
     SCOPED_DECLARED_FOLDER struct declared_folder problem = {0};
-    if (declared_folder_open(&problem, course, name, err))
+    if (declared_folder_open(&problem, course, name, err) ||
+        declaration_check_style(&problem.declaration, style == STYLE_DEVICE, err))
         return -1;
     if (list_has(&draft->functions, problem.declaration.function))
         return error_set(err, "two of the problems have a function called %s",

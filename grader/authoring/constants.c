@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "judge/fixture.h"
+#define UNTOUCHED UINT64_MAX
 
 static const struct {
     const char *name;
     uint64_t word; /* repeated over every output */
 } CONSTANTS[] = {
-    {"an untouched output", UINT64_MAX},
+    {"an untouched output", UNTOUCHED},
     {"an output of zeros", 0},
     {"an output of bytes that are 1", 0x0101010101010101},
     {"an output of halves that are 1", 0x3C003C003C003C00},
@@ -23,24 +23,27 @@ static void fill(unsigned char *output, size_t bytes, uint64_t word)
         memcpy(output + i, &word, bytes - i < sizeof word ? bytes - i : sizeof word);
 }
 
-int constants_try(const struct judging *judging, const struct testcase *test,
-                  struct list *complaints, struct error *err)
+/* An output that is changed in place arrives as its input. */
+static void fill_outputs(const struct buffers *room, uint64_t word)
 {
-    const struct plan *plan = &test->plan;
-    SCOPED_BUFFERS struct buffers room = {0};
-    SCOPED_FIXTURE struct fixture fixture = {0};
-    if (buffers_open(&room, plan, err) || fixture_open(&fixture, judging, test, err) ||
-        fixture_write(&fixture, 0, room.inputs, err))
-        return -1;
+    const struct plan *plan = room->plan;
+    for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
+        if (word == UNTOUCHED && plan->starts_as[i])
+            memcpy(room->outputs[i], room->inputs[plan->starts_as[i] - 1], plan->output_bytes[i]);
+        else
+            fill(room->outputs[i], plan->output_bytes[i], word);
+}
+
+void constants_try(const struct fixture *fixture, const struct buffers *room,
+                   struct list *complaints)
+{
     for (size_t i = 0; i < COUNT(CONSTANTS); i++) {
-        for (int j = 0; j < PROBLEM_MAX_BUFFERS; j++)
-            fill(room.outputs[j], plan->output_bytes[j], CONSTANTS[i].word);
+        fill_outputs(room, CONSTANTS[i].word);
         char why[PROBLEM_WHY_BYTES];
-        if (fixture_check(&fixture, (const void *const *)room.outputs, why)) {
+        if (fixture_check(fixture, (const void *const *)room->outputs, why)) {
             list_addf(complaints, "%s passes %s/%s: mend the checker, or say trivial = yes",
-                      CONSTANTS[i].name, test->exercise->name, test->name);
-            break;
+                      CONSTANTS[i].name, fixture->test->exercise->name, fixture->test->name);
+            return;
         }
     }
-    return 0;
 }

@@ -2,10 +2,10 @@
 #ifndef CUGRADE_CONSTANTS_H
 #define CUGRADE_CONSTANTS_H
 
-#include "judge/judging.h"
+#include "judge/fixture.h"
 
-/* Adds a line to `complaints` if such an output passes the case. */
-int constants_try(const struct judging *judging, const struct testcase *test,
-                  struct list *complaints, struct error *err);
+/* Adds a line to `complaints` if such an output passes the input that `room` holds. */
+void constants_try(const struct fixture *fixture, const struct buffers *room,
+                   struct list *complaints);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "authoring/constants.h"
 #include "authoring/expected.h"
+#include "authoring/oracle_faults.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "dispatch/samples.h"
@@ -27,6 +28,19 @@ static void validation_close(struct validation *validation)
     list_free(&validation->samples);
 }
 
+static int try_case(const struct judging *judging, const struct testcase *test,
+                    struct list *complaints, struct error *err)
+{
+    SCOPED_BUFFERS struct buffers room = {0};
+    SCOPED_FIXTURE struct fixture fixture = {0};
+    if (buffers_open(&room, &test->plan, err) || fixture_open(&fixture, judging, test, err) ||
+        fixture_write(&fixture, 0, room.inputs, err) || oracle_faults_find_race(&fixture, err))
+        return -1;
+    if (!test->trivial)
+        constants_try(&fixture, &room, complaints);
+    return 0;
+}
+
 static int check_constants(struct validation *validation, struct list *complaints,
                            struct error *err)
 {
@@ -35,7 +49,10 @@ static int check_constants(struct validation *validation, struct list *complaint
     for (size_t i = 0; i < assignment->exercise_count; i++)
         for (size_t j = 0; j < assignment->exercises[i].case_count; j++) {
             const struct testcase *test = &assignment->exercises[i].cases[j];
-            if (!test->trivial && constants_try(&judging, test, complaints, err))
+            oracle_faults_watch(test);
+            int status = try_case(&judging, test, complaints, err);
+            oracle_faults_watch(NULL);
+            if (status)
                 return -1;
         }
     return 0;
@@ -144,6 +161,26 @@ static int check_handout(struct validation *validation, struct list *complaints,
     return rehearsal_run(&compiler, complaints, err);
 }
 
+/* Settings that are valid, but promise what the cases cannot keep. */
+static void note_missing_cases(const struct exercise *exercise, bool gpu_rules)
+{
+    bool has_audit = false, has_ranked = false, has_hidden = false;
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        has_audit |= exercise->cases[i].audit;
+        has_ranked |= exercise->cases[i].ranked;
+        has_hidden |= exercise->cases[i].hidden;
+    }
+    if (!has_hidden)
+        printf("%-8s%s has no hidden case, so remembered answers would pass\n", "note",
+               exercise->name);
+    if (gpu_rules && !has_audit && !list_has(&exercise->allowed, "not_on_gpu"))
+        printf("%-8sno case of %s says audit = yes, so work on the host may go unnoticed\n", "note",
+               exercise->name);
+    if (exercise->bonus > 0 && !has_ranked)
+        printf("%-8snobody can earn the bonus of %s: no hidden case is timed and ranked\n", "note",
+               exercise->name);
+}
+
 /* Each check rests on those before it, so the first to fail is the last to run. */
 static const struct {
     const char *claim;
@@ -178,6 +215,8 @@ int validate_assignment(const struct grading *grading, bool no_handout, struct e
         if (complaints.count)
             return 1;
     }
+    for (size_t i = 0; i < grading->assignment->exercise_count; i++)
+        note_missing_cases(&grading->assignment->exercises[i], grading->assignment->gpu_rules);
     printf("\n%s is valid, with %zu sample%s%s.\n", grading->assignment->name,
            validation.samples.count, text_plural(validation.samples.count),
            validation.slot.gpu ? "" : ", as far as the emulator goes: validate on a GPU too");

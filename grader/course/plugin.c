@@ -92,7 +92,7 @@ static char *library_path(const struct exercise *exercise, const struct course *
     const struct problem_folder *folder = &exercise->folder;
     uint64_t key = exercise->version;
     for (size_t i = 0; i < folder->names.count; i++)
-        if (!problem_file_is_source(folder->names.items[i]))
+        if (problem_file_is_data(folder->names.items[i]))
             key = fingerprint_text(key, folder->paths.items[i]);
     return xasprintf("%s/problems/%s-%016" PRIx64 ".so", course->cache, exercise->name, key);
 }
@@ -104,8 +104,11 @@ static void give_data_index(void *library, const struct problem_folder *folder)
     if (!index || index->names)
         return;
     struct list names = {0}, paths = {0};
-    list_extend(&names, &folder->names);
-    list_extend(&paths, &folder->paths);
+    for (size_t i = 0; i < folder->names.count; i++)
+        if (problem_file_is_data(folder->names.items[i])) {
+            list_add(&names, folder->names.items[i]);
+            list_add(&paths, folder->paths.items[i]);
+        }
     *index = (struct data_index){names.items, paths.items};
 }
 
@@ -163,7 +166,9 @@ static int read_declaration(struct exercise *exercise, struct error *err)
 int plugin_load(struct exercise *exercise, const struct course *course, enum function_style style,
                 struct error *err)
 {
-    if (read_declaration(exercise, err) || stamp_version(exercise, course, err))
+    if (read_declaration(exercise, err) || stamp_version(exercise, course, err) ||
+        (exercise->declared &&
+         declaration_check_style(&exercise->declared->declaration, style == STYLE_DEVICE, err)))
         return -1;
     SCOPED_FREE char *path = library_path(exercise, course);
     if (!cache_holds(path) && compile(exercise, course, path, err))

@@ -14,7 +14,7 @@ enum { MAX_FILES_MIB = 256 };
 static const char *const OTHER_PARTS[] = {"staff", "wrong", "problem.ini", "public.ini",
                                           "hidden.ini"};
 
-/* At any depth: what editors leave behind, notes, and solutions that must not reach a handout. */
+/* At any depth: what editors leave behind, notes and solutions. */
 static const char *const LITTER[] = {".*",   "*~",     "#*#",   "*.md",
                                      "*.cu", "*.cu.*", "*.cuh", "__pycache__"};
 
@@ -32,10 +32,17 @@ bool problem_file_is_source(const char *name)
            (text_ends(name, ".c") || text_ends(name, ".h") || text_ends(name, ".cpp"));
 }
 
+bool problem_file_is_data(const char *name)
+{
+    return text_starts(name, "data/") || text_starts(name, "hidden/");
+}
+
+/* A folder gathers backups, scripts and drafts of solutions, so only what is listed here goes out.
+ */
 bool problem_file_is_public(const char *name)
 {
-    return !text_starts(name, "hidden/") &&
-           (!text_ends(name, ".cpp") || text_equal(name, "adapter.cpp"));
+    return text_starts(name, "data/") || text_equal(name, "adapter.cpp") ||
+           (problem_file_is_source(name) && !text_ends(name, ".cpp"));
 }
 
 struct walk {
@@ -109,13 +116,15 @@ static int merge(struct config *merged, const struct config *layer, int line, st
     return 0;
 }
 
-/* A course's own problem may extend the built-in one that it hides. */
+/* A course's own problem may extend the built-in one that it hides. A built-in one never extends
+ * the course's, which may share no more than the name with the one that was meant. */
 static char *find_base(const struct problem_folder *folder, const struct course *course,
                        const char *name, struct error *err)
 {
     struct course built_in = {.root = course->share, .share = course->share};
-    bool is_same = text_equal(name, path_name(folder->layers.items[folder->layers.count - 1]));
-    SCOPED_FREE char *base = course_find(is_same ? &built_in : course, "reference", name, err);
+    const char *layer = folder->layers.items[folder->layers.count - 1];
+    bool is_built_in = text_equal(name, path_name(layer)) || path_within(layer, course->share);
+    SCOPED_FREE char *base = course_find(is_built_in ? &built_in : course, "reference", name, err);
     if (base && list_has(&folder->layers, base))
         (void)error_set(err, "'%s' would extend itself", base);
     else if (base)

@@ -28,6 +28,7 @@ char *problem_folder_path(const struct problem_folder *folder, const char *name)
 
 /* Of one of `names`. */
 bool problem_file_is_source(const char *name);
+bool problem_file_is_data(const char *name);   /* cases and code may read it */
 bool problem_file_is_public(const char *name); /* it goes into the handout */
 
 #endif

@@ -133,6 +133,21 @@ static void point_at_answer(struct declared_call *call, const struct layout *lay
         call->outputs[i] = (char *)answer + layout->outputs[i].answer_offset;
 }
 
+/* Makes `answer` the call's outputs, as the oracle finds them. */
+static void start_answer(struct declared_call *call, const struct layout *layout,
+                         void *const inputs[], void *answer)
+{
+    point_at_answer(call, layout, answer);
+    parallel_for(layout->answer_bytes - ANSWER_ALIGNMENT, PARALLEL_STREAM_GRAIN * sizeof(double),
+                 clear_piece, call->outputs[0]);
+    for (int i = 0; i < layout->declaration->output_count; i++) {
+        const struct laid_buffer *output = &layout->outputs[i];
+        if (output->parameter->role == ROLE_IN_PLACE)
+            element_convert(output->type, inputs[output->parameter->input], output->answer_type,
+                            call->outputs[i], output->lanes);
+    }
+}
+
 void calls_solve(const void *shape, struct instance *made)
 {
     struct layout layout;
@@ -141,16 +156,38 @@ void calls_solve(const void *shape, struct instance *made)
         return;
     SCOPED_WIDE_CALL struct wide_call wide = {0};
     widen_inputs(&wide, &layout, made->inputs);
-    point_at_answer(&wide.call, &layout, made->answer);
-    parallel_for(layout.answer_bytes - ANSWER_ALIGNMENT, PARALLEL_STREAM_GRAIN * sizeof(double),
-                 clear_piece, wide.call.outputs[0]);
-    for (int i = 0; i < layout.declaration->output_count; i++) {
-        const struct laid_buffer *output = &layout.outputs[i];
-        if (output->parameter->role == ROLE_IN_PLACE)
-            element_convert(output->type, made->inputs[output->parameter->input],
-                            output->answer_type, wide.call.outputs[i], output->lanes);
-    }
+    start_answer(&wide.call, &layout, made->inputs, made->answer);
     run(&wide, layout.oracle->solve);
+}
+
+/* A race shows only now and then, so none is waited for. The items are dealt at random to two
+ * answers. If they are independent, whatever either half changes is as in the whole answer. */
+bool calls_items_are_independent(const void *shape, const struct instance *solved)
+{
+    enum { UNTOUCHED = 2, ANSWERS };
+    struct layout layout;
+    lay_out_planned(&layout, shape);
+    const struct declared_hook *solve = layout.oracle->solve;
+    if (!layout.has_answer || !solve->items)
+        return true;
+    SCOPED_WIDE_CALL struct wide_call wide = {0};
+    widen_inputs(&wide, &layout, solved->inputs);
+    size_t bytes = layout.answer_bytes;
+    SCOPED_FREE char *answers = xcalloc(ANSWERS, bytes);
+    for (int half = 0; half < ANSWERS; half++) {
+        start_answer(&wide.call, &layout, solved->inputs, answers + half * bytes);
+        for (int64_t item = 0, items = solve->items(&wide.call); item < items; item++)
+            if ((int)(random_bits(0, item) & 1) == half)
+                solve->run(&wide.call, item, item + 1);
+    }
+    for (size_t i = ANSWER_ALIGNMENT; i < bytes; i++) {
+        char whole = ((const char *)solved->answer)[i], untouched = answers[UNTOUCHED * bytes + i];
+        char first = answers[i], second = answers[bytes + i];
+        if ((first != untouched && first != whole) || (second != untouched && second != whole) ||
+            (first != whole && second != whole))
+            return false;
+    }
+    return true;
 }
 
 static double tolerance_of(const struct layout *layout, int output)

@@ -12,4 +12,8 @@ bool calls_check(const void *shape, const struct instance *truth, const void *co
 void calls_baseline(const void *shape, void *const inputs[], void *const outputs[], size_t begin,
                     size_t end);
 
+/* Whether each item of an ORACLE_FOR keeps to its own part of the answer, as far as this solved
+ * instance shows. It runs the oracle once more, on one core. */
+bool calls_items_are_independent(const void *shape, const struct instance *solved);
+
 #endif

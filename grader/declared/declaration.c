@@ -11,6 +11,7 @@
 /* The section [problem]. */
 struct general {
     const char *title, *function, *types, *tolerance, *scale, *require, *flops, *bytes;
+    enum declared_style style;
 };
 
 static const struct field general_fields[] = {
@@ -22,12 +23,25 @@ static const struct field general_fields[] = {
     FIELD_TEXT(struct general, require, ""),
     FIELD_TEXT(struct general, flops, ""),
     FIELD_TEXT(struct general, bytes, ""),
+    FIELD_WORD(struct general, style, "any", "any host device"),
     {0},
 };
 
 bool declaration_is_in(const struct config *config)
 {
     return section_setting(config_section(config, "problem"), "function");
+}
+
+int declaration_check_style(const struct declaration *declaration, bool on_device,
+                            struct error *err)
+{
+    if (declaration->style != (on_device ? DECLARED_FOR_HOST : DECLARED_FOR_DEVICE))
+        return 0;
+    return error_set(err,
+                     "%s: the problem's staff solution and text are written for `style = %s`. Give "
+                     "the assignment that style, or extend the problem with a `style`, a staff/ "
+                     "and a README.md of your own",
+                     declaration->path, on_device ? "host" : "device");
 }
 
 const struct element *declaration_type_of(const struct declaration *declaration,
@@ -73,35 +87,54 @@ static int read_types(struct declaration *declaration, const char *text, struct 
     return 0;
 }
 
-/* Finds the number for a type in text such as "1e-5 half:1e-2". Leaves *tolerance if it has none.
- */
-static bool find_tolerance(const char *text, const struct element *type, double *tolerance)
+/* Whether the tolerance of that kind of real would ever be asked for. */
+static bool is_judged(const struct declaration *declaration, enum element_kind kind)
+{
+    bool found = false;
+    for (size_t i = 0; i < declaration->type_count; i++) {
+        found |= declaration->types[i] && declaration->types[i]->kind == kind;
+        for (size_t j = 0; j < declaration->parameter_count; j++) {
+            const struct parameter *parameter = &declaration->parameters[j];
+            found |= parameter->output >= 0 && parameter->type && parameter->type->kind == kind;
+        }
+    }
+    return found;
+}
+
+/* Reads text such as "1e-5 half:1e-2". */
+static int read_tolerances(struct declaration *declaration, const char *text, struct error *err)
 {
     SCOPED_LIST struct list items = {0};
     list_split(&items, text, " ");
-    bool is_own = false;
     for (size_t i = 0; i < items.count; i++) {
         char *number = items.items[i], *end;
         const char *name = strchr(number, ':') ? strsep(&number, ":") : NULL;
+        const struct element *type = name ? element_find(name) : NULL;
         double value = strtod(number, &end);
-        if (end == number || end[*end == ','] || !(value >= 0 && value < 1) ||
-            (name && !element_find(name)))
-            return false;
-        if (name ? element_find(name) == type : !is_own) {
-            *tolerance = value;
-            is_own = name;
-        }
+        if (name && !(type && element_is_real(type) && is_judged(declaration, type->kind)))
+            return error_set(
+                err, "tolerance names '%s', which is no real type of T or of an output", name);
+        struct tolerance *tolerance =
+            type ? &declaration->tolerances[type->kind] : &declaration->tolerance;
+        if (end == number || end[*end == ','] || !(value >= 0 && value < 1) || tolerance->is_given)
+            return error_set(err,
+                             "tolerance is '%s', but must be a number from 0 to below 1, and one "
+                             "for each type that differs, as in `1e-5 half:1e-2`",
+                             text);
+        *tolerance = (struct tolerance){true, value};
     }
-    return true;
+    return 0;
 }
 
 double declaration_tolerance(const struct declaration *declaration, size_t type,
                              const struct element *output)
 {
-    const struct element *t = declaration->types[type];
-    double tolerance = output->tolerance;
-    find_tolerance(declaration->tolerance, t ? t : output, &tolerance);
-    return tolerance;
+    const struct element *by_precedence[] = {declaration->types[type], output};
+    for (size_t i = 0; i < COUNT(by_precedence); i++)
+        if (by_precedence[i] && element_is_real(by_precedence[i]) &&
+            declaration->tolerances[by_precedence[i]->kind].is_given)
+            return declaration->tolerances[by_precedence[i]->kind].value;
+    return declaration->tolerance.is_given ? declaration->tolerance.value : output->tolerance;
 }
 
 static struct expression keep(struct arena *arena, const struct setting *setting)
@@ -122,7 +155,6 @@ static int read_general(struct declaration *declaration, const struct section *s
 {
     struct arena *arena = &declaration->arena;
     struct general general;
-    double unused;
     if (section_bind(section, general_fields, &general, NULL, err))
         return -1;
     declaration->function_line = line_of(section, "function");
@@ -133,13 +165,10 @@ static int read_general(struct declaration *declaration, const struct section *s
                              "the function has no output: a buffer without const, or a result");
     if (read_types(declaration, general.types, err))
         return section_error(section, line_of(section, "types"), err, "%s", err->text);
-    if (!find_tolerance(general.tolerance, NULL, &unused))
-        return section_error(section, line_of(section, "tolerance"), err,
-                             "tolerance is '%s', but must be numbers from 0 to below 1, as in "
-                             "`1e-5 half:1e-2`",
-                             general.tolerance);
+    if (read_tolerances(declaration, general.tolerance, err))
+        return section_error(section, line_of(section, "tolerance"), err, "%s", err->text);
+    declaration->style = general.style;
     declaration->title = arena_text(arena, general.title);
-    declaration->tolerance = arena_text(arena, general.tolerance);
     declaration->scale = keep(arena, section_setting(section, "scale"));
     declaration->require = keep(arena, section_setting(section, "require"));
     declaration->flops = keep(arena, section_setting(section, "flops"));

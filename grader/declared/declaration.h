@@ -42,11 +42,20 @@ struct key {
     const struct parameter *parameter; /* NULL unless the function is given it */
 };
 
+struct tolerance {
+    bool is_given;
+    double value;
+};
+
+/* The call style that a problem's staff solution, text and wrong solution are written for. */
+enum declared_style { DECLARED_FOR_ANY, DECLARED_FOR_HOST, DECLARED_FOR_DEVICE };
+
 struct declaration {
     struct arena arena;
     const char *path, *title;
     const char *function;
     int function_line;
+    enum declared_style style;
 
     struct parameter parameters[DECLARED_MAX_PARAMETERS]; /* what is returned comes last */
     size_t parameter_count;
@@ -58,7 +67,7 @@ struct declaration {
     const struct element *types[DECLARED_MAX_TYPES];
     size_t type_count;
 
-    const char *tolerance;
+    struct tolerance tolerance, tolerances[ELEMENT_BFLOAT16 + 1]; /* of all reals; of each kind */
     struct expression scale, require, flops, bytes;
 };
 
@@ -69,6 +78,10 @@ bool declaration_is_in(const struct config *config);
 int declaration_read(struct declaration *declaration, const struct config *config,
                      struct error *err);
 void declaration_free(struct declaration *declaration);
+
+/* Fails if the problem is written for the other call style. */
+int declaration_check_style(const struct declaration *declaration, bool on_device,
+                            struct error *err);
 
 /* The parameter's type when T is the declaration's type number `type`. */
 const struct element *declaration_type_of(const struct declaration *declaration,

@@ -47,7 +47,10 @@ static int find_file(struct laid_buffer *input, struct declared *declared, struc
 {
     const char *name = input->distribution.path, *path = declared->data_path(name);
     if (!path)
-        return error_set(err, "the problem's folder has no file '%s' that this case may use", name);
+        return error_set(err,
+                         "the problem has no file '%s' that this case may use; data lies in its "
+                         "folder data/, or for hidden cases in hidden/",
+                         name);
     const struct buffer *lanes = data_files_get(&declared->data, path, input->type, err);
     if (!lanes)
         return -1;

@@ -38,19 +38,33 @@ static void note_wrong(struct scan *scan, size_t lane, size_t *wrong)
         continue;
 }
 
+/* Rounds an end of each allowance to the output's type. A tolerance may be finer than that type,
+ * and a right result must not fail for lying just across the midpoint of two of its values. */
+static void round_ends(const struct mismatch_search *search, const double *expected, size_t count,
+                       double side, double *ends)
+{
+    double stored[ELEMENT_CHUNK];
+    for (size_t i = 0; i < count; i++) {
+        double size = isfinite(expected[i]) ? MAX(fabs(expected[i]), search->scale) : 0;
+        ends[i] = expected[i] + side * search->tolerance * size;
+    }
+    element_store(search->output->type, stored, 0, count, ends);
+    element_load(search->output->type, stored, 0, count, ends);
+}
+
 static void scan_reals(struct scan *scan, size_t at, size_t count, size_t *wrong)
 {
     const struct mismatch_search *search = scan->search;
     const double *expected = (const double *)search->expected + at;
-    double got[ELEMENT_CHUNK], rounded[ELEMENT_CHUNK], stored[ELEMENT_CHUNK];
+    double got[ELEMENT_CHUNK], lowest[ELEMENT_CHUNK], highest[ELEMENT_CHUNK];
     element_load(search->output->type, search->got, at, count, got);
     if (all_near(expected, got, count, search->tolerance, search->scale))
         return;
-    element_store(search->output->type, stored, 0, count, expected);
-    element_load(search->output->type, stored, 0, count, rounded);
+    round_ends(search, expected, count, -1, lowest);
+    round_ends(search, expected, count, 1, highest);
     for (size_t i = 0; i < count; i++)
-        if (got[i] != rounded[i] && !(isnan(expected[i]) && isnan(got[i])) &&
-            !is_near(expected[i], got[i], search->tolerance, search->scale))
+        if (!(got[i] >= lowest[i] && got[i] <= highest[i]) &&
+            !(isnan(expected[i]) && isnan(got[i])))
             note_wrong(scan, at + i, wrong);
 }
 

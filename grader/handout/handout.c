@@ -104,8 +104,8 @@ static int add_settings(const struct config *config, const char *folder, struct 
     return file_write(path, text.data, text.length, err);
 }
 
-/* A problem that extends another goes in whole. Data files are named, since nobody may have meant
- * to hand out what lies beside a checker. */
+/* A problem that extends another goes in whole. Data files are named, since one may have been meant
+ * for hidden/. */
 static int add_problem(const struct exercise *exercise, const char *tools, struct error *err)
 {
     const struct problem_folder *folder = &exercise->folder;
@@ -117,7 +117,7 @@ static int add_problem(const struct exercise *exercise, const char *tools, struc
             continue;
         if (file_copy(folder->paths.items[i], target, err))
             return -1;
-        if (!problem_file_is_source(name))
+        if (problem_file_is_data(name))
             printf("Students get the data file %s\n", folder->paths.items[i]);
     }
     return folder->settings.count ? add_settings(&folder->settings, to, err) : 0;

@@ -1,5 +1,5 @@
-/* A problem's data files. They are part of its version, and all but those under hidden/ go into
- * the handout. */
+/* A problem's data files. Those in its folder data/ go into the handout, and those in hidden/ do
+ * not. Both are part of its version. */
 #ifndef CUGRADE_DATA_H
 #define CUGRADE_DATA_H
 

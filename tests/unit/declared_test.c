@@ -4,6 +4,7 @@
 
 #include "course/cases.h"
 #include "course/shape.h"
+#include "declared/calls.h"
 #include "judge/fixture.h"
 #include "kit/random.h"
 #include "sample_file.h"
@@ -268,6 +269,9 @@ static void a_mistake_in_a_declaration_is_named(void **state)
         {"void f(float K[k])", "two things are called 'K'"},
         {"void f(float y[n], int weight)", "'weight' cannot be a name here"},
         {"void f(float y[n])\ntolerance = 0,001", "problem.ini:3: tolerance is '0,001'"},
+        {"void f(float y[n])\ntolerance = 1e-3 1e-4", "and one for each type that differs"},
+        {"void f(const half x[n], float y[n])\ntolerance = half:0.1", "tolerance names 'half'"},
+        {"void f(float y[n])\nstyle = device", "are written for `style = device`"},
         {"void f(float y[n])\n[inputs]\ny = bits", "f has no input called 'y'"},
         {"void f(float y[n])\n[input]", "[input] is not a section"},
         {"void f(float y[n])\nextends = zoo", "there is no folder reference/zoo"},
@@ -288,21 +292,24 @@ static void extends_a_problem_with_data_files(void **state)
     put(state, "reference/base/oracle.c",
         "#include \"declared.h\"\nORACLE_FOR(i, n) { y[i] = x[i]; }\n");
     put(state, "reference/zoo/problem.ini", "[problem]\nextends = base\ntypes = int64\n");
-    put(state, "reference/zoo/saved.csv",
+    put(state, "reference/zoo/data/saved.csv",
         "\xEF\xBB\xBF"
         "9007199254740993, -2\r\n3\r\n\r\n");
-    put(state, "reference/zoo/heading.csv", "1\nx,y\n");
+    put(state, "reference/zoo/data/heading.csv", "1\nx,y\n");
+    put(state, "reference/zoo/stray.csv", "1");
     put(state, "reference/zoo/hidden/raw.bin", "AAAAAAAA");
     LOADED loaded = {0};
     CALL call = {0};
-    call_open(&call, load_one(&loaded, state, "n = 3\nx = file saved.csv", false), 1);
+    call_open(&call, load_one(&loaded, state, "n = 3\nx = file data/saved.csv", false), 1);
     memcpy(call.room.outputs[0], (int64_t[]){9007199254740993, -2, 3}, 3 * sizeof(int64_t));
     assert_true(passes(&call));
     ((int64_t *)call.room.outputs[0])[0]--;
     assert_false(passes(&call));
     assert_contains(call.why, "y[0]: expected 9007199254740993, got 9007199254740992");
 
-    assert_refused(state, "n = 3\nx = file heading.csv", false, "heading.csv:2: 'x' is no int64");
+    assert_refused(state, "n = 3\nx = file data/heading.csv", false,
+                   "heading.csv:2: 'x' is no int64");
+    assert_refused(state, "n = 1\nx = file stray.csv", false, "data lies in its folder data/");
     assert_refused(state, "n = 2\nx = file hidden/raw.bin", true,
                    "holds 1 numbers of type int64, and this case takes 2");
     assert_refused(state, "n = 1\nx = file hidden/raw.bin\ntimed = yes", true,
@@ -311,11 +318,48 @@ static void extends_a_problem_with_data_files(void **state)
     LOADED noted = {0};
     LOADED edited = {0};
     put(state, "reference/zoo/README.md", "A note.");
-    load_one(&noted, state, "n = 3\nx = file saved.csv", false);
+    load_one(&noted, state, "n = 3\nx = file data/saved.csv", false);
     assert_string_equal(noted.assignment.version, loaded.assignment.version);
-    put(state, "reference/zoo/saved.csv", "1 2 3");
-    load_one(&edited, state, "n = 3\nx = file saved.csv", false);
+    put(state, "reference/zoo/data/saved.csv", "1 2 3");
+    load_one(&edited, state, "n = 3\nx = file data/saved.csv", false);
     assert_string_not_equal(edited.assignment.version, loaded.assignment.version);
+}
+
+/* x[0] lies just above the midpoint of the halves 1 and 1 + 2^-10. */
+static void a_tolerance_finer_than_the_type_allows_either_rounding(void **state)
+{
+    put(state, "reference/zoo/problem.ini",
+        "[problem]\nfunction = void f(const double x[1], half y[1], float3 z[1])\n"
+        "tolerance = 1e-5 float:0.1\n[inputs]\nx = constant 1.000489\n");
+    put(state, "reference/zoo/oracle.c",
+        "#include \"declared.h\"\nORACLE { y[0] = x[0]; z[0] = z[1] = z[2] = 1; }\n");
+    LOADED loaded = {0};
+    const struct testcase *cases = load_one(&loaded, state, "", false);
+    CALL call = {0};
+    call_open(&call, cases, 1);
+    memcpy(call.room.outputs[1], (float[]){1, 1.05F, 1}, 3 * sizeof(float));
+    for (uint16_t bits = 0x3BFF; bits <= 0x3C02; bits++) {
+        *(uint16_t *)call.room.outputs[0] = bits;
+        assert_int_equal(passes(&call), bits == 0x3C00 || bits == 0x3C01);
+    }
+}
+
+static void finds_items_that_share_or_read_a_part_of_the_answer(void **state)
+{
+    put(state, "reference/zoo/problem.ini",
+        "[problem]\nfunction = void f(const int x[n], inout int y[n])\n"
+        "[keys]\nitems = apart | sum | scan\n");
+    put(state, "reference/zoo/oracle.c",
+        "#include \"declared.h\"\nORACLE_FOR(i, n) {\n"
+        "    y[items == SUM ? i % 2 : i] += x[i] + (items == SCAN && i ? y[i - 1] : 0); }\n");
+    LOADED loaded = {0};
+    const struct testcase *cases =
+        load_one(&loaded, state, "n = 20\nitems = apart, sum, scan", false);
+    for (int i = 0; i < 3; i++) {
+        CALL call = {0};
+        call_open(&call, &cases[i], 1);
+        assert_int_equal(calls_items_are_independent(cases[i].shape, &call.truth), i == 0);
+    }
 }
 
 int main(void)
@@ -328,6 +372,8 @@ int main(void)
         FILE_TEST(a_mistake_in_a_case_is_named),
         FILE_TEST(a_mistake_in_a_declaration_is_named),
         FILE_TEST(extends_a_problem_with_data_files),
+        FILE_TEST(a_tolerance_finer_than_the_type_allows_either_rounding),
+        FILE_TEST(finds_items_that_share_or_read_a_part_of_the_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
