@@ -11,6 +11,7 @@ setup_file() {
     mkdir -p "$starter/src" "$starter/my work"
     sed 's/$/\r/' "$COURSE/kernels/own/src/kernels.cu" >"$starter/src/kernels.cu"
     cp "$COURSE/class/2-Library/src/kernels.cu" "$starter/my work"
+    mv "$COURSE"/class/1-Features/src/distance.{cu,CU}
     grade_own
 }
 
@@ -94,7 +95,7 @@ my work/kernels.cu, which was not built."
     own patch 1 more.cu --reason 'a file that was left out'
     own unpack "$(find "$RESULTS/uploads" -type f -newer "$COURSE/more.cu")" unpacked --name copy.tar
     same "$(cd "$COURSE/unpacked" && find . -path '*/src/*' -printf '%f\n' | sort | xargs)" \
-        "add.cu blocks.cpp distance.cu more.cu"
+        "add.cu blocks.cpp distance.CU more.cu"
 }
 
 @test "every example of [build] on its page is read without complaint" {

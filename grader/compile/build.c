@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/cache.h"
@@ -99,6 +100,17 @@ static struct list *add_step(struct steps *steps, const char *folder, const char
     return &step->argv;
 }
 
+/* A source's ending may be in any letter case, but nvcc knows only the lower one. */
+static void add_language(const char *unit, struct list *argv)
+{
+    const char *ending = strrchr(unit, '.');
+    if (ending && strpbrk(ending, "CPUX"))
+        list_add(argv, "-x",
+                 !strcasecmp(ending, ".cu")  ? "cu"
+                 : !strcasecmp(ending, ".c") ? "c"
+                                             : "c++");
+}
+
 /* All ends in one object, so that links, audits and the cache need not know how many sources there
  * were. The emulator links device code by itself, when it loads it. */
 static void plan_steps(const struct build *build, const struct compiler *compiler,
@@ -118,6 +130,7 @@ static void plan_steps(const struct build *build, const struct compiler *compile
         /* For the host's lines in the emulator's reports. It changes no code. */
         if (compiler->toolkit->backend == BACKEND_EMULATOR)
             list_add(argv, "-g");
+        add_language(unit, argv);
         list_add(argv, "-c");
         list_addf(argv, "%s%s", *unit == '-' ? "./" : "", unit);
         list_add(argv, "-o", object);
