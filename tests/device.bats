@@ -11,7 +11,7 @@ setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
     mock_machine "$BATS_FILE_TMPDIR/machine" 1
     local program
-    for program in honest remembers rare-mistake stray-write; do
+    for program in honest remembers rare-mistake stray-write second-try on-host library tidy; do
         hand_in_leap "$CLASS/${program//-/}-Sample" "$program"
     done
     # The secret decides which call has the rare mistake.
@@ -61,6 +61,21 @@ grade_honest() {
     contains "$(about remembers leap/ranked detail)" "(on call 2, each with a new input)"
     same "$(about raremistake leap/ranked 'verdict, rank')" "wrong_answer|"
     contains "$(about raremistake leap/ranked detail)" "(on call 12, each with a new input)"
+}
+
+@test "the second try of a timed case finds nothing that the first left in shared memory" {
+    same "$(about secondtry leap/many verdict)" passed
+    same "$(about secondtry leap/ranked rank)" ""
+}
+
+@test "the audits catch work on the host beside an idle kernel, and work by a library" {
+    same "$(about onhost leap/many verdict) $(violations onhost)" "passed leap not_on_gpu"
+    same "$(about library leap/many verdict) $(violations library)" "passed leap library"
+}
+
+@test "freeing the caller's buffer or resetting the device costs nothing, and is named" {
+    contains "$(about tidy leap/ranked 'verdict, warning')" "passed|cudaFree of one of the function's"
+    contains "$(about tidy leap/many 'verdict, warning')" "passed|cudaDeviceReset was ignored"
 }
 
 @test "a stray write is its author's verdict, and leaves nobody pending" {

@@ -71,6 +71,11 @@ extern "C" cudaError_t __wrap_cudaDeviceReset()
     // Programs often end with it, and stopping CUDA is no more on their clock than starting it.
     if (is_whole_program)
         return cudaDeviceSynchronize();
+    if (under(CONDITION_ON_DEVICE)) {
+        note(shared_mailbox().reply.warning,
+             "cudaDeviceReset was ignored: it would destroy the function's outputs");
+        return cudaDeviceSynchronize();
+    }
     cudaError_t error = __real_cudaDeviceReset();
     pool_forget();
     return error ? error : open_context();

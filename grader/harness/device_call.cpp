@@ -19,7 +19,7 @@ cudaError_t __real_cudaFree(void *);
 namespace
 {
 
-// Once the caller's own memory is out of reach, as after cudaDeviceReset, no call can follow.
+// Once the caller's own memory is out of reach, no call can follow.
 void insist(cudaError_t error)
 {
     if (note_error(error))
@@ -41,9 +41,11 @@ class DeviceCall : public Call
 
     ~DeviceCall() override
     {
-        for (Slot &slot : slots)
+        for (Slot &slot : slots) {
+            callers_buffers().erase(slot.device);
             if (!wanted.batch.calls)
                 __real_cudaFree(slot.device);
+        }
     }
 
     int64_t arg(int index) const override
@@ -97,6 +99,7 @@ class DeviceCall : public Call
             device = batch_memory + protocol_offset(&first, number);
         else if (note_error(__real_cudaMalloc(&device, where.bytes)))
             throw std::runtime_error("there is no room for the case on the device");
+        callers_buffers().insert(device);
         slots.push_back(
             {device, shared_memory() + where.offset, where.bytes, is_output ? index : -1, nullptr});
         return device;

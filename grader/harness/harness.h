@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 
 #include "harness/protocol.h"
@@ -56,6 +57,8 @@ void place_next(void *storage, size_t bytes);
 void pin_shared_memory();
 void pool_trim();
 void pool_forget();
+// The device pointers that the function is given, which it cannot free.
+std::set<const void *> &callers_buffers();
 
 // call.cpp
 void call_prepare();

@@ -109,6 +109,12 @@ void cugrade::pool_forget()
     pool().pinned = false;
 }
 
+std::set<const void *> &cugrade::callers_buffers()
+{
+    static auto *instance = new std::set<const void *>;
+    return *instance;
+}
+
 extern "C" cudaError_t __wrap_cudaMalloc(void **block, size_t bytes)
 {
     if (!under(CONDITION_TIMED) || !block || !bytes)
@@ -129,8 +135,13 @@ extern "C" cudaError_t __wrap_cudaMalloc(void **block, size_t bytes)
 
 extern "C" cudaError_t __wrap_cudaFree(void *block)
 {
-    if (!is_lent(block))
-        return __real_cudaFree(block);
+    if (!is_lent(block)) {
+        if (!block || !callers_buffers().count(block))
+            return __real_cudaFree(block);
+        note(shared_mailbox().reply.warning,
+             "cudaFree of one of the function's arguments was ignored: they belong to its caller");
+        return cudaDeviceSynchronize();
+    }
     // Programs rely on cudaFree to wait for the device.
     cudaError_t error = cudaDeviceSynchronize();
     give_back(block);
