@@ -64,8 +64,7 @@ grade_honest() {
 }
 
 @test "the second try of a timed case finds nothing that the first left in shared memory" {
-    same "$(about secondtry leap/many verdict)" passed
-    same "$(about secondtry leap/ranked rank)" ""
+    same "$(about secondtry leap/ranked 'verdict, rank')" "passed|"
 }
 
 @test "the audits catch work on the host beside an idle kernel, and work by a library" {

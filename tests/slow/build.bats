@@ -77,6 +77,7 @@ setup() {
 @test "validate fails if the handout lacks what the course has" {
     mkdir -p "$COURSE/reference/distance"
     cp -R "$ROOT"/reference/distance/* "$COURSE/reference/distance"
+    echo '#define CUDA_CHECK RUNTIME_CHECK' >>"$COURSE/kernels/own/tester/utils.h"
     echo '// For staff.' >"$COURSE/reference/notes.h"
     sed -i '1i#include "../notes.h"' "$COURSE"/reference/distance/*.c
     run own validate --backend emulator
