@@ -57,6 +57,8 @@ static char *take_line(struct reader *reader)
 /* As a long signature is written. */
 static bool goes_on(const char *text)
 {
+    if (strncasecmp(text, "function", strlen("function")) != 0)
+        return false;
     const char *comma = strrchr(text, ',');
     int depth = 0;
     for (; *text; text++)
@@ -74,7 +76,7 @@ static char *next_line(char *line, int size, void *stream)
     free(reader->text);
     reader->text = take_line(reader);
     reader->line = reader->lines_taken;
-    while (text_starts(reader->text, "function") && goes_on(reader->text) && *reader->rest) {
+    while (goes_on(reader->text) && *reader->rest) {
         SCOPED_FREE char *first = reader->text;
         SCOPED_FREE char *next = take_line(reader);
         reader->text = xasprintf("%s %s", first, next);

@@ -61,7 +61,7 @@ const struct key *declaration_key(const struct declaration *declaration, const c
 static int read_types(struct declaration *declaration, const char *text, struct error *err)
 {
     SCOPED_LIST struct list names = {0};
-    list_split(&names, text, ", ");
+    list_split(&names, text, ", \t");
     bool has_t = false, is_buffer_only = true;
     for (size_t i = 0; i < declaration->parameter_count; i++) {
         const struct parameter *parameter = &declaration->parameters[i];
@@ -105,7 +105,7 @@ static bool is_judged(const struct declaration *declaration, enum element_kind k
 static int read_tolerances(struct declaration *declaration, const char *text, struct error *err)
 {
     SCOPED_LIST struct list items = {0};
-    list_split(&items, text, " ");
+    list_split(&items, text, " \t");
     for (size_t i = 0; i < items.count; i++) {
         char *number = items.items[i], *end;
         const char *name = strchr(number, ':') ? strsep(&number, ":") : NULL;
@@ -126,14 +126,19 @@ static int read_tolerances(struct declaration *declaration, const char *text, st
     return 0;
 }
 
+static bool has_own_tolerance(const struct declaration *declaration, const struct element *type)
+{
+    return element_is_real(type) && declaration->tolerances[type->kind].is_given;
+}
+
 double declaration_tolerance(const struct declaration *declaration, size_t type,
                              const struct element *output)
 {
-    const struct element *by_precedence[] = {declaration->types[type], output};
-    for (size_t i = 0; i < COUNT(by_precedence); i++)
-        if (by_precedence[i] && element_is_real(by_precedence[i]) &&
-            declaration->tolerances[by_precedence[i]->kind].is_given)
-            return declaration->tolerances[by_precedence[i]->kind].value;
+    const struct element *t = declaration->types[type];
+    if (t && has_own_tolerance(declaration, t))
+        return declaration->tolerances[t->kind].value;
+    if (has_own_tolerance(declaration, output))
+        return declaration->tolerances[output->kind].value;
     return declaration->tolerance.is_given ? declaration->tolerance.value : output->tolerance;
 }
 

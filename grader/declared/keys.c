@@ -42,7 +42,7 @@ static bool is_name(const char *text)
 static int read_words(struct arena *arena, struct key *key, const char *text, struct error *err)
 {
     SCOPED_LIST struct list words = {0};
-    list_split(&words, text, "| ");
+    list_split(&words, text, "| \t");
     for (size_t i = 0; i < words.count; i++)
         if (!is_name(words.items[i]))
             return error_set(err, "'%s' must be a name in C, such as all_equal", words.items[i]);

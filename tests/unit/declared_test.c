@@ -12,10 +12,10 @@
 /* One problem has nearly everything, since each costs a compilation. */
 static const char ZOO[] =
     "[problem]\n"
-    "function = int zoo(const T a[m][n], inout T sums[m], T kept[m * n], const uint8 mask[cells],\n"
+    "Function = int zoo(const T a[m][n], inout T sums[m], T kept[m * n], const uint8 mask[cells],\n"
     "    const float3 p[2], const int64 w[1], const int z[1], T alpha, size_t cells = m * n);\n"
     "types = float, double, half, bfloat16, int\n"
-    "tolerance = 1e-4 half:1e-2 bfloat16:0.05 double:1e-12\n"
+    "tolerance = 1e-4 half:1e-2\tbfloat16:0.05 double:1e-12\n"
     "require = m <= 1000 && n % 7 != 0\n"
     "flops = 2.0 * m * n\n"
     "[keys]\nalpha = 2\nmode = plain | keep_all\n"
