@@ -134,7 +134,7 @@ static void barrier_opening(struct block *block, const struct barrier *barrier)
         struct warp *warp = &block->warps[i];
         lanes gone = all[i].accessors & ~warp->live;
         struct site *access = gone ? &sites[all[i].access->site] : NULL;
-        if (access && access->weighed != barrier->first) {
+        if (gone && access->weighed != barrier->first) {
             access->weighed = barrier->first;
             if (is_behind(access, &sites[barrier->first->site]))
                 accuse(warp, gone, barrier->first, access->op, "and goes on to");
