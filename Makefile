@@ -14,6 +14,9 @@ override CFLAGS += -std=gnu17 -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wmissing-
 	$(if $(WERROR),-Werror)
 override CPPFLAGS += -D_GNU_SOURCE -Igrader -I. -DCUGRADE_VERSION='"$(VERSION)"'
 
+# A list of dependencies names its object by $(BUILD), which may be spelt another way next time.
+DEPENDENCY_FLAGS = -MMD -MP -MT '$(patsubst $(BUILD)/%,$$(BUILD)/%,$@)'
+
 CUGRADE := $(BUILD)/cugrade
 say = $(if $(V),,@printf '  %-4s %s\n' $(1) $(2);)
 

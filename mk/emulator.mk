@@ -11,7 +11,7 @@ EMULATOR_FLAGS := -O2 -g1 -fPIC -ffp-contract=off -fno-math-errno -fno-trapping-
 
 $(BUILD)/emulator/%.o: grader/emulator/%.c
 	@mkdir -p $(@D)
-	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(EMULATOR_FLAGS) -MMD -MP -c -o $@ $<
+	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(EMULATOR_FLAGS) $(DEPENDENCY_FLAGS) -c -o $@ $<
 
 $(BUILD)/libcugrade-emulator.a: $(EMULATOR_OBJECTS)
 	@rm -f $@

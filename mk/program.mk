@@ -20,7 +20,7 @@ ASSETS := $(shell find $(wildcard grader/store/schema grader/gpu scoreboard) -ty
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
-	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -Wa,-I$(BUILD) -MMD -MP -c -o $@ $<
+	$(call say,CC,$<) $(CC) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -Wa,-I$(BUILD) $(DEPENDENCY_FLAGS) -c -o $@ $<
 
 # An SQLite that is too old stops the build before anything else is compiled.
 SQLITE_CHECK := $(BUILD)/objects/grader/store/library.o
