@@ -19,9 +19,14 @@ test: all $(UNIT_TESTS) ## run the tests that need no GPU
 test-unit: $(UNIT_TESTS)
 	@$(TEST_ENVIRONMENT) tests/run $(UNIT_TESTS)
 
+# These compare times, or read the card's counters, so each has the machine to itself.
+GPU_TESTS_ALONE := $(patsubst %,tests/gpu/%.bats,assignments counters device rules samples tools) \
+	tests/isolation.bats tests/sandbox.bats
+GPU_TESTS := $(or $(TESTS),$(sort $(GPU_TESTS_ALONE) $(wildcard tests/gpu/*.bats)))
+
 test-gpu: all ## run the tests that need a GPU
-	@$(TEST_ENVIRONMENT) TEST_JOBS=1 TEST_BACKEND=gpu tests/run \
-		$(or $(TESTS),tests/isolation.bats tests/sandbox.bats $(wildcard tests/gpu/*.bats))
+	@$(TEST_ENVIRONMENT) TEST_JOBS=3 TEST_BACKEND=gpu tests/run \
+		$(filter-out $(GPU_TESTS_ALONE),$(GPU_TESTS)) --alone $(filter $(GPU_TESTS_ALONE),$(GPU_TESTS))
 
 #: BENCH=NAME...      the scripts in bench/ that bench runs (all)
 bench: all ## measure speed and memory against their targets

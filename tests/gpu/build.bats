@@ -29,9 +29,9 @@ setup() {
 
 @test "cuBLAS is a violation only in the problem that does not allow it" {
     contains "$(<"$SAID/2-Library")" "2 passed, 0 failed"
-    same "$(grep -c 'library' "$SAID/2-Library")" 1
-    contains "$(grep 'library' "$SAID/2-Library")" distance
-    contains "$(grep 'library' "$SAID/2-Library")" iolation
+    same "$(grep -c '(library)' "$SAID/2-Library")" 1
+    contains "$(grep '(library)' "$SAID/2-Library")" distance
+    contains "$(grep '(library)' "$SAID/2-Library")" iolation
 }
 
 @test "the staff's attention passes in half" {
