@@ -1,6 +1,6 @@
 // Tensor cores multiply some ten times faster than the ordinary units, and memory is no faster for
 // it. Two matrices of 4096 x 4096 take 137 billion operations: 0.2 ms at 700 TFLOP/s. With tiles of
-// 128 x 128 the blocks read 2 GiB in that time, so most of it has to come from the L2 cache.
+// 128 x 256 the blocks read 1.5 GiB in that time, so most of it has to come from the L2 cache.
 //
 // The plan is that of the staff's SGEMM, with a warp in the place of a thread:
 //   cp.async copies slices of A and B to shared memory, several steps ahead and past the registers.
@@ -16,13 +16,16 @@ namespace hgemm_detail
 {
 
 constexpr int TILE_ROWS = 128;
-constexpr int TILE_COLS = 128;
 constexpr int SLICE = 64;
-constexpr int MOST_STAGES = 3;
-constexpr int PARTS = 1; // in which a slice is asked for, between the multiplications
+constexpr int PARTS = 3; // in which a slice is asked for, between the multiplications
 constexpr int BAND = 8;  // rows of tiles that are worked on together
+constexpr int A_BYTES = TILE_ROWS * SLICE * 2;
+
+// A tile's width and the number of slices in shared memory depend on how much of that a card has.
+template <int TILE_COLS>
 constexpr int THREADS = TILE_ROWS / 64 * (TILE_COLS / 64) * 32;
-constexpr int A_BYTES = TILE_ROWS * SLICE * 2, STAGE_BYTES = A_BYTES + SLICE * TILE_COLS * 2;
+template <int TILE_COLS>
+constexpr int STAGE_BYTES = A_BYTES + SLICE *TILE_COLS * 2;
 
 // Where a chunk of 8 halves lies in a slice that is WIDTH halves wide. ldmatrix reads one chunk
 // from each of 8 rows, and those would share their banks. The XOR gives each row another order.
@@ -54,22 +57,22 @@ __device__ void close_group()
 #endif
 }
 
-// Waits until the oldest group has arrived, for the whole block.
-template <int STAGES>
-__device__ void await_slice()
+// Waits until all but the newest groups have arrived, for the whole block.
+template <int PENDING>
+__device__ void await_groups()
 {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
+    asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory");
 #endif
     __syncthreads();
 }
 
 // Starts to copy a part of the ROWS x WIDTH halves at (top, left) of a matrix.
-template <int ROWS, int WIDTH>
+template <int ROWS, int WIDTH, int COPIERS>
 __device__ void start_part(unsigned to, const __half *matrix, int top, int left, int rows, int cols,
                            int part)
 {
-    constexpr int CHUNKS = WIDTH / 8, ROWS_AT_ONCE = THREADS / CHUNKS;
+    constexpr int CHUNKS = WIDTH / 8, ROWS_AT_ONCE = COPIERS / CHUNKS;
     int chunk = threadIdx.x % CHUNKS, col = left + chunk * 8;
 #pragma unroll
     for (int step = part * ROWS_AT_ONCE; step < ROWS; step += PARTS * ROWS_AT_ONCE) {
@@ -113,8 +116,8 @@ __device__ void multiply_add(float (&sums)[4], const unsigned (&a)[4], const uns
 #endif
 }
 
-template <int STAGES>
-__global__ void __launch_bounds__(THREADS)
+template <int TILE_COLS, int STAGES>
+__global__ void __launch_bounds__(THREADS<TILE_COLS>)
     multiply_tiles(const __half *a, const __half *b, float *c, int m, int n, int k)
 {
     extern __shared__ __align__(128) char stages[];
@@ -132,18 +135,17 @@ __global__ void __launch_bounds__(THREADS)
     unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
     unsigned warp_top = warp / (TILE_COLS / 64) * 64, warp_left = warp % (TILE_COLS / 64) * 64;
 
+    // Slices past the end of k are zeros, which spares the loop its branches.
     auto start_stage = [&](int stage, int depth, int part) {
-        unsigned to = first_stage + stage * STAGE_BYTES;
-        if (depth < k) {
-            start_part<TILE_ROWS, SLICE>(to, a, top, depth, m, k, part);
-            start_part<SLICE, TILE_COLS>(to + A_BYTES, b, depth, left, k, n, part);
-        }
+        unsigned to = first_stage + stage * STAGE_BYTES<TILE_COLS>;
+        start_part<TILE_ROWS, SLICE, THREADS<TILE_COLS>>(to, a, top, depth, m, k, part);
+        start_part<SLICE, TILE_COLS, THREADS<TILE_COLS>>(to + A_BYTES, b, depth, left, k, n, part);
         if (part == PARTS - 1)
             close_group();
     };
     unsigned from_a[2][4][4], from_b[2][4][4];
     auto load_pieces = [&](int stage, int step) {
-        unsigned from = first_stage + stage * STAGE_BYTES;
+        unsigned from = first_stage + stage * STAGE_BYTES<TILE_COLS>;
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             load_piece(
@@ -159,7 +161,7 @@ __global__ void __launch_bounds__(THREADS)
     for (int stage = 0; stage < STAGES - 1; stage++)
         for (int part = 0; part < PARTS; part++)
             start_stage(stage, stage * SLICE, part);
-    await_slice<STAGES>();
+    await_groups<STAGES - 2>();
     load_pieces(0, 0);
 
     constexpr int STEPS = SLICE / 16;
@@ -169,12 +171,11 @@ __global__ void __launch_bounds__(THREADS)
         for (int step = 0; step < STEPS; step++) {
             // The pieces for the next step are loaded while this one's are multiplied.
             if (step == STEPS - 1) {
-                await_slice<STAGES>();
+                await_groups<STAGES - 2>();
                 spent = stage;
                 stage = stage == STAGES - 1 ? 0 : stage + 1;
             }
-            if (step < STEPS - 1 || depth + SLICE < k)
-                load_pieces(stage, (step + 1) % STEPS);
+            load_pieces(stage, (step + 1) % STEPS);
             if (step < PARTS)
                 start_stage(spent, depth + (STAGES - 1) * SLICE, step);
 #pragma unroll
@@ -185,6 +186,8 @@ __global__ void __launch_bounds__(THREADS)
                                  &from_b[step % 2][j / 2][j % 2 * 2]);
         }
     }
+
+    await_groups<0>(); // a block must not end while copies are on their way to it
 
     // Of each 16 x 8 sums, a lane holds two neighbours in one row, and the two 8 rows below.
 #pragma unroll
@@ -199,14 +202,15 @@ __global__ void __launch_bounds__(THREADS)
         }
 }
 
-template <int STAGES>
+template <int TILE_COLS, int STAGES>
 void launch(const __half *a, const __half *b, float *c, int m, int n, int k)
 {
     int tiles = ((m + TILE_ROWS - 1) / TILE_ROWS) * ((n + TILE_COLS - 1) / TILE_COLS);
+    int threads = THREADS<TILE_COLS>, bytes = STAGES * STAGE_BYTES<TILE_COLS>;
+    auto kernel = multiply_tiles<TILE_COLS, STAGES>;
     // A kernel gets more than 48 KiB of shared memory only if it asks.
-    CUDA_CHECK(cudaFuncSetAttribute(
-        multiply_tiles<STAGES>, cudaFuncAttributeMaxDynamicSharedMemorySize, STAGES * STAGE_BYTES));
-    multiply_tiles<STAGES><<<tiles, THREADS, STAGES * STAGE_BYTES>>>(a, b, c, m, n, k);
+    CUDA_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    kernel<<<tiles, threads, bytes>>>(a, b, c, m, n, k);
     CUDA_CHECK(cudaGetLastError());
 }
 
@@ -219,8 +223,8 @@ void hgemm(const __half *a, const __half *b, float *c, int m, int n, int k)
     CUDA_CHECK(cudaGetDevice(&device));
     CUDA_CHECK(
         cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    if (shared_bytes >= MOST_STAGES * STAGE_BYTES)
-        launch<MOST_STAGES>(a, b, c, m, n, k);
+    if (shared_bytes >= 3 * STAGE_BYTES<256>)
+        launch<256, 3>(a, b, c, m, n, k);
     else
-        launch<2>(a, b, c, m, n, k);
+        launch<128, 2>(a, b, c, m, n, k); // 64 KiB, which every card has
 }
