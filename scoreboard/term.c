@@ -39,7 +39,7 @@ static int copy_grades(struct store *term, const struct term_part *part,
 static int add_part(struct store *term, const struct term_part *part, struct error *err)
 {
     SCOPED_RESULTS struct results results = {0};
-    if (results_open(&results, part->results, part->name, RESULTS_READ, err) ||
+    if (results_open(&results, part->results, part->name, RESULTS_EXPORT, err) ||
         copy_grades(term, part, &results, err))
         return section_error(part->section, part->section->line, err, "%s", err->text);
     return 0;

@@ -101,6 +101,9 @@ status_of() {
     contains "$(as / Ann@Example.edu)" 'href="/gpu/a/twice/"'
     contains "$(as /a/twice/ tess)" 'The latest uploads'
     same "$({ as / tess '' && as / tess 0123456789abcdefghiX && as / eve; } | grep -c '401$')" 3
+    contains "$(as / eve)" 'matches no one person'
+    same "$(status_of nobody / --header 'X-Remote-User: eve' --header 'X-Cugrade-Key: 0123456789abcdefghij' \
+        --cookie "__Secure-cugrade=$(token_of 103)")" 200
     contains "$(link_of 101)" https://example.edu/gpu/link/
     contains "$(visit nobody "/link/$(token_of 101)" --include)" 'HttpOnly; SameSite=Lax; Secure'
 }
@@ -179,6 +182,71 @@ status_of() {
     same "$(send 103 twice a.cu)" '303 1'
     eventually grep -q 'scoring of twice has stopped' server.log
     contains "$(visit 103 /a/twice/)" 'New attempt'
+
+    # Nor does it stop a restart, and neither does a draft of the next assignment.
+    stop_server
+    cp -r cases/twice cases/draft
+    serve
+    contains "$(cat server.log)" 'Warning: draft is left out'
+    contains "$(cat server.log)" 'Warning: twice is served as it was before'
+    same "$(send 103 twice b.cu)" '303 2'
+
+    # No export passes over these uploads, which the slip has kept out of the grades.
+    stop_server KILL
+    run ta export gradescope --insist
+    contains "$output" 'the server has taken an upload that the grades'
+    sed -i '$d' cases/twice/assignment.ini
+    contains "$(ta score)" '103 Cat: 0.00 missing -> pending'
+    run ta export gradescope --insist
+    lacks "$output" 'the server has taken'
+}
+
+@test "an extension costs no teammate their grade unawares, and gives no tries at the hidden cases" {
+    configure '[deadline]' 'due = 2020-01-01' 'zone = UTC' '[extensions]' '101 = 2999-01-01'
+    serve
+    contains "$(visit 101 /a/twice/)" "A teammate's deadline has passed"
+    same "$(send 101 twice a.cu)" '303 1'
+    eventually gives 'SELECT is_scored FROM receipts' 1
+    ta release
+    contains "$(send 101 twice b.cu)" "403 Nothing was handed in: a teammate's time is over"
+    ta extend 102 --until 2999-01-01 --reason 'as the team'
+    same_status 200 102 /a/twice/feedback
+
+    gives "UPDATE submissions SET submitted_at = submitted_at - 9; UPDATE decisions SET decided_at = decided_at - 5" ''
+    same "$(send 101 twice b.cu)" '303 2'
+    same "$(status_of 102 /a/twice/feedback) $(status_of 101 /a/twice/scoreboard/index.html)" '403 403'
+    lacks "$(visit 101 /a/twice/)" 'id="grade"'
+    same_status 200 103 /a/twice/feedback
+    sed -i 's/2999/2021/' cases/twice/assignment.ini
+    ta extend 102 --undo --reason over
+    contains "$(visit 101 /a/twice/)" 'id="grade"'
+}
+
+@test "a report that comes after the marks is shown as late, and has the work marked again" {
+    configure '[marks]' 'report = 5' '[deadline]' 'due = 2020-01-01' 'zone = UTC'
+    printf '%s\n' '[staff]' 'tess = Tess' >server.ini
+    serve
+    send 101 twice a.cu
+    ta mark 101 report --points 4
+    ta mark 102 report --points 3
+    gives "UPDATE submissions SET submitted_at = submitted_at - 9; UPDATE decisions SET decided_at = decided_at - 5" ''
+    gives 'SELECT unmarked FROM marking' 0
+    local page=/a/twice/staff/mark/101.html
+    save() {
+        same_status "$1" tess $page --data "form_key=$(form_key_of tess)&points:report=4" --data-urlencode \
+            "seen=$(sed -n 's/.*name="seen" value="\([^"]*\)".*/\1/p' <<<"$output")"
+    }
+    run visit tess $page
+    printf '%%PDF-1.4\n%%%%EOF\n' >report.pdf
+    send 101 twice report.pdf
+    eventually gives 'SELECT unmarked FROM marking' 1
+    save 409
+    run visit tess $page
+    contains "$output" 'Newer work has come since these marks were given'
+    contains "$(grep '<summary>report.pdf' <<<"$output")" '>late<'
+    contains "$(visit tess "/a/twice/uploads/$(sha256sum <report.pdf | cut -c -64)" --include)" "'self'; sandbox"
+    save 303
+    gives 'SELECT unmarked FROM marking; SELECT points FROM marks ORDER BY student_id' '0 4.0 3.0'
 }
 
 same_status() {
@@ -239,6 +307,11 @@ same_status() {
     }
     submit "$URL/link/0123abcd"
     contains "$output" 'there is no receipt for twice.tar.gz. Open your personal link'
+    # The same work gives the same archive, which the server takes for the same upload.
+    mv twice.tar.gz first.tar.gz
+    sleep 1
+    submit "$URL/link/0123abcd"
+    cmp first.tar.gz twice.tar.gz
     submit "$URL/0123abcd"
     contains "$output" 'LINK must be all of your personal link'
 }

@@ -39,7 +39,7 @@ static int export(struct cli *cli)
     SCOPED_RESULTS struct results results = {0};
     if (cli_parse(cli, options, 1, 2) ||
         (out_of && cli_number(cli, "--out-of", out_of, 0.01, 1e6, &export.out_of)) ||
-        cli_open_results(cli, path, RESULTS_READ, &results))
+        cli_open_results(cli, path, RESULTS_EXPORT, &results))
         return -1;
     export.platform = cli->operands.items[0];
     export.gradebook = cli->operands.items[1];

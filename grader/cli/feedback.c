@@ -16,7 +16,7 @@ static int feedback(struct cli *cli)
         {0},
     };
     SCOPED_RESULTS struct results results = {0};
-    if (cli_parse(cli, options, 1, 1) || cli_open_results(cli, path, RESULTS_READ, &results))
+    if (cli_parse(cli, options, 1, 1) || cli_open_results(cli, path, RESULTS_EXPORT, &results))
         return -1;
     return feedback_zip_write(&results, cli->operands.items[0], insist, output, &cli->err);
 }
@@ -43,7 +43,7 @@ static int mail(struct cli *cli)
     };
     SCOPED_RESULTS struct results results = {0};
     if (cli_parse(cli, options, 0, SIZE_MAX) || cli_identify(cli, &actor) ||
-        cli_open_results(cli, path, RESULTS_READ, &results))
+        cli_open_results(cli, path, RESULTS_EXPORT, &results))
         return -1;
     if (record)
         return mail_print_record(results.store, &cli->err);

@@ -21,7 +21,7 @@ int cli_open_results(struct cli *cli, const char *option, enum results_access ac
     if (results_open(results, only_samples ? samples : path, cli->assignment_name, access,
                      &cli->err))
         return -1;
-    if (access == RESULTS_READ)
+    if (access < RESULTS_CHANGE)
         return 0;
     SCOPED_FREE char *owner = results_setting(results, "assignment");
     cli->assignment_name = owner;

@@ -71,11 +71,9 @@ static int serve(struct cli *cli)
     SCOPED_SITE struct site site = {0};
     if (course_open(&cli->course, cli->course_path, cli->cache_path, err) ||
         site_open(&site, &cli->course, given.results ? given.results : "results", err) ||
-        choose_assignments(cli, &site, given.results) || cli_identify(cli, &arrival.actor))
+        choose_assignments(cli, &site, given.results) || cli_identify(cli, &arrival.actor) ||
+        prepare_site(&site, &arrival, err))
         return -1;
-    for (size_t i = 0; i < site.served_count; i++)
-        if (prepare_assignment(&site, &site.served[i], &arrival, err))
-            return -1;
     struct grading grading;
     if (!no_judging && plan_judging(cli, &given, &site, &grading))
         return -1;

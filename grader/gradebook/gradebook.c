@@ -120,6 +120,7 @@ int gradebook_update(const struct gradebook *gradebook, struct error *err)
     if (!status) {
         save_class(store, &class);
         save_for_staff(gradebook, &class);
+        store_exec(store, "note_uploads_scored");
     }
     return store_finish(store, status, err);
 }

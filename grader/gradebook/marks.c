@@ -66,7 +66,9 @@ void marks_record(struct store *store, const struct actor *actor, const char *st
     mark.comment = comment;
     SCOPED_FREE char *was = describe(&standing), *now = describe(&mark);
     bool same_comment = text_equal(standing.comment, comment);
-    if (text_equal(was, now) && same_comment && mark.by_items == standing.by_items)
+    /* To give newer work the same mark is a decision too. */
+    if (text_equal(was, now) && same_comment && mark.by_items == standing.by_items &&
+        !query_int(row, "is_outdated"))
         return;
     buffer_printf(report, "Replacing the mark '%s' of %s, which %s gave: %s -> %s%s\n",
                   mark.subject, student_id, query_text(row, "decided_by"), was, now,

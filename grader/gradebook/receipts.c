@@ -23,23 +23,49 @@ char *receipts_file_name(const char *given)
     return name_printable(length > LONGEST_NAME ? start + length - LONGEST_NAME : start);
 }
 
-int receipts_check_open(struct store *store, const char *student_id, int64_t moment, bool *is_late,
-                        struct error *err)
+/* `deadline` names a column of the query upload_terms. */
+static int late_days(struct query *terms, const char *deadline, int64_t moment)
 {
-    SCOPED_QUERY struct query *row =
+    if (query_is_null(terms, deadline))
+        return 0;
+    return moment_days_after(moment - 60 * query_int(terms, "grace_minutes"),
+                             query_int(terms, deadline), query_text(terms, "zone"));
+}
+
+/* NULL while somebody with that deadline may hand in. */
+static const char *why_closed(struct query *terms, const char *deadline, int64_t moment)
+{
+    int days = late_days(terms, deadline, moment);
+    if (query_int(terms, "released") && (days || query_is_null(terms, deadline)))
+        return "the grades have been released";
+    return days > query_int(terms, "max_late_days") ? "the last day for it is over" : NULL;
+}
+
+int receipts_check_open(struct store *store, const char *student_id, int64_t moment,
+                        struct overdue *overdue, struct error *err)
+{
+    SCOPED_QUERY struct query *terms =
         store_query(store, "upload_terms", BIND("student_id", student_id));
-    if (!query_next(row))
+    if (!query_next(terms))
         return store_check(store, err) ? -1 : refuse(RECEIPT_CLOSED, err, "you are not enrolled");
-    bool has_deadline = !query_is_null(row, "due_at");
-    int days = !has_deadline ? 0
-                             : moment_days_after(moment - 60 * query_int(row, "grace_minutes"),
-                                                 query_int(row, "due_at"), query_text(row, "zone"));
-    *is_late = days > 0;
-    if (query_int(row, "released") && (!has_deadline || days))
-        return refuse(RECEIPT_CLOSED, err, "the grades have been released");
-    if (days > query_int(row, "max_late_days"))
-        return refuse(RECEIPT_CLOSED, err, "the last day for it is over");
+    *overdue = (struct overdue){.for_student = late_days(terms, "due_at", moment) > 0,
+                                .for_team = late_days(terms, "first_due_at", moment) > 0};
+    const char *why = why_closed(terms, "due_at", moment);
+    if (why)
+        return refuse(RECEIPT_CLOSED, err, "%s", why);
+    if (query_int(terms, "has_attempt") && why_closed(terms, "first_due_at", moment))
+        return refuse(RECEIPT_CLOSED, err,
+                      "a teammate's time is over, and new work could cost them their grade; ask "
+                      "the staff to extend the whole team's deadline");
     return 0;
+}
+
+bool receipts_withhold_grade(struct store *store, const char *student_id, int64_t moment)
+{
+    SCOPED_QUERY struct query *terms =
+        store_query(store, "upload_terms", BIND("student_id", student_id));
+    return query_next(terms) && query_int(terms, "has_attempt_since_release") &&
+           !why_closed(terms, "last_due_at", moment);
 }
 
 /* A file that was picked by mistake must not become the attempt that counts. */
@@ -80,13 +106,13 @@ static int check_limit(struct store *store, const struct handing_in *given, bool
 static int admit(struct store *store, const struct handing_in *given, const char *name,
                  struct receipt *receipt, struct error *err)
 {
-    bool is_late;
+    struct overdue overdue;
     receipt->id = store_exec(store, "repeated_receipt", BIND("student_id", given->student_id),
                              BIND("sha256", given->sha256), BIND("file_name", name),
                              BIND("is_document", receipt->is_document));
     if (receipt->id)
         return 0;
-    int status = receipts_check_open(store, given->student_id, given->time, &is_late, err);
+    int status = receipts_check_open(store, given->student_id, given->time, &overdue, err);
     return status ? status : check_limit(store, given, receipt->is_document, err);
 }
 

@@ -24,10 +24,19 @@ struct receipt {
     bool is_document; /* a report, which is no attempt */
 };
 
-/* Fails with RECEIPT_CLOSED once an upload of the student's could earn nothing, or could profit
- * from grades that are released. Sets *is_late if one would be after their deadline. */
-int receipts_check_open(struct store *store, const char *student_id, int64_t moment, bool *is_late,
-                        struct error *err);
+/* Whether an upload would be past the student's own deadline, and past any member's. */
+struct overdue {
+    bool for_student, for_team;
+};
+
+/* Fails with RECEIPT_CLOSED once an upload of the student's could earn nothing, could profit from
+ * grades that are released, or could displace the work of a teammate whose time is over. */
+int receipts_check_open(struct store *store, const char *student_id, int64_t moment,
+                        struct overdue *overdue, struct error *err);
+
+/* Whether the team has handed in since the release, and may do so again. Its grade is then not
+ * shown, or each upload would be a free try at the hidden cases. */
+bool receipts_withhold_grade(struct store *store, const char *student_id, int64_t moment);
 
 /* Puts a copy of the file on the disk. Call it outside a transaction. */
 int receipts_keep_file(const struct results *results, const struct handing_in *given,

@@ -51,8 +51,11 @@ int pack_solution(const struct solution *solution, const struct assignment *assi
     SCOPED_FREE char *made = path_join(scratch.path, "made.tar.gz");
     SCOPED_FREE char *archive = xasprintf("%s.tar.gz", stem);
     SCOPED_LIST struct list argv = {0}, files = {0};
-    list_add(&argv, "tar", "--create", "--gzip", "--file", "made.tar.gz", "--format=gnu",
-             "--owner=0", "--group=0", "--numeric-owner", "--no-unquote", "--", stem);
+    /* The same files must give the same bytes, or the server would take a second `make submit` for
+     * new work, which may be late. */
+    list_add(&argv, "tar", "--create", "--use-compress-program=gzip -n", "--file", "made.tar.gz",
+             "--format=gnu", "--sort=name", "--mtime=2000-01-01 00:00Z", "--owner=0", "--group=0",
+             "--numeric-owner", "--no-unquote", "--", stem);
     if (stage_solution(solution, assignment, stage, err) || folder_walk(stage, &files, err) ||
         sandbox_run_tool(&(struct job){.argv = argv.items, .folder = scratch.path}, NULL, err) ||
         file_copy(made, archive, err))

@@ -16,9 +16,8 @@
 enum { PARSER_BYTES = 1 << 13 };
 
 #define PAGE_POLICY                                                                                \
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri "        \
-    "'none'; "                                                                                     \
-    "form-action 'self'; frame-ancestors 'self'"
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "                 \
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 #define INERT_POLICY "default-src 'none'; frame-ancestors 'none'; sandbox"
 
 static const struct {
@@ -30,8 +29,7 @@ static const struct {
     [CONTENT_STYLE] = {"text/css; charset=utf-8", INERT_POLICY},
     [CONTENT_SCRIPT] = {"text/javascript; charset=utf-8", INERT_POLICY},
     [CONTENT_TEXT] = {"text/plain; charset=utf-8", INERT_POLICY},
-    /* Browsers show no PDF under `sandbox`. Their viewers keep it from the site all the same. */
-    [CONTENT_PDF] = {"application/pdf", "frame-ancestors 'self'"},
+    [CONTENT_PDF] = {"application/pdf", "default-src 'none'; frame-ancestors 'self'; sandbox"},
     [CONTENT_DOWNLOAD] = {"application/octet-stream", INERT_POLICY},
 };
 
@@ -59,12 +57,13 @@ static void identify(struct exchange *exchange)
     const struct site *site = request->site;
     const char *authorization = header(exchange, "Authorization");
     const char *login = is_from_proxy(exchange) ? header(exchange, site->user_header) : "";
+    request->login = *login ? login : NULL;
     exchange->has_link_in_header = text_starts(authorization, BEARER);
     if (exchange->has_link_in_header)
         request->person = person_of_token(site, authorization + strlen(BEARER), &request->arena);
     else if (*login)
         request->person = person_of_login(site, login, &request->arena);
-    else
+    if (!exchange->has_link_in_header && !request->person.kind)
         request->person = person_of_token(
             site, value_of(exchange, MHD_COOKIE_KIND, home_cookie_name(site)), &request->arena);
     request->form_key = person_form_key(&request->person, site, &request->arena);

@@ -1,8 +1,10 @@
 #include "server/prepare.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/param.h>
 
+#include "base/files.h"
 #include "base/fingerprint.h"
 #include "base/moment.h"
 #include "base/text.h"
@@ -51,7 +53,6 @@ int prepare_again(const struct gradebook *gradebook, struct error *err)
     /* An edit of the policy changes released grades only by a command, which shows the change. */
     bool scores = !store_exec(store, "is_released") || store_exec(store, "has_unscored_uploads");
     int status = record_rules(gradebook, err) || (scores && gradebook_update(gradebook, err));
-    store_exec(store, "note_uploads_scored");
     return store_finish(store, status, err);
 }
 
@@ -77,8 +78,8 @@ static int take_roster(const struct gradebook *gradebook, const struct arrival *
     return 0;
 }
 
-int prepare_assignment(const struct site *site, const struct served *served,
-                       const struct arrival *arrival, struct error *err)
+static int prepare_assignment(const struct site *site, const struct served *served,
+                              const struct arrival *arrival, struct error *err)
 {
     SCOPED(assignment_free) struct assignment assignment = {0};
     SCOPED_RESULTS struct results results = {0};
@@ -97,4 +98,34 @@ int prepare_assignment(const struct site *site, const struct served *served,
         printf("Warning: %s has no roster, so no student can see it; name one with ROSTER=.\n",
                served->name);
     return store_check(results.store, err);
+}
+
+static bool was_served(const struct served *served)
+{
+    SCOPED_RESULTS struct results results = {0};
+    struct error err;
+    return !results_open(&results, served->path, served->name, RESULTS_READ, &err) &&
+           store_exec(results.store, "has_upload_rules");
+}
+
+int prepare_site(struct site *site, const struct arrival *arrival, struct error *err)
+{
+    bool is_restart = file_exists(site->secrets);
+    for (size_t i = 0; i < site->served_count;) {
+        const struct served *served = &site->served[i];
+        if (!prepare_assignment(site, served, arrival, err)) {
+            i++;
+            continue;
+        }
+        bool stays = is_restart && was_served(served);
+        if (!stays && (!is_restart || site->served_count == 1))
+            return -1;
+        printf("Warning: %s is %s: %s\n", served->name,
+               stays ? "served as it was before" : "left out", err->text);
+        if (stays)
+            i++;
+        else
+            site_remove(site, i);
+    }
+    return 0;
 }

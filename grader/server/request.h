@@ -60,6 +60,7 @@ struct request {
     int64_t time;       /* when its last byte arrived */
 
     struct person person;
+    const char *login;    /* that the proxy vouches for, or NULL */
     const char *form_key; /* each form needs <input type="hidden" name="form_key"> with this */
 
     struct served *served; /* NULL unless the route has {assignment} */

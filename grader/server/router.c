@@ -1,7 +1,9 @@
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/text.h"
+#include "gradebook/receipts.h"
 #include "server/form.h"
 #include "server/routes.h"
 
@@ -63,29 +65,48 @@ static int enter_assignment(struct request *request)
     return 0;
 }
 
+static int refuse_stranger(struct request *request)
+{
+    reply_add_header(request, "WWW-Authenticate", "Bearer");
+    if (request->login)
+        return reply_refuse(
+            request, HTTP_UNAUTHORIZED,
+            "Your login, '%s', matches no one person on this course's rosters. Tell "
+            "the staff, or open your personal link.",
+            request->login);
+    return reply_refuse(request, HTTP_UNAUTHORIZED,
+                        "Open your personal link to sign in. If it no longer works, ask the staff "
+                        "for a new one.");
+}
+
+static int check_release(struct request *request)
+{
+    if (!store_exec(request->store, "is_released"))
+        return reply_refuse(request, HTTP_FORBIDDEN, "The grades have not been released yet.");
+    if (receipts_withhold_grade(request->store, request->person.id, time(NULL)))
+        return reply_refuse(
+            request, HTTP_FORBIDDEN,
+            "You have handed in since the release, so this waits until your time to "
+            "hand in is over.");
+    return 0;
+}
+
 static int check_access(struct request *request)
 {
     enum access access = request->route->access;
     bool is_staff = request->person.kind == PERSON_STAFF;
     if (access == FOR_ANYBODY)
         return 0;
-    if (!request->person.kind) {
-        reply_add_header(request, "WWW-Authenticate", "Bearer");
-        return reply_refuse(request, HTTP_UNAUTHORIZED,
-                            "Open your personal link to sign in. If it no longer works, ask the "
-                            "staff for a new one.");
-    }
+    if (!request->person.kind)
+        return refuse_stranger(request);
     if (access == FOR_NO_ONE || (access == FOR_STAFF && !is_staff))
         return reply_refuse(request, HTTP_FORBIDDEN, "This is for the staff only.");
     if ((access == FOR_STUDENT || access == FOR_STUDENT_RELEASED) && is_staff)
         return reply_refuse(request, HTTP_FORBIDDEN, "This is for students only.");
     if (strstr(request->route->pattern, "{assignment}"))
         enter_assignment(request);
-    if (!request->reply.status && !is_staff &&
-        (access == FOR_CLASS_RELEASED || access == FOR_STUDENT_RELEASED) &&
-        !store_exec(request->store, "is_released"))
-        return reply_refuse(request, HTTP_FORBIDDEN, "The grades have not been released yet.");
-    return 0;
+    bool needs_release = access == FOR_CLASS_RELEASED || access == FOR_STUDENT_RELEASED;
+    return !request->reply.status && !is_staff && needs_release ? check_release(request) : 0;
 }
 
 void router_admit(struct request *request, enum method method, const char *path)

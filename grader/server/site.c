@@ -114,6 +114,14 @@ void site_add(struct site *site, const char *name, const char *path)
         (struct served){.name = xstrdup(name), .path = xstrdup(path)};
 }
 
+void site_remove(struct site *site, size_t index)
+{
+    struct served *served = &site->served[index];
+    free(served->name);
+    free(served->path);
+    memmove(served, served + 1, (--site->served_count - index) * sizeof *served);
+}
+
 int site_add_course(struct site *site, struct error *err)
 {
     SCOPED_FREE char *plan = path_join(site->course->root, "term.ini");

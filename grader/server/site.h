@@ -44,6 +44,7 @@ void site_close(struct site *site);
 
 /* Adds an assignment, whose results are at `path`. */
 void site_add(struct site *site, const char *name, const char *path);
+void site_remove(struct site *site, size_t index);
 
 /* Adds those of term.ini, or else all in the course's cases/. */
 int site_add_course(struct site *site, struct error *err);

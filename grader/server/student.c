@@ -23,12 +23,15 @@ int student_assignment(struct request *request)
     if (request->person.kind == PERSON_STAFF)
         return reply_page(request, "server-queue.html", "staff_queue_page");
     struct error why;
-    bool is_late = false;
-    int closed =
-        receipts_check_open(request->store, request->person.id, request->time, &is_late, &why);
-    return reply_page(request, "server-assignment.html", "assignment_page",
-                      BIND("student_id", request->person.id), BIND("now", request->time),
-                      BIND("is_late", is_late), BIND("closed", closed ? why.text : ""));
+    struct overdue overdue = {0};
+    const char *id = request->person.id;
+    int closed = receipts_check_open(request->store, id, request->time, &overdue, &why);
+    return reply_page(
+        request, "server-assignment.html", "assignment_page", BIND("student_id", id),
+        BIND("now", request->time), BIND("is_late", overdue.for_student),
+        BIND("is_late_for_team", overdue.for_team),
+        BIND("is_withheld", receipts_withhold_grade(request->store, id, request->time)),
+        BIND("closed", closed ? why.text : ""));
 }
 
 static int record(struct request *request, const struct handing_in *given, struct receipt *receipt)

@@ -102,6 +102,11 @@ static int check(struct results *results, const char *assignment, enum results_a
     if (assignment && !text_equal(owner, assignment))
         return error_set(err, "'%s' holds the results of %s, not of %s; name another RESULTS",
                          results->path, owner, assignment);
+    if (access == RESULTS_EXPORT && store_exec(results->store, "has_unscored_uploads"))
+        return error_set(err,
+                         "the server has taken an upload that the grades in '%s' do not have yet; "
+                         "run `make grade` first",
+                         results->path);
     if (access >= RESULTS_GRADE && !holds(results->path, "secret") &&
         store_exec(results->store, "has_runs"))
         return error_set(err,

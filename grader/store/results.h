@@ -11,7 +11,8 @@ struct results {
 };
 
 enum results_access {
-    RESULTS_READ,   /* these two may go on beside a grading */
+    RESULTS_READ,   /* these three may go on beside a grading */
+    RESULTS_EXPORT, /* reads, and refuses grades that lack an upload of the server's */
     RESULTS_CHANGE, /* by short transactions */
     RESULTS_GRADE,  /* waits for any other grading, and says whose that is */
     RESULTS_CREATE, /* the same, and makes the folder if it is new */

@@ -29,3 +29,20 @@ teardown() {
     contains "$(cat nginx/access.log)" 'POST /a/twice/uploads'
     lacks "$output$(cat nginx/*.log server.log)" "$(token_of 101)"
 }
+
+@test "a connection that sends its headers a byte at a time is closed, while others are served" {
+    cd "$BATS_TEST_TMPDIR"
+    mock_course
+    start_server --no-judging
+    local fd status=142
+    exec {fd}<>"/dev/tcp/127.0.0.1/${URL##*:}"
+    printf 'GET / HTTP/1.1\r\nX: ' >&"$fd"
+    # `read` gives more than 128 when its time is up, and 1 at the connection's end.
+    for _ in {1..20}; do
+        ((status > 128)) || break
+        printf x >&"$fd"
+        same "$(visit nobody / | sed 1q)" 401
+        read -rt 4 -u "$fd" || status=$?
+    done
+    same "$status" 1
+}

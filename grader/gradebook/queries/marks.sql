@@ -8,7 +8,9 @@ WHERE own.student_id = :student_id AND action = 'extend'
   AND NOT EXISTS (SELECT 1 FROM decisions WHERE undoes = d.id);
 
 -- name: standing_mark
-SELECT coalesce(given, amount) AS amount, unit, reason, decided_by, items, by_items, detail
+SELECT coalesce(given, amount) AS amount, unit, reason, decided_by, items, by_items, detail,
+       EXISTS (SELECT 1 FROM outdated_marks WHERE student_id = :student_id AND label = :label)
+           AS is_outdated
 FROM score_decisions m JOIN decisions ON id = decision_id
 WHERE m.student_id = :student_id AND is_mark AND action = 'mark' AND subject = :label COLLATE NOCASE;
 

@@ -28,6 +28,8 @@ CREATE TEMP VIEW form_new_work AS
 SELECT 1 FROM form WHERE actions IS NULL AND (
     EXISTS (SELECT 1 FROM form_students JOIN score_runs USING (student_id) WHERE run_id > seen_run) OR
     EXISTS (SELECT 1 FROM form_students JOIN score_attempts USING (student_id)
+            WHERE submission_id > seen_upload) OR
+    EXISTS (SELECT 1 FROM form_students JOIN score_documents USING (student_id)
             WHERE submission_id > seen_upload));
 
 -- name: forms_add_field
@@ -40,7 +42,8 @@ INSERT INTO form_staff VALUES (:id, coalesce(nullif(:name, ''), :id));
 INSERT INTO staff_viewer
 SELECT :id, coalesce(nullif(:name, ''), :id), :form_key, :home, :here,
        json_array((SELECT max(id) FROM decisions), (SELECT max(run_id) FROM score_runs),
-                  (SELECT max(submission_id) FROM score_attempts)),
+                  (SELECT max(submission_id) FROM (SELECT submission_id FROM score_attempts
+                                                   UNION ALL SELECT submission_id FROM score_documents))),
        :is_refused, :trouble;
 
 -- name: forms_no_columns

@@ -87,18 +87,26 @@ SELECT EXISTS (SELECT 1 FROM mark_shown WHERE is_stale) OR EXISTS (SELECT 1 FROM
     OR EXISTS (SELECT 1 FROM mark_typed_comments WHERE is_stale);
 
 -- What was changed goes to all of the team, and the rest to members who have never had that mark.
+-- Each member's marks that are older than the work are given again.
 -- name: mark_to_give
-SELECT student_id, s.* FROM mark_shown s, form_students m
+SELECT m.student_id, s.label, s.items, s.points, s.words, s.rowid AS position
+FROM mark_shown s, form_students m
 WHERE is_changed OR NOT EXISTS (SELECT 1 FROM mark_now WHERE (student_id, label) = (m.student_id, s.label))
-ORDER BY s.rowid, student_id;
+UNION ALL
+SELECT n.student_id, n.label, n.items, n.points, n.words, s.rowid
+FROM mark_now n JOIN mark_shown s USING (label)
+WHERE NOT is_changed
+  AND EXISTS (SELECT 1 FROM outdated_marks WHERE student_id = n.student_id AND label = n.label)
+ORDER BY position, 1;
 
 -- name: mark_comments_to_save
 SELECT * FROM mark_typed_comments;
 
 -- The marker's own share comes first, from where they are, and then what is in no share.
 -- name: mark_next
-SELECT student_id FROM students JOIN scores ON student_id = id
-WHERE unmarked AND run_id IS NOT NULL AND (marker = '' OR marker = :marker COLLATE NOCASE)
+SELECT student_id FROM students JOIN scores sc ON student_id = id
+WHERE unmarked + EXISTS (SELECT 1 FROM outdated_marks WHERE student_id = sc.student_id)
+  AND run_id IS NOT NULL AND (marker = '' OR marker = :marker COLLATE NOCASE)
   AND entrant IS NOT (SELECT entrant FROM students WHERE id = :after)
 ORDER BY marker = '', student_id <= :after, student_id LIMIT 1;
 
@@ -106,7 +114,8 @@ ORDER BY marker = '', student_id <= :after, student_id LIMIT 1;
 
 -- name: mark_frame
 SELECT '../' AS up, marker, :student IN staff_unsteady AS unsteady, status = 'graded' AS is_graded,
-       replace(status, 'build_failed', 'not built') AS status_words
+       replace(status, 'build_failed', 'not built') AS status_words,
+       EXISTS (SELECT 1 FROM outdated_marks WHERE student_id = :student_id) AS has_outdated_marks
 FROM scores WHERE student_id = :student_id;
 
 -- name: mark_criteria
@@ -159,12 +168,16 @@ FROM (SELECT 1) LEFT JOIN mark_typed_comments ON is_draft;
 SELECT path, path IN (SELECT path FROM mark_typed_comments WHERE is_draft) AS is_chosen
 FROM sources WHERE run_id = :run_id ORDER BY path NOT LIKE '%.cu', path LIMIT 200;
 
--- The PDFs in the upload, and then those that came beside it, the newest first.
+-- The PDFs in the upload and those that came beside it, the newest first.
 -- name: mark_documents
-SELECT *, row_number() OVER () = 1 AS is_first FROM (
-    SELECT 'documents' AS folder, document AS file, path AS document_name, 0 AS id FROM handed_in
-    WHERE run_id = :run_id AND document IS NOT NULL
-    UNION ALL
-    SELECT 'uploads', sha256, upload_name, id FROM staff_extras
-    WHERE student = :student AND upload_name LIKE '%.pdf'
-    ORDER BY folder, id DESC, document_name LIMIT 5);
+SELECT d.*, row_number() OVER (ORDER BY d.id DESC, document_name) = 1 AS is_first,
+       s.submitted_at AS came_at, :zone AS zone,
+       s.submitted_at > sc.due_at + 60 * (SELECT grace_minutes FROM upload_rules) AS came_late
+FROM (SELECT 'documents' AS folder, document AS file, path AS document_name,
+             (SELECT submission_id FROM scores WHERE student_id = :student_id) AS id
+      FROM handed_in WHERE run_id = :run_id AND document IS NOT NULL
+      UNION ALL
+      SELECT 'uploads', sha256, upload_name, id FROM staff_extras
+      WHERE student = :student AND upload_name LIKE '%.pdf') d
+JOIN submissions s USING (id) JOIN scores sc ON sc.student_id = :student_id
+ORDER BY d.id DESC, document_name LIMIT 5;

@@ -36,7 +36,8 @@ FROM receipts r LEFT JOIN queue q ON q.receipt_id = r.id
 LEFT JOIN practice_runs p ON p.receipt_id = r.id WHERE r.id = :receipt_id;
 
 -- name: assignment_page
-SELECT student_id, st.team, due_at, :now AS now, :is_late AS is_late, :closed AS closed, mib,
+SELECT student_id, st.team, due_at, :now AS now, :closed AS closed, mib, excuse IS NOT NULL AS excused,
+       :is_late AS is_late, :is_late_for_team AS is_late_for_team, :is_withheld AS is_withheld,
        instr(priced_rules, ' archive_format ') AS needs_tar, 0 AS is_document,
        (SELECT value FROM settings WHERE key = 'zone') AS zone,
        CASE u.attempt WHEN 'best' THEN 'Your best attempt counts, as all the cases decide.'
@@ -45,10 +46,11 @@ SELECT student_id, st.team, due_at, :now AS now, :is_late AS is_late, :closed AS
                       ELSE 'Your last attempt that is on time counts.' END AS rule,
        :is_late AND u.attempt = 'last' AND sc.submission_id AS late_replaces,
        EXISTS (SELECT 1 FROM cases WHERE timed AND NOT hidden) AS has_board,
-       iif(is_released, total, NULL) AS total, is_released AND total IS NOT NULL AS has_total,
+       is_released AS shows_grade, iif(is_released, total, NULL) AS total,
+       is_released AND total IS NOT NULL AS has_total,
        is_released AND provisional <> '' AS provisional
 FROM scores sc JOIN students st ON st.id = student_id, upload_rules u,
-     (SELECT EXISTS (SELECT 1 FROM releases) AS is_released)
+     (SELECT EXISTS (SELECT 1 FROM releases) AND NOT :is_withheld AS is_released)
 WHERE student_id = :student_id;
 
 -- name: assignment_uploads
@@ -60,11 +62,13 @@ listed AS (
     SELECT NULL, number, original_id FROM score_attempts
     WHERE student_id = :student_id AND original_id NOT IN (SELECT submission_id FROM receipts))
 SELECT l.receipt_id, l.attempt, s.file_name, coalesce(a.submitted_at, s.submitted_at) AS submitted_at,
-       :zone AS zone, s.is_document AS is_report, NOT a.on_time AS late, a.withdrawn,
+       :zone AS zone, s.is_document AS is_report, a.withdrawn,
+       iif(s.is_document, s.submitted_at > :due_at + 60 * (SELECT grace_minutes FROM upload_rules),
+           NOT a.on_time) AS late,
        iif(l.receipt_id AND s.sender <> :student_id, s.sender_name, NULL) AS mate,
        NOT EXISTS (SELECT 1 FROM listed JOIN submissions ON id = submission_id
                    WHERE attempt IS NULL AND NOT is_document)
-       AND iif(EXISTS (SELECT 1 FROM releases),
+       AND iif(:shows_grade + 0,
                l.attempt = (SELECT attempt FROM scores WHERE student_id = :student_id),
                a.preference = 1 AND (SELECT attempt FROM upload_rules) <> 'best') AS counts
 FROM listed l CROSS JOIN submissions s ON s.id = l.submission_id

@@ -61,7 +61,23 @@ FROM score_decisions own JOIN decisions d ON d.id = decision_id
 LEFT JOIN decisions a ON a.id = (SELECT max(id) FROM decisions WHERE raise_id = d.id)
 WHERE d.action = 'appeal';
 
+-- Marks that were given before the attempt that counts, or a report, came to the server. Other
+-- uploads have their times from other clocks, or none.
+CREATE VIEW outdated_marks AS
+SELECT own.student_id, c.label
+FROM score_decisions own CROSS JOIN decisions d ON d.id = decision_id
+CROSS JOIN criteria c ON c.label = subject
+WHERE is_mark AND action = 'mark' AND decided_at < (
+    SELECT max(s.submitted_at) FROM receipts r CROSS JOIN submissions s ON s.id = r.submission_id
+    WHERE r.submission_id IN (
+        SELECT original_id FROM scores sc CROSS JOIN score_attempts a USING (student_id)
+        WHERE sc.student_id = own.student_id AND a.number = sc.attempt
+        UNION ALL
+        SELECT submission_id FROM score_documents WHERE student_id = own.student_id));
+
 -- A row for each student or team that has work to mark.
 CREATE VIEW marking AS
-SELECT entrant, marker, max(unmarked) AS unmarked FROM students JOIN scores ON student_id = id
+SELECT entrant, marker,
+       max(unmarked + (SELECT count(*) FROM outdated_marks WHERE student_id = s.id)) AS unmarked
+FROM students s JOIN scores ON student_id = id
 WHERE unmarked IS NOT NULL GROUP BY entrant;
