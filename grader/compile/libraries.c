@@ -20,6 +20,18 @@ static const struct library {
     {"cuda-profiler-api", "cuda_profiler_api.h cudaProfiler.h", ""},
 };
 
+bool libraries_is_cudas(const char *flag)
+{
+    SCOPED_LIST struct list starts = {0};
+    list_add(&starts, "-lcuda", "-lculibos");
+    for (const struct library *it = LIBRARIES; it < LIBRARIES + COUNT(LIBRARIES); it++)
+        list_split(&starts, it->flags, " ");
+    for (size_t i = 0; i < starts.count; i++)
+        if (text_starts(flag, starts.items[i]))
+            return true;
+    return false;
+}
+
 static bool is_said(const char *log, const char *before, const char *names, const char *after)
 {
     SCOPED_LIST struct list each = {0};

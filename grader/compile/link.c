@@ -1,5 +1,6 @@
 /* build_link: joins a student's object with the harness and a backend. */
 #include "compile/build.h"
+#include "compile/libraries.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -123,8 +124,7 @@ static void add_own_flags(const struct compiler *compiler, struct list *argv)
     const struct list *flags = &compiler->assignment->build.flags;
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
-        bool is_emulated = text_starts(flag, "-lcu") || text_equal(flag, "-lnvrtc");
-        if (compiler->toolkit->backend == BACKEND_GPU || !is_emulated)
+        if (compiler->toolkit->backend == BACKEND_GPU || !libraries_is_cudas(flag))
             list_add(argv, flag);
     }
 }

@@ -9,9 +9,12 @@
     X(instructions)                                                                                \
     X(busy_lanes)                                                                                  \
     X(splits)                                                                                      \
-    X(idled_lanes) X(sectors_used) X(sectors_fetched) X(sectors_reread) X(sectors_rewritten)       \
-        X(bank_turns) X(bank_conflicts) X(local_words) X(atomic_turns) X(atomic_waits)             \
-            X(atomic_queue)
+    X(idled_lanes)                                                                                 \
+    X(sectors_used)                                                                                \
+    X(sectors_fetched)                                                                             \
+    X(sectors_reread)                                                                              \
+    X(sectors_rewritten)                                                                           \
+    X(bank_turns) X(bank_conflicts) X(local_words) X(atomic_turns) X(atomic_waits) X(atomic_queue)
 
 #define SITE_COUNT_MEMBER(name) uint64_t name;
 

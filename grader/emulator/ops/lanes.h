@@ -17,10 +17,11 @@
 /* Two rows are the same or apart, so lanes never depend on each other. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): these declare their argument */
 #ifdef __clang__
-#define EACH_LANE(i) for (unsigned i = 0; (i) < WARP_LANES; (i)++)
+#define INDEPENDENT
 #else
-#define EACH_LANE(i) _Pragma("GCC ivdep") for (unsigned i = 0; (i) < WARP_LANES; (i)++)
+#define INDEPENDENT _Pragma("GCC ivdep")
 #endif
+#define EACH_LANE(i) INDEPENDENT for (unsigned i = 0; (i) < WARP_LANES; (i)++)
 
 #define EACH_OF(lane, mask)                                                                        \
     for (lanes left_##lane = (mask), lane;                                                         \

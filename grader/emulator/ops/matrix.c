@@ -161,7 +161,7 @@ INLINE double cut_to_float(double value)
     return (fabs(value) < 0x1p-126 ? trunc(value * 0x1p149) * 0x1p-149 : normal) + 0.0;
 }
 
-#define EACH_LINE(i) _Pragma("GCC ivdep") for (size_t i = 0; (i) < TILE_LINES; (i)++)
+#define EACH_LINE(i) INDEPENDENT for (size_t i = 0; (i) < TILE_LINES; (i)++)
 
 /* 8 lines of A and one of B, from some element on. */
 struct factors {
