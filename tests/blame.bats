@@ -106,14 +106,14 @@ said() {
     lacks "$(cat log-next)" 'tried again'
 }
 
-@test "many failures of one kind cost two runs of the canary and one second try" {
+@test "many failures of one kind cost two runs of the canary, one second try and four checks" {
     enter compiled
     rm drop/*
     student 102 '#define FIRST abort()'
     printf '[twice/more-%s]\nn = 9\n' {1..17} >>cases/twice/hidden.ini
     sabotage none 1 once
     same "$(said 102)" 'crashed|the program was ended by signal 6 (Aborted) before the function returned'
-    same "$(grep -c '^start runner runner-twice' steps) $(grep -c '^start runner canary' steps)" '20 2'
+    same "$(grep -c '^start runner runner-twice' steps) $(grep -c '^start runner canary' steps)" '24 2'
 }
 
 @test "a file in the way, giant arrays and an abort before main get a verdict with its cause" {

@@ -27,7 +27,7 @@ setup_file() {
 }
 
 @test "hidden cases and solutions are for the installer or the staff's group, and the rest for all" {
-    local share=$PREFIX/lib/cugrade/share secret='hidden\.ini$|/staff(/|$)|/examples/'
+    local share=$PREFIX/lib/cugrade/share secret='hidden\.ini$|/(staff|wrong)(/|$)|/examples/'
     same "$(find "$share"/{cases,reference,submissions} -perm /077 | grep -E "$secret")" ""
     same "$(find "$PREFIX" ! -perm -004 | grep -vE "$secret")" ""
     (umask 077 && install_into "$BATS_TEST_TMPDIR" STAFF_GROUP="$(id -gn)")

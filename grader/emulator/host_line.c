@@ -10,7 +10,7 @@
 #include <unwind.h>
 
 /* The linker's names for the ends of the program's code. */
-extern const char __executable_start[], etext[];
+extern const char __executable_start[], __etext[];
 
 struct walk {
     struct host_trace trace;
@@ -25,7 +25,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
     uintptr_t start = (uintptr_t)__executable_start;
     /* A return address may already belong to the next line. */
     position -= !is_interrupted;
-    if (position >= start && position < (uintptr_t)etext)
+    if (position >= start && position < (uintptr_t)__etext)
         walk->trace.frames[walk->count++] =
             (struct host_frame){_Unwind_GetRegionStart(context) - start, position - start};
     return walk->count < COUNT_OF(walk->trace.frames) ? _URC_NO_REASON : _URC_END_OF_STACK;

@@ -160,7 +160,7 @@ static int make_base(const struct fixture *fixture, struct instance *base, struc
         return 0;
     double start_ms = clock_ms();
     problem->solve(fixture->shape, base);
-    if (clock_ms() - start_ms < (double)(test->plan.answer_bytes / READ_BYTES_PER_MS))
+    if (clock_ms() - start_ms < (double)test->plan.answer_bytes / READ_BYTES_PER_MS)
         return 0;
     return cache_write(path, base->answer, test->plan.answer_bytes, err);
 }

@@ -18,7 +18,7 @@ enum access {
     FOR_STAFF,
 };
 
-struct route {
+struct route { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of the table */
     enum method method;
 
     /* {name} fits one part of a path, and {name...} all the rest. Both become fields. With

@@ -104,8 +104,8 @@ struct model_ruling {
 struct model_mark {
     enum { POINTS, PERCENT, FACTOR } unit;
     bool is_imported; /* or given by the rubric; otherwise it is an adjustment */
+    bool by_items;    /* the value is then what they take from the maximum */
     double value;
-    bool by_items; /* the value is then what they take from the maximum */
 };
 
 struct model_student {

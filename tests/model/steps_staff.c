@@ -107,7 +107,7 @@ void step_mark(struct play *play, int student, int points)
     if (fits) {
         struct model_student *own = decide_on(&play->history, student);
         remove_latest_mark(own, true);
-        own->marks[own->mark_count++] = (struct model_mark){POINTS, true, points, false};
+        own->marks[own->mark_count++] = (struct model_mark){POINTS, true, false, points};
     }
     SCOPED_FREE char *text = xasprintf("id,points\n%s,%d\n", ID(play, student), points);
     product_write(product, MARKS_FILE, text);
@@ -132,7 +132,7 @@ void step_tick(struct play *play, int student, bool whole_team, int choice)
             decide_on(&play->history, member);
         if (choice)
             own->marks[own->mark_count++] =
-                (struct model_mark){POINTS, true, -POINTS_OFF[choice], true};
+                (struct model_mark){POINTS, true, true, -POINTS_OFF[choice]};
     }
     SCOPED_BUFFER struct buffer report = {0};
     staff_begin(play);

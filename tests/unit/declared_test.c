@@ -70,8 +70,10 @@ static void put_zoo(void **state)
 static struct testcase *load_one(struct loaded *loaded, void **state, const char *keys, bool hidden)
 {
     load(loaded, state, keys, hidden);
-    if (loaded->status)
+    if (loaded->status || !loaded->assignment.exercises) {
         fail_msg("%s", loaded->err.text);
+        abort();
+    }
     return loaded->assignment.exercises[0].cases;
 }
 

@@ -3,11 +3,9 @@
 #include "emulator/checks/sites.h"
 
 #include <inttypes.h>
+#include <link.h>
 
 enum { MAX_SEARCHED_BYTES = 64 << 20 };
-
-/* The linker's names for the ends of the program's static variables. */
-extern const char __data_start[], end[];
 
 /* Since the program or the call began. */
 static struct outputs {
@@ -85,18 +83,36 @@ static void report_lost_output(void)
                     place_phrase(finding.place).text, allocation_phrase(&outputs.unread).text);
 }
 
-/* Memory that a static variable points to is kept for later, and is no leak. */
-static bool is_kept(const struct region *region)
+static bool points_into(const struct region *region, uintptr_t start, size_t bytes)
 {
-    if (end - __data_start > MAX_SEARCHED_BYTES)
+    if (bytes > MAX_SEARCHED_BYTES)
         return true;
-    const uint64_t *word = (const uint64_t *)round_up((uintptr_t)__data_start, sizeof *word);
-    for (; (const char *)(word + 1) <= end; word++)
+    const uint64_t *word = (const uint64_t *)round_up(start, sizeof *word);
+    for (; (uintptr_t)(word + 1) <= start + bytes; word++)
         if (*word - region->start < region->bytes &&
             (uintptr_t)word - (uintptr_t)outputs.parameters >= MAX_PARAMETER_BYTES &&
             (uintptr_t)word - (uintptr_t)&outputs >= sizeof outputs)
             return true;
     return false;
+}
+
+/* The first object is the program itself, so this stops there: with 1 for yes and -1 for no. */
+static int search_statics(struct dl_phdr_info *program, __attribute__((unused)) size_t size,
+                          void *region)
+{
+    for (size_t i = 0; i < program->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W) &&
+            points_into(region, program->dlpi_addr + segment->p_vaddr, segment->p_memsz))
+            return 1;
+    }
+    return -1;
+}
+
+/* Memory that a static variable points to is kept for later, and is no leak. */
+static bool is_kept(const struct region *region)
+{
+    return dl_iterate_phdr(search_statics, (void *)region) > 0;
 }
 
 static bool may_leak(const struct allocation *allocation)
