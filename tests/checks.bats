@@ -80,6 +80,24 @@ setup_file() {
     ((count >= 6))
 }
 
+@test "so do the staff solutions of every assignment" {
+    local settings name source problems problem
+    cd "$BATS_TEST_TMPDIR"
+    for settings in "$ROOT"/cases/*/assignment.ini; do
+        name=$(basename "${settings%/*}")
+        source=$(sed -n 's/^source = //p' "$settings")
+        mapfile -t problems < <(sed -n 's/^\[problem \(.*\)\]/\1/p' "$settings")
+        for problem in "${problems[@]}"; do
+            cp -R "$ROOT/kernels/$name" "$problem"
+            cp "$ROOT/reference/$problem/staff"/* "$problem/$(dirname "${source:-src/kernels.cu}")"
+            run cugrade selfcheck --assignment "$name" --backend emulator --id staff --src "$problem" \
+                --case "$problem/*"
+            same "$problem: $status" "$problem: 0"
+            lacks "$output" "The checks found"
+        done
+    done
+}
+
 # check_leap SED_SCRIPT: selfcheck on an edited copy of a solution in the device style.
 check_leap() {
     sed "$1" "$ROOT/tests/course/reference/leap/staff/kernels.cu" >"$BATS_TEST_TMPDIR/kernels.cu"

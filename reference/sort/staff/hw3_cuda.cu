@@ -135,5 +135,6 @@ int main(int argc, char **argv)
         require(cudaMemcpy(chunk, keys + at, count * sizeof *chunk, cudaMemcpyDeviceToHost));
         require(fwrite(chunk, sizeof *chunk, count, output) == count, "cannot write output.bin");
     }
+    require(cudaFree(keys));
     return fclose(output);
 }
