@@ -150,6 +150,15 @@ static void add_emulator(struct commands *compiles, struct commands *joins,
     list_add(add_library(compiles, joins, compiler, &abi, EMULATOR), "--whole-archive", archive);
 }
 
+/* A student's global may have any name that CUDA leaves free, such as `source` or `times`. */
+static int hide_emulators_names(const char *folder, struct error *err)
+{
+    struct commands commands = {0};
+    list_add(ARRAY_ADD(commands.items, commands.count), "objcopy", "--wildcard", "-G", "cuda*",
+             "-G", "__cuda*", "-G", "cublas*", "-G", "emulator_*", EMULATOR);
+    return run_commands(&commands, folder, err);
+}
+
 char *compiler_adapter(const struct exercise *exercise)
 {
     return xasprintf("adapter-%s-%016" PRIx64 ".o", exercise->name, exercise->version);
@@ -200,7 +209,9 @@ static int compile_lacking(const struct compiler *compiler, const struct list *l
     }
     struct error later;
     int status = run_commands(&compiles, folder, err);
-    return run_commands(&joins, folder, status ? &later : err) || status ? -1 : 0;
+    if (run_commands(&joins, folder, status ? &later : err) || status)
+        return -1;
+    return list_has(lacking, EMULATOR) ? hide_emulators_names(folder, err) : 0;
 }
 
 static int fingerprint_harness(const struct compiler *compiler, uint64_t *print, struct error *err)

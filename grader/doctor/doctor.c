@@ -30,7 +30,7 @@ void doctor_report(struct checks *checks, const char *subject, enum health healt
 
 static void check_programs(struct checks *checks)
 {
-    static const char *const NEEDED[] = {"gcc", "ld", "nm", "make", "tar", "gzip"};
+    static const char *const NEEDED[] = {"gcc", "ld", "nm", "objcopy", "make", "tar", "gzip"};
     SCOPED_LIST struct list found = {0}, missing = {0};
     for (size_t i = 0; i < COUNT(NEEDED); i++) {
         SCOPED_FREE char *path = path_search(NEEDED[i]);
@@ -39,7 +39,7 @@ static void check_programs(struct checks *checks)
     SCOPED_FREE char *names = list_join(missing.count ? &missing : &found, ", ");
     SCOPED_FREE char *finding = xasprintf("%s%s", missing.count ? "not on PATH: " : "", names);
     doctor_report(checks, "programs", missing.count ? HEALTH_BROKEN : HEALTH_OK, finding,
-                  missing.count ? "Install them; ld and nm are part of binutils." : NULL);
+                  missing.count ? "Install them; ld, nm and objcopy are part of binutils." : NULL);
 }
 
 /* Programs are run, or loaded, from both of the folders that this checks. */

@@ -7,6 +7,9 @@
 #define STATUS 0
 #endif
 
+// The emulator has these names inside it too.
+int source, destination, times, report;
+
 __device__ int twice(int value);
 extern "C" int read_number();
 
