@@ -41,7 +41,8 @@ bool finding_is_news(const struct finding *finding)
     for (size_t i = 0; i < known; i++)
         if (explains(&records[i].finding, finding))
             return false;
-    return known < MAX_FINDINGS && !(has_failed && finding->rule >= RULE_UNINITIALISED);
+    return known < MAX_FINDINGS &&
+           !(has_failed && (finding->rule >= RULE_UNINITIALISED || finding->is_hint));
 }
 
 void finding_add(const struct finding *finding, const char *format, ...)
@@ -54,7 +55,7 @@ void finding_add(const struct finding *finding, const char *format, ...)
         vsnprintf(records[count].text, sizeof records[count].text, format, values);
         va_end(values);
         count++;
-        has_failed |= finding->rule == RULE_BAD_CALL;
+        has_failed |= finding->rule == RULE_BAD_CALL && !finding->is_hint;
         /* Nothing later can explain these, and the program may never get any further. */
         if (finding->rule <= RULE_OUT_OF_BOUNDS)
             findings_deliver();

@@ -33,7 +33,8 @@ PRINTF_LIKE(2) void finding_add(const struct finding *finding, const char *forma
 
 /* Passes on those that wait. */
 void findings_deliver(void);
-/* A call or a kernel has failed, so memory that stays unwritten or unfreed is no news. */
+/* A call or a kernel has failed, so notes, and memory that stays unwritten or unfreed, are no news.
+ */
 void findings_note_failure(void);
 void findings_forget(void);
 

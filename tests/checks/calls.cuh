@@ -109,6 +109,42 @@ WRONG(copy_after_free, bad_call, "in a freed one")
     cudaMemcpy(&host, device, sizeof host, cudaMemcpyDeviceToHost); // copy_after_free
 }
 
+__constant__ int weights[4];
+
+WRONG(symbol_in_quotes, bad_call, "without & or quotes")
+{
+    int host[4] = {};
+    cudaMemcpyToSymbol("weights", host, sizeof weights); // symbol_in_quotes
+}
+
+WRONG(pitch_in_elements, bad_call, "wider than its pitch")
+{
+    Array<> device(64);
+    int host[8][8] = {};
+    cudaMemcpy2D(device, 32, host, 8, 32, 8, cudaMemcpyHostToDevice); // pitch_in_elements
+}
+
+WRONG(stream_destroyed, bad_call, "has been destroyed")
+{
+    Array<> values(32);
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaStreamDestroy(stream);
+    double_all<<<1, 32, 0, stream>>>(values, 31); // stream_destroyed
+}
+
+WRONG(allocation_refused, bad_call, "fails with cudaErrorMemoryAllocation")
+{
+    void *values;
+    cudaMalloc(&values, -4);
+    cudaMemset(values, 0, 4); // allocation_refused
+}
+
+RIGHT(tries_a_second_device)
+{
+    EXPECT(cudaSetDevice(1) == cudaErrorInvalidDevice);
+}
+
 WRONG(freed_twice, bad_call, "freed already")
 {
     float *first, *second;

@@ -10,6 +10,7 @@ enum { LIMIT_STACK, LIMIT_PRINTF, LIMIT_HEAP, LIMITS = 7 };
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static enum status sticky;
 static _Thread_local enum status last_error;
+static _Thread_local void *caller;
 static size_t limits[LIMITS] = {1024, 8 << 20, 0, 2, 2048, 64, 0};
 static unsigned device_flags;
 
@@ -44,8 +45,42 @@ void runtime_settle_in_background(void)
     pthread_detach(thread);
 }
 
+void runtime_set_caller(void *return_address)
+{
+    caller = return_address;
+}
+
+struct place runtime_caller(void)
+{
+    return caller ? host_place_of_call(caller) : host_place_now();
+}
+
+static const char *error_words(int status, bool wants_name)
+{
+#define ERROR_CASE(value, name, cuda_name, text)                                                   \
+    case value:                                                                                    \
+        return wants_name ? #cuda_name : (text);
+    switch (status) {
+        CUDA_ERRORS(ERROR_CASE)
+    default:
+        return "unrecognized error code";
+    }
+}
+
+/* For failures that warn_of_call has not explained. A program may be trying what it can have. */
+static void note_failure(enum status status)
+{
+    struct finding finding = {RULE_BAD_CALL, runtime_caller(),
+                              .cure = "check what each call returns", .is_hint = true};
+    finding_add(&finding, "%sa CUDA call fails with %s: %s", place_prefix(finding.place).text,
+                error_words(status, true), error_words(status, false));
+}
+
 int runtime_leave(enum status status)
 {
+    if (status && status != sticky && anybody_listens())
+        note_failure(status);
+    caller = NULL;
     findings_deliver();
     ANNOUNCE(call_ended);
     pthread_mutex_unlock(&lock);
@@ -66,7 +101,7 @@ enum status runtime_sticky(void)
 
 void warn_of_call(struct phrase mistake, const char *cure)
 {
-    struct finding finding = {RULE_BAD_CALL, host_place_now(), .cure = cure};
+    struct finding finding = {RULE_BAD_CALL, runtime_caller(), .cure = cure};
     finding_add(&finding, "%s%s; the call fails", place_prefix(finding.place).text, mistake.text);
 }
 
@@ -97,18 +132,6 @@ EXPORT(int, cudaGetLastError, void)
     enum status status = last_error;
     last_error = STATUS_SUCCESS;
     return status;
-}
-
-static const char *error_words(int status, bool wants_name)
-{
-#define ERROR_CASE(value, name, cuda_name, text)                                                   \
-    case value:                                                                                    \
-        return wants_name ? #cuda_name : (text);
-    switch (status) {
-        CUDA_ERRORS(ERROR_CASE)
-    default:
-        return "unrecognized error code";
-    }
 }
 
 EXPORT(const char *, cudaGetErrorName, int status)

@@ -28,6 +28,23 @@ char *memory_resolve(const void *pointer, uint64_t bytes, bool must_be_device, c
     return NULL;
 }
 
+static enum status refuse(enum status status, const char *mistake, const char *cure)
+{
+    warn_of_call(phrase_of("%s", mistake), cure);
+    return status;
+}
+
+static enum status refuse_pitch(enum status status)
+{
+    return refuse(status, "a row is wider than its pitch", "give both in bytes");
+}
+
+static enum status refuse_direction(void)
+{
+    return refuse(STATUS_INVALID_DIRECTION, "a copy is given a direction that it cannot have",
+                  "check the order of the arguments");
+}
+
 static uint64_t extent_of(struct rows rows, struct volume size)
 {
     uint64_t bytes, slices;
@@ -98,11 +115,11 @@ enum status copy_work(struct copy copy, bool is_async, struct work *work)
 {
     *work = (struct work){.kind = WORK_COPY};
     if (copy.direction > INFERRED)
-        return STATUS_INVALID_DIRECTION;
+        return refuse_direction();
     if (is_empty(copy.size))
         return STATUS_SUCCESS;
     if (copy.size.x > copy.to.pitch || copy.size.x > copy.from.pitch)
-        return STATUS_INVALID_PITCH;
+        return refuse_pitch(STATUS_INVALID_PITCH);
     copy.is_async = is_async;
     *work = (struct work){WORK_COPY, run_copy, memcpy(work_room(), &copy, sizeof copy), sizeof copy,
                           NULL};
@@ -161,8 +178,9 @@ static enum status setting_work(struct setting setting, struct work *work)
         return STATUS_SUCCESS;
     *work = (struct work){WORK_SET, run_setting, memcpy(work_room(), &setting, sizeof setting),
                           sizeof setting, NULL};
-    return find_target(&setting) && setting.size.x <= setting.to.pitch ? STATUS_SUCCESS
-                                                                       : STATUS_INVALID_VALUE;
+    if (setting.size.x > setting.to.pitch)
+        return refuse_pitch(STATUS_INVALID_VALUE);
+    return find_target(&setting) ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
 }
 
 enum status fill_work(const struct fill *fill, struct work *work)
@@ -190,11 +208,15 @@ static enum status copy_symbol(void *to, const void *from, const void *symbol, s
 {
     const struct region *region = variable_find(symbol);
     if (!region)
-        return STATUS_INVALID_SYMBOL;
+        return refuse(STATUS_INVALID_SYMBOL,
+                      "the symbol of a copy is no __device__ or __constant__ variable",
+                      "pass the variable itself, without & or quotes; for memory from cudaMalloc, "
+                      "use cudaMemcpy");
     if (offset > region->bytes)
-        return STATUS_INVALID_VALUE;
+        return refuse(STATUS_INVALID_VALUE, "the offset of a copy lies beyond its symbol",
+                      "check the offset, which is in bytes");
     if (direction == HOST_TO_HOST || direction == (to ? HOST_TO_DEVICE : DEVICE_TO_HOST))
-        return STATUS_INVALID_DIRECTION;
+        return refuse_direction();
     void *inside = (void *)(region->start + offset);
     return copy_submit(linear_copy(to ? to : inside, to ? inside : from, bytes, direction), queue);
 }

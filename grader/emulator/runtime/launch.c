@@ -14,10 +14,12 @@ enum {
     WARP_SETUP_STEPS = 128,
 };
 
-static _Thread_local struct launch_shape pushed_shapes[MAX_NESTED_LAUNCHES];
+/* Each <<<...>>> whose arguments are being worked out. */
+static _Thread_local struct pushed {
+    struct launch_shape shape;
+    void *from;
+} pushed[MAX_NESTED_LAUNCHES];
 static _Thread_local unsigned pushed_count;
-/* Of a <<<...>>>. The launch itself comes from a stub, which has the line of the kernel. */
-static _Thread_local void *pushed_from;
 
 uint64_t entry_point_max_threads(const struct entry_point *entry)
 {
@@ -52,8 +54,7 @@ static bool is_within(struct extent size, struct extent limit)
 static enum status refuse(const struct entry_point *entry, struct launch_shape shape,
                           enum status status, const char *reason)
 {
-    struct finding finding = {RULE_BAD_CALL, .place = pushed_from ? host_place_of_call(pushed_from)
-                                                                  : host_place_now()};
+    struct finding finding = {RULE_BAD_CALL, .place = runtime_caller()};
     finding_add(&finding, "%skernel %s is not launched with <<<(%u,%u,%u), (%u,%u,%u), %zu>>>: %s",
                 place_prefix(finding.place).text, entry->name, shape.grid.x, shape.grid.y,
                 shape.grid.z, shape.block.x, shape.block.y, shape.block.z,
@@ -233,8 +234,8 @@ EXPORT(unsigned, __cudaPushCallConfiguration, struct extent grid, struct extent 
 {
     if (pushed_count == MAX_NESTED_LAUNCHES)
         report_needs_gpu("the program nests launches deeper than the emulator goes");
-    pushed_from = __builtin_return_address(0);
-    pushed_shapes[pushed_count++] = (struct launch_shape){grid, block, shared_bytes, stream, false};
+    pushed[pushed_count++] =
+        (struct pushed){{grid, block, shared_bytes, stream, false}, __builtin_return_address(0)};
     return 0;
 }
 
@@ -243,7 +244,9 @@ EXPORT(int, __cudaPopCallConfiguration, struct extent *grid, struct extent *bloc
 {
     if (!pushed_count)
         return STATUS_INVALID_CONFIGURATION;
-    const struct launch_shape *shape = &pushed_shapes[--pushed_count];
+    const struct launch_shape *shape = &pushed[--pushed_count].shape;
+    /* The launch itself comes from a stub, which has the line of the kernel. */
+    runtime_set_caller(pushed[pushed_count].from);
     *grid = shape->grid;
     *block = shape->block;
     *shared_bytes = shape->dynamic_shared_bytes;

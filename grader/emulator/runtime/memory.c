@@ -62,8 +62,9 @@ enum status memory_release(void *pointer, enum region_kind kind)
         phrase_of("%s is given %s", kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree",
                   region && region->start != address ? "a pointer into the middle of an allocation"
                   : region                           ? "memory that another function allocated"
-                  : is_zone_address(address) ? "memory that has been freed already, a double free"
-                                             : "a host pointer that CUDA did not allocate"),
+                  : is_zone_address(address)
+                      ? "memory that has been freed already, by a free or by cudaDeviceReset"
+                      : "a host pointer that CUDA did not allocate"),
         "free each allocation once: cudaMalloc's with cudaFree, and cudaMallocHost's with "
         "cudaFreeHost");
     return STATUS_INVALID_VALUE;

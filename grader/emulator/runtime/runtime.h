@@ -32,6 +32,9 @@ void runtime_settle_in_background(void);
 /* The next call gets it, as does each after that. */
 void runtime_set_sticky(enum status status);
 enum status runtime_sticky(void);
+/* The line that made this call, or the one that was set for it beforehand. */
+struct place runtime_caller(void);
+void runtime_set_caller(void *return_address);
 /* Says why a call fails, since the program may never look at the error. cure may be NULL. */
 void warn_of_call(struct phrase mistake, const char *cure);
 

@@ -63,9 +63,12 @@ bool stream_is_legacy(const struct stream *stream)
 enum status stream_check(const void *handle)
 {
     const struct stream *stream = stream_find(handle);
-    return !stream             ? STATUS_INVALID_HANDLE
-           : stream == &legacy ? captures_allow_legacy_stream()
-                               : STATUS_SUCCESS;
+    if (stream)
+        return stream == &legacy ? captures_allow_legacy_stream() : STATUS_SUCCESS;
+    warn_of_call(
+        phrase_of("a stream is used that was never created, or has been destroyed"),
+        "call cudaStreamCreate before its first use, and cudaStreamDestroy after its last");
+    return STATUS_INVALID_HANDLE;
 }
 
 enum status stream_submit(void *handle, struct work work)
