@@ -78,6 +78,7 @@ struct listener {
     void (*waited)(timeline waiter, timeline awaited);
     /* From now on the event stands for what the stream has been given so far. */
     void (*recorded)(timeline event, timeline stream);
+    void (*timed)(timeline event); /* the host reads its time */
     /* Host code has faulted. This runs in the signal handler. */
     void (*host_faulted)(uint64_t address, bool *is_mended);
     void (*adopted)(const struct region *region, bool is_written); /* as in emulator_adopt */
@@ -94,6 +95,7 @@ struct listener {
     /* The path has run its basic block, but for the ending. */
     void (*ran)(struct warp *warp, const struct path *path);
     void (*accessing)(const struct access_event *access);
+    void (*printing)(struct warp *warp, const struct instruction *op);
     void (*fencing)(struct warp *warp, const struct instruction *op, lanes mask);
     void (*meeting)(const struct meeting_event *meeting);
     void (*barrier_reached)(struct warp *warp, lanes mask, const struct barrier *barrier);

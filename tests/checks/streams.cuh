@@ -252,3 +252,47 @@ RIGHT(other_managed_memory_meanwhile)
     cudaFree(busy);
     cudaFree(idle);
 }
+
+__global__ void greet()
+{
+    printf("hello\n"); // ends_before_the_greeting
+}
+
+WRONG(ends_before_the_greeting, lost_output, "call cudaDeviceSynchronize")
+{
+    greet<<<1, 1>>>();
+    exit(0);
+}
+
+RIGHT(copy_waits_for_the_greeting)
+{
+    Array<> values(1);
+    greet<<<1, 1>>>();
+}
+
+template <class Wait>
+static void time_a_kernel(Wait wait)
+{
+    cudaEvent_t start, stop;
+    cudaEventCreate(&start);
+    cudaEventCreate(&stop);
+    cudaEventRecord(start);
+    greet<<<1, 1>>>();
+    cudaEventRecord(stop);
+    wait(stop);
+    float ms;
+    EXPECT(cudaEventElapsedTime(&ms, start, stop) == cudaSuccess); // timed_without_waiting
+}
+
+WRONG(timed_without_waiting, race, "call cudaEventSynchronize")
+{
+    time_a_kernel([](cudaEvent_t) {});
+}
+
+RIGHT(timed_while_later_work_runs)
+{
+    time_a_kernel([](cudaEvent_t stop) {
+        greet<<<1, 1>>>();
+        cudaEventSynchronize(stop);
+    });
+}

@@ -6,7 +6,7 @@
  *   races, host_races    accesses that none of those orders
  *   async_copies         reads of what a cp.async may not have written yet
  *   unset                values that come from memory that nothing has written
- *   arrays, barriers, masks, leaks
+ *   arrays, barriers, masks, waits, leaks
  *
  * Where they cannot tell, or a limit of theirs is reached, they take the program to be right. */
 #ifndef CUGRADE_EMULATOR_CHECKS_H
@@ -19,7 +19,7 @@
 extern const struct listener sites_listener, allocations_listener, timelines_listener,
     order_listener, handover_listener, races_listener, host_races_listener, unset_listener,
     unset_memory_listener, arrays_listener, barriers_listener, masks_listener,
-    async_copies_listener, unset_matrix_listener, leaks_listener;
+    async_copies_listener, unset_matrix_listener, waits_listener, leaks_listener;
 
 /* Indices of block->notes. */
 enum note { NOTE_ORDER, NOTE_RACES, NOTE_UNSET, NOTE_BARRIERS, NOTE_ASYNC_COPIES };

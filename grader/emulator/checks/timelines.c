@@ -185,6 +185,15 @@ bool host_comes_after(uint32_t time)
     return comes_after(find_clock(TIMELINE_HOST), time);
 }
 
+bool host_has_waited_for(timeline event)
+{
+    const struct clock *clock = find_clock(event);
+    for (size_t i = 0; clock && i < history.columns.count; i++)
+        if (clock->done_before[i] && !host_comes_after(clock->done_before[i] - 1))
+            return false;
+    return true;
+}
+
 bool host_has_waited_for_all(void)
 {
     return !history.tasks.count;

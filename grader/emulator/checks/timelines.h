@@ -46,6 +46,7 @@ uint64_t block_at(uint32_t time);
 /* Whether the earlier task that had this time is sure to be done before the running one starts. */
 bool task_comes_after(uint32_t time);
 bool host_comes_after(uint32_t time);
+bool host_has_waited_for(timeline event);
 bool host_has_waited_for_all(void);
 
 #endif

@@ -108,6 +108,7 @@ static uint64_t device_printf(struct caller caller, uint64_t format_address, uin
         argument_count += cursor != before;
     }
     fclose(out);
+    ANNOUNCE(printing, caller.warp, caller.op);
     fputs(line, stdout);
     caller.warp->worker->steps += strlen(line) * PRINTED_BYTE_STEPS;
     return argument_count;

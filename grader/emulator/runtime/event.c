@@ -83,6 +83,7 @@ static enum status elapsed(float *ms, const void *start, const void *end)
     if (!from || !to || !from->recorded_ms || !to->recorded_ms ||
         (from->flags | to->flags) & EVENT_WITHOUT_TIMING)
         return STATUS_INVALID_HANDLE;
+    ANNOUNCE(timed, (timeline)end);
     return DELIVER(ms, to->recorded_ms - from->recorded_ms);
 }
 
