@@ -117,6 +117,8 @@ inlined_atomic $(at 'the atomic'): thread 0"
     mistake device_pointer_on_host
     contains "$output" "host code uses a device pointer, to byte 12 of an allocation of 400 bytes"
     same "$status" 139
+    mistake emulated_device_pointer_deleted
+    contains "$output" "release it with cudaFree"
 }
 
 @test "launches past a limit and bad calls get CUDA's errors" {

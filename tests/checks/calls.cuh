@@ -72,12 +72,19 @@ RIGHT(static_beside_dynamic_shared)
 __global__ void double_all(int *values, int n)
 {
     if (global_thread() <= n)
-        values[global_thread()] *= 2; // one_past_the_end
+        values[global_thread()] *= 2; // one_past_the_end kernel_after_free
 }
 
 WRONG(one_past_the_end, out_of_bounds, "at byte 200 of an allocation of 200 bytes")
 {
     double_all<<<1, 64>>>(Array<>(50), 50);
+}
+
+WRONG(kernel_after_free, out_of_bounds, "at byte 0 of a freed allocation of 128 bytes")
+{
+    Array<> neighbour(1);
+    int *values = Array<>(32);
+    double_all<<<1, 32>>>(values, 31);
 }
 
 WRONG(too_many_threads, bad_call, "1 to 1024 threads")

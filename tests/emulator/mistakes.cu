@@ -185,6 +185,11 @@ MODE(device_pointer_on_host)
 
 // The modes from here on have no one outcome on a GPU, or are about the emulator itself.
 
+MODE(emulated_device_pointer_deleted)
+{
+    delete[] allocated(400);
+}
+
 MODE(emulated_host_pointer)
 {
     store(std::vector<int>(4).data(), 0);

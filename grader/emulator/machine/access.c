@@ -5,7 +5,13 @@
 #include <inttypes.h>
 
 #define LENIENCE "; a GPU would probably let that pass"
-#define OVERRUN(warp, op) (&(struct finding){RULE_OUT_OF_BOUNDS, .place = thread_place(warp, op)})
+#define OVERRUN(warp, op, advice)                                                                  \
+    (&(struct finding){RULE_OUT_OF_BOUNDS, thread_place(warp, op), .cure = (advice)})
+
+static const char SHARED_CURE[] = "check the index; an extern __shared__ array gets its size, in "
+                                  "bytes, from the third value in <<<...>>>";
+static const char GLOBAL_CURE[] = "test the index against the array's length, as in if (i < n); "
+                                  "check that cudaMalloc was given bytes";
 
 /* Memory that is not global: [start, end) is the kernel's, and a GPU tolerates a margin more. */
 struct area {
@@ -51,10 +57,24 @@ static char *locate_in_area(struct warp *warp, const struct instruction *op, uns
     if (offset < -(int64_t)area.margin || offset + access->bytes > size + area.margin)
         thread_fault(warp, op, lane, STATUS_ILLEGAL_ADDRESS, OUT_OF_AREA(""));
     if (offset < 0 || offset + access->bytes > size)
-        thread_warn(warp, lane, OVERRUN(warp, op), OUT_OF_AREA(LENIENCE));
+        thread_warn(warp, lane,
+                    OVERRUN(warp, op, access->space == SPACE_SHARED ? SHARED_CURE : NULL),
+                    OUT_OF_AREA(LENIENCE));
     return access->space == SPACE_SHARED  ? warp->block->shared + address
            : access->space == SPACE_PARAM ? warp->worker->launch->parameters + address
                                           : warp->local + local_offset(address, lane);
+}
+
+static void warn_of_stray(struct warp *warp, const struct instruction *op, unsigned lane,
+                          const struct access *access, const struct region *nearest)
+{
+    const struct region *freed = region_freed_at(access->address), *named = freed ? freed : nearest;
+    thread_warn(warp, lane,
+                OVERRUN(warp, op, freed ? "free it only after its last use" : GLOBAL_CURE),
+                "%s %u bytes out of bounds, at byte %" PRId64 " of %s allocation of %" PRIu64
+                " bytes" LENIENCE,
+                access->verb, access->bytes, (int64_t)(access->address - named->start),
+                freed ? "a freed" : "an", named->bytes);
 }
 
 static char *locate_global(struct warp *warp, const struct instruction *op, unsigned lane,
@@ -71,10 +91,7 @@ static char *locate_global(struct warp *warp, const struct instruction *op, unsi
     }
     int64_t offset = access->address - region->start;
     if (offset < 0 || (uint64_t)offset + access->bytes > region->bytes)
-        thread_warn(warp, lane, OVERRUN(warp, op),
-                    "%s %u bytes out of bounds, at byte %" PRId64 " of an allocation of %" PRIu64
-                    " bytes" LENIENCE,
-                    access->verb, access->bytes, offset, region->bytes);
+        warn_of_stray(warp, op, lane, access, region);
     return region->host + offset;
 }
 

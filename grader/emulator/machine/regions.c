@@ -26,6 +26,9 @@ static struct zone {
 
 static struct pool pool;
 static LIST(struct region) regions; /* by address */
+/* The latest to be freed, each until some of it is allocated again. */
+static struct region freed_lately[64];
+static size_t freed_count;
 static uint64_t device_bytes;
 static struct sigaction earlier_action;
 
@@ -40,6 +43,19 @@ bool is_zone_address(uint64_t address)
            (zones[ZONE_HOST].start && address - zones[ZONE_HOST].start < ZONE_BYTES);
 }
 
+static void report_device_pointer(uint64_t address)
+{
+    const struct region *region = region_beside(address);
+    int64_t offset = region ? (int64_t)(address - region->start) : 0;
+    /* The C library keeps the size of a block just before it. */
+    report(EMULATOR_FAULT,
+           "%shost code uses a device pointer, to byte %" PRId64 " of an allocation of %" PRIu64
+           " bytes: %s",
+           place_prefix(host_place_now()).text, offset, region ? region->bytes : 0,
+           offset < 0 ? "release it with cudaFree, not with free or delete"
+                      : "copy the data with cudaMemcpy first");
+}
+
 /* Returning runs the access again, which then meets the handler that was there before. */
 static void explain_host_fault(int number, siginfo_t *about, __attribute__((unused)) void *context)
 {
@@ -49,13 +65,8 @@ static void explain_host_fault(int number, siginfo_t *about, __attribute__((unus
         ANNOUNCE(host_faulted, address, &is_mended);
     if (is_mended)
         return;
-    const struct region *region = region_beside(address);
     if (about->si_code > 0 && is_device_address(address))
-        report(EMULATOR_FAULT,
-               "%shost code uses a device pointer, to byte %" PRId64 " of an allocation of %" PRIu64
-               " bytes: copy the data with cudaMemcpy first",
-               place_prefix(host_place_now()).text, region ? (int64_t)(address - region->start) : 0,
-               region ? region->bytes : 0);
+        report_device_pointer(address);
     sigaction(number, &earlier_action, NULL);
     if (about->si_code <= 0)
         raise(number);
@@ -99,6 +110,10 @@ static size_t count_up_to(uint64_t address)
 
 static const struct region *insert(struct region region)
 {
+    for (struct region *old = freed_lately; old < freed_lately + COUNT_OF(freed_lately); old++)
+        if (old->start < region.start + region.bytes + GAP &&
+            region.start - GAP < old->start + old->bytes)
+            *old = (struct region){0};
     size_t at = count_up_to(region.start);
     *LIST_ADD(&pool, regions) = region;
     memmove(&regions.items[at + 1], &regions.items[at], (regions.count - 1 - at) * sizeof region);
@@ -189,6 +204,8 @@ void region_free(const struct region *region)
     device_bytes -= takes_device_memory(freed.kind) ? freed.bytes : 0;
     if (freed.kind == REGION_REGISTERED)
         return;
+    freed_lately[freed_count++ % COUNT_OF(freed_lately)] =
+        (struct region){.start = freed.start, .bytes = freed.bytes};
     struct pages pages = pages_of(&freed);
     if (at > 0 && pages_of(&regions.items[at - 1]).end > pages.start)
         pages.start += PAGE_BYTES;
@@ -212,6 +229,14 @@ const struct region *region_at(uint64_t address)
     size_t count = count_up_to(address);
     const struct region *region = count ? &regions.items[count - 1] : NULL;
     return region && address - region->start < region->bytes ? region : NULL;
+}
+
+const struct region *region_freed_at(uint64_t address)
+{
+    for (size_t i = 0; i < COUNT_OF(freed_lately); i++)
+        if (address - freed_lately[i].start < freed_lately[i].bytes)
+            return &freed_lately[i];
+    return NULL;
 }
 
 const struct region *region_beside(uint64_t address)

@@ -45,6 +45,8 @@ void region_free(const struct region *region);
 void regions_reset(void);
 
 const struct region *region_at(uint64_t address);
+/* Only its start and size, and only if it is among the last few to be freed. */
+const struct region *region_freed_at(uint64_t address);
 /* The nearest region whose pages hold address, if any does. */
 const struct region *region_beside(uint64_t address);
 /* Whether address is in the range of device pointers, allocated or not. */
