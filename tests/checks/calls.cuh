@@ -147,9 +147,18 @@ WRONG(allocation_refused, bad_call, "fails with cudaErrorMemoryAllocation")
     cudaMemset(values, 0, 4); // allocation_refused
 }
 
-RIGHT(tries_a_second_device)
+RIGHT(chooses_a_device)
 {
-    EXPECT(cudaSetDevice(1) == cudaErrorInvalidDevice);
+    cudaDeviceProp wanted = {};
+    int device = -1, value;
+    EXPECT(!cudaChooseDevice(&device, &wanted) && device >= 0);
+    EXPECT(!cudaDeviceGetAttribute(&value, cudaDevAttrGpuOverlap, device) && value);
+    EXPECT(!cudaDeviceGetAttribute(&value, cudaDevAttrPciBusId, device));
+}
+
+RIGHT(tries_an_absent_device)
+{
+    EXPECT(cudaSetDevice(99) == cudaErrorInvalidDevice);
 }
 
 WRONG(freed_twice, bad_call, "freed already")

@@ -54,6 +54,9 @@
     X(PageableMemoryAccess, pageableMemoryAccess, 0)                                               \
     X(CooperativeLaunch, cooperativeLaunch, 1)                                                     \
     X(StreamPrioritiesSupported, streamPrioritiesSupported, 1)                                     \
+    X(PciDomainId, pciDomainID, 0)                                                                 \
+    X(PciBusId, pciBusID, 0)                                                                       \
+    X(PciDeviceId, pciDeviceID, 0)                                                                 \
     X(Integrated, integrated, 0)                                                                   \
     X(EccEnabled, ECCEnabled, 0)
 
@@ -91,6 +94,7 @@ static int attribute_value(int which)
     static const int rows[][2] = {{cudaDevAttrClockRate, DEVICE_CLOCK_KHZ},
                                   {cudaDevAttrMemoryClockRate, MEMORY_CLOCK_KHZ},
                                   {cudaDevAttrComputeMode, 0},
+                                  {cudaDevAttrGpuOverlap, 1},
                                   {cudaDevAttrKernelExecTimeout, 0},
                                   {ATTRIBUTE_MEMORY_POOLS, 1},
                                   {ATTRIBUTE_PERSISTING_CACHE, PERSISTING_CACHE_BYTES},
