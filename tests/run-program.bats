@@ -15,7 +15,7 @@ setup() {
 
 @test "run builds several files, passes on flags, arguments and input, and exits as the program does" {
     printf '\xef\xbb\xbf' | cat - main.cu | sed 's/$/\r/' >'from windows.cu'
-    run cugrade run 'from windows.cu' twice.cu custom.c --flags '-rdc=true -DSTATUS=7' -- --count 'a b' <<<21
+    run cugrade run 'from windows.cu' twice.cu custom.c --flags '-rdc=true -G -dlto -DSTATUS=7' -- --count 'a b' <<<21
     same "$status $output" "7 42 a b"
 }
 

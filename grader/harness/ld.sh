@@ -3,8 +3,12 @@
 # Makefile itself calls that compiler. It adds the harness to every program, and the emulator in
 # the place of CUDA's libraries if that is the backend. compile/stand_ins.c sets the variables.
 
+unwinder=-lgcc_s
 for argument; do
-    case $argument in -r | -shared) exec ld "$@" ;; esac
+    case $argument in
+    -r | -shared) exec ld "$@" ;;
+    -static) unwinder=-lgcc_eh ;;
+    esac
 done
 
 emulator=$CUGRADE_HARNESS/emulator.o
@@ -38,7 +42,7 @@ for argument; do
         else
             set -- "$@" -lcudart_static
         fi
-        set -- "$@" -lstdc++ -lm -ldl -lrt -lpthread -lgcc_s
+        set -- "$@" -lstdc++ -lm -ldl -lrt -lpthread "$unwinder"
         ;;
     -lcuda* | -lcublas* | -lcudnn* | -lcufft* | -lculibos | -lcupti* | -lcurand* | -lcusolver* | \
         -lcusparse* | -lnccl | -lnpp* | -lnvidia-ml | -lnvjpeg | -lnvrtc* | -lnvToolsExt)

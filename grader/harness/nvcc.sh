@@ -9,6 +9,10 @@ for argument; do
     value:*) skip= ;;
     -arch | -code | -gencode | --gpu-architecture | --gpu-code | --generate-code) skip=value: ;;
     -arch=* | -code=* | -gencode=* | --gpu-architecture=* | --gpu-code=* | --generate-code=*) ;;
+    # The checks see far more in inlined code, and the emulator links nothing but PTX.
+    -G | --device-debug | -dlto | --dlink-time-opt)
+        [ -e "$CUGRADE_HARNESS/emulator.o" ] || set -- "$@" "$argument"
+        ;;
     *) set -- "$@" "$argument" ;;
     esac
 done
