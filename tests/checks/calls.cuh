@@ -72,12 +72,19 @@ RIGHT(static_beside_dynamic_shared)
 __global__ void double_all(int *values, int n)
 {
     if (global_thread() <= n)
-        values[global_thread()] *= 2; // one_past_the_end
+        values[global_thread()] *= 2; // one_past_the_end kernel_after_free
 }
 
 WRONG(one_past_the_end, out_of_bounds, "at byte 200 of an allocation of 200 bytes")
 {
     double_all<<<1, 64>>>(Array<>(50), 50);
+}
+
+WRONG(kernel_after_free, out_of_bounds, "at byte 0 of a freed allocation of 128 bytes")
+{
+    Array<> neighbour(1);
+    int *values = Array<>(32);
+    double_all<<<1, 32>>>(values, 31);
 }
 
 WRONG(too_many_threads, bad_call, "1 to 1024 threads")
@@ -107,6 +114,51 @@ WRONG(copy_after_free, bad_call, "in a freed one")
     cudaMalloc(&device, sizeof host);
     cudaFree(device);
     cudaMemcpy(&host, device, sizeof host, cudaMemcpyDeviceToHost); // copy_after_free
+}
+
+__constant__ int weights[4];
+
+WRONG(symbol_in_quotes, bad_call, "without & or quotes")
+{
+    int host[4] = {};
+    cudaMemcpyToSymbol("weights", host, sizeof weights); // symbol_in_quotes
+}
+
+WRONG(pitch_in_elements, bad_call, "wider than its pitch")
+{
+    Array<> device(64);
+    int host[8][8] = {};
+    cudaMemcpy2D(device, 32, host, 8, 32, 8, cudaMemcpyHostToDevice); // pitch_in_elements
+}
+
+WRONG(stream_destroyed, bad_call, "has been destroyed")
+{
+    Array<> values(32);
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaStreamDestroy(stream);
+    double_all<<<1, 32, 0, stream>>>(values, 31); // stream_destroyed
+}
+
+WRONG(allocation_refused, bad_call, "fails with cudaErrorMemoryAllocation")
+{
+    void *values;
+    cudaMalloc(&values, -4);
+    cudaMemset(values, 0, 4); // allocation_refused
+}
+
+RIGHT(chooses_a_device)
+{
+    cudaDeviceProp wanted = {};
+    int device = -1, value;
+    EXPECT(!cudaChooseDevice(&device, &wanted) && device >= 0);
+    EXPECT(!cudaDeviceGetAttribute(&value, cudaDevAttrGpuOverlap, device) && value);
+    EXPECT(!cudaDeviceGetAttribute(&value, cudaDevAttrPciBusId, device));
+}
+
+RIGHT(tries_an_absent_device)
+{
+    EXPECT(cudaSetDevice(99) == cudaErrorInvalidDevice);
 }
 
 WRONG(freed_twice, bad_call, "freed already")
