@@ -13,6 +13,7 @@ $(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/libcugrade.a
 -include $(wildcard $(BUILD)/objects/tests/unit/*.d)
 
 #: TESTS=FILE...      the .bats files that test or test-gpu runs (all)
+#: QUICK=1            test and test-slurm leave out the tests that are tagged as long
 test: all $(UNIT_TESTS) ## run the tests that need no GPU
 	@$(TEST_ENVIRONMENT) tests/run $(or $(TESTS),$(UNIT_TESTS) $(wildcard tests/*.bats))
 

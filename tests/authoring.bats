@@ -51,6 +51,7 @@ declare_norms() {
     cp "$ROOT/tests/fixtures/norms.cu" reference/norms/staff/kernels.cu
 }
 
+# bats test_tags=long
 @test "by the manual, a problem in two types takes 40 lines and its cases 20, in both styles" {
     declare_norms
     (($(cat reference/norms/{problem.ini,oracle.c} | wc -l) <= 40))
@@ -71,6 +72,7 @@ declare_norms() {
     contains "$(cat kernels/device/src/kernels.cu)" "row_norms(const T *a, T *norms, int rows,"
 }
 
+# bats test_tags=long
 @test "the manual's problem in C works, and an edit of its data file reaches grades and handout" {
     mkdir -p cases/scale kernels/scale/src reference/scale/{staff,data,hidden} "class/7-Sample/src"
     from_the_page problem-interface 'const struct problem problem = {' >reference/scale/problem.c
@@ -144,12 +146,14 @@ declare_norms() {
     contains "$output" "there is no staff solution"
 }
 
+# bats test_tags=long
 @test "validate names the case that the staff solution fails" {
     cp "$SAMPLE/src/kernels.cu" reference/squares/staff
     validation_fails
     contains "$output" "the staff solution fails squares/example-ragged (wrong_answer)"
 }
 
+# bats test_tags=long
 @test "validate notices a solution that was left in the starter" {
     mv "$SAMPLE/src/kernels.cu" kernels/squares/src
     rm -r submissions/examples

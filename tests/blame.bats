@@ -45,6 +45,7 @@ said() {
     contains "${lines[-1]}" '3 faults'
 }
 
+# bats test_tags=long
 @test "a linker that keeps dying leaves the work pending, and says so" {
     enter compiled
     cp -r "$BATS_FILE_TMPDIR/compiled/graded/cache" results
@@ -54,12 +55,14 @@ said() {
     heals
 }
 
+# bats test_tags=long
 @test "a linker that dies once under a Makefile is not charged" {
     enter emulated
     sabotage 'run ld -' 1 once
     struck_then graded
 }
 
+# bats test_tags=long
 @test "nor is a TMPDIR that fills while a whole program writes, for a moment or for good" {
     enter emulated
     sabotage 'write TMPDIR twice' 3 once
@@ -91,6 +94,7 @@ said() {
     heals
 }
 
+# bats test_tags=long
 @test "whatever is torn in a cache is made again" {
     enter compiled
     cp -r "$BATS_FILE_TMPDIR/compiled/graded/cache" results

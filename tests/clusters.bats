@@ -18,6 +18,7 @@ teardown() {
     class_leave
 }
 
+# bats test_tags=long
 @test "a gcc from a module builds problem, harness and submission, and its libraries are loaded" {
     load_gcc_module
     rm drop/*
@@ -99,6 +100,7 @@ leave_jobs() {
     wait "$GRADER" || true
 }
 
+# bats test_tags=long
 @test "however a cluster is named, its jobs are submitted once, seen there and cancelled there" {
     fake_clusters
     leave_jobs --slurm-options '--clusters=east'

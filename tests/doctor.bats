@@ -22,6 +22,7 @@ load stand-ins
     fi
 }
 
+# bats test_tags=long
 @test "a GPU counts only if it runs a kernel" {
     mock_machine "$BATS_TEST_TMPDIR/machine" 2
     echo 1 >"$MACHINE/exclusive-0"
@@ -62,6 +63,7 @@ load stand-ins
     contains "$output" "Install CUDA 12"
 }
 
+# bats test_tags=long
 @test "a host compiler that is another in the sandbox is found" {
     fake gcc "exec '$(command -v gcc)' \${CHOSEN:+-w -D__VERSION__='\"99\"'} \"\$@\""
     CHOSEN=yes run cugrade doctor

@@ -67,6 +67,7 @@ privately() {
     lacks "$(cat log-last)" '101 Sample Good:'
 }
 
+# bats test_tags=long
 @test "a failure does not count if grading was suspended meanwhile" {
     begin_and_hold
     kill -STOP -- "-$GRADER"
@@ -77,6 +78,7 @@ privately() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "a second grading waits and says for whom, while reports can be written and read" {
     begin_and_hold
     first=$GRADER
@@ -100,6 +102,7 @@ privately() {
     carries_on
 }
 
+# bats test_tags=long
 @test "of two GPUs one is lost, and the other does its work" {
     mock_machine machine 2
     echo 100 >machine/busy-1
@@ -131,6 +134,7 @@ privately() {
     same "$(pending)" 1
 }
 
+# bats test_tags=long
 @test "a compiler that breaks mid-run is not taken for a student's typo" {
     PATH=$MACHINE:$PATH begin_and_hold
     printf '#!/bin/sh\nexit 1\n' >machine/gcc
@@ -174,6 +178,7 @@ privately() {
     kill $bystander
 }
 
+# bats test_tags=long
 @test "the rounds around which the control drifts do not count" {
     rm drop/*
     echo 'no archive' >drop/100-Sample.tar.gz

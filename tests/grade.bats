@@ -82,6 +82,7 @@ on_rules() {
     same "$(sql "$results" "SELECT count(*), count(DISTINCT cases_version) FROM runs")" "6|2"
 }
 
+# bats test_tags=long
 @test "naming another source compiles that file, and does not recall the first one's object" {
     cd "$BATS_TEST_TMPDIR"
     cp -r "$ROOT/tests/course" .
@@ -104,6 +105,7 @@ on_rules() {
     same "$(stat -c %s "$BATS_TEST_TMPDIR/inputs/input-0.bin")" 65536
 }
 
+# bats test_tags=long
 @test "a regrade is only proposed" {
     run cugrade regrade --course "$ROOT/tests/course" --results "$RESULTS" --backend emulator 2
     same "$status $(sql "$RESULTS" "SELECT count(*) FROM runs WHERE state = 'proposed'")" "0 1"

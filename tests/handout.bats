@@ -55,6 +55,7 @@ checksums() {
     same "${lines[-1]}" "2 passed, 0 failed, 1 could not be checked (provisional: emulated)"
 }
 
+# bats test_tags=long
 @test "the command on a feedback page reproduces its failure in the handout, and runs no other case" {
     copy_course
     sed -i '/^\[Extensions\]/,$d' "$COURSE/cases/squares/assignment.ini"
@@ -72,6 +73,7 @@ checksums() {
     contains "$output" "0 passed, 1 failed, 0 could not be checked"
 }
 
+# bats test_tags=long
 @test "a student runs a program of their own, and profiles their solution" {
     cp "$ROOT"/tests/own-makefile/* "$HANDOUT/kernels"
     run student make run SRC=kernels/main.cu "ARGS=-x 'a b'" \
@@ -84,6 +86,7 @@ checksums() {
     cmp "$HANDOUT/profile.md" "$ROOT/docs/profile.md"
 }
 
+# bats test_tags=long
 @test "CASE takes a pattern, and one that fits nothing is refused" {
     cp "$COURSE/reference/squares/staff/kernels.cu" "$HANDOUT/kernels/squares/src"
     run student make selfcheck BACKEND=emulator 'CASE=*/example-[or]*'

@@ -106,6 +106,7 @@ damage_upload() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "when one submission is left undone in a timing pass, the later passes go on for the others" {
     grade
     damage_upload
@@ -150,6 +151,7 @@ with_headers() {
     tar czf "drop/$1-Sample.tar.gz" "$1"
 }
 
+# bats test_tags=long
 @test "huge headers are kept as notes, and still show identical work" {
     with_headers 104
     with_headers 105
@@ -172,6 +174,7 @@ selfcheck_with() {
     run cugrade selfcheck --assignment twice --backend emulator --src mine.cu
 }
 
+# bats test_tags=long
 @test "selfcheck fails on a case that it could not check, unless that is gpu_only, and says why" {
     printf '%s\n' '[limits]' 'emulator_instructions = 1000000' >>cases/twice/assignment.ini
     printf '%s\n' '[twice/large]' 'n = 64' 'gpu_only = yes' >>cases/twice/public.ini

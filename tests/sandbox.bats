@@ -55,6 +55,7 @@ printed() {
     same "$(run_of 4 'status, detail')" "build_failed|the compiler used more than 600 MiB of memory"
 }
 
+# bats test_tags=long
 @test "without the sandbox, which takes a switch, the same program reaches everything" {
     mkdir "$BATS_TEST_TMPDIR/class"
     cp -r "$CLASS/1-Runner" "$BATS_TEST_TMPDIR/class"

@@ -104,6 +104,7 @@ new_case_is_a_proposal() {
     new_case_is_a_proposal 101
 }
 
+# bats test_tags=long
 @test "after the release a new case is only a proposal, also for somebody first graded since" {
     hand_in Good drop/101-Sample.cu
     grade
@@ -241,6 +242,7 @@ grade_fast_and_slow() {
     same "$(totals)" '101|110.0 102|105.0'
 }
 
+# bats test_tags=long
 @test "a time on a shrunken case is not ranked against times on the old one" {
     grade_fast_and_slow
     sed -i 's/n = 64/n = 16/' cases/twice/hidden.ini
@@ -254,6 +256,7 @@ grade_fast_and_slow() {
     same "$(timed_ranks)" '101|1 of 2 102|2 of 2'
 }
 
+# bats test_tags=long
 @test "under attempt = best, an emulated attempt does not displace one that a GPU judged" {
     policy '[scoring]' 'attempt = best'
     with_timing
@@ -301,6 +304,7 @@ fastest_is_out_of_the_field() {
     same "$(on_public_page)" '101 102'
 }
 
+# bats test_tags=long
 @test "the fastest student is out of the field and off the public page while not on the roster" {
     printf '%s\n' id,name '101,Sample Ann' '102,Sample Bo' >roster.csv
     grade_fast_and_slow --roster roster.csv
@@ -312,6 +316,7 @@ fastest_is_out_of_the_field() {
     same "$(on_public_page)" '101 102'
 }
 
+# bats test_tags=long
 @test "patching the source replaces only that file, so the report still counts" {
     policy '[requirements]' 'report = *-report.pdf' '[deductions]' 'report = 5'
     hand_in Wrong work/src/kernels.cu
@@ -327,6 +332,7 @@ fastest_is_out_of_the_field() {
     same "$(rows 'SELECT rule FROM findings')" ''
 }
 
+# bats test_tags=long
 @test "with the drop folder emptied, a GPU grades provisional results from the kept uploads" {
     with_timing
     hand_in Wrong drop/101-Sample.cu
@@ -387,6 +393,7 @@ has_judged() {
     [[ $(sql results 'SELECT count(submission_id) FROM runs') -ge $1 ]]
 }
 
+# bats test_tags=long
 @test "late arrivals are ranked when their grading ends, whatever staff do before then" {
     with_timing
     hand_in Good drop/101-Sample.cu

@@ -49,6 +49,7 @@ gives() {
     gives 'SELECT count(*) FROM runs WHERE submission_id; SELECT state FROM queue' '1 done'
 }
 
+# bats test_tags=long
 @test "a restart loses no turn, and the timed data stays secret even from code that prints it" {
     printf '%s\n' '[scoring]' 'attempt = first' '[deductions]' 'archive_format = 0' >>cases/twice/assignment.ini
     start_server --roster roster.csv --no-judging

@@ -44,6 +44,7 @@ adjust_as() {
         "$2" --points "$3" --reason "from $1"
 }
 
+# bats test_tags=long
 @test "two TAs of one group can each grade and adjust in turn" {
     ((EUID == 0)) || skip 'needs root, to act as two users'
     as_ta 61001 ls "$BUILD"/cache/problems/* >/dev/null || skip 'other users cannot read the build'
@@ -143,6 +144,7 @@ meanwhile() {
     contains "$(grep '^102,' results/grades.csv)" 69.67
 }
 
+# bats test_tags=long
 @test "a change of policy during a grading counts at once, and stands when it ends" {
     hold_a_grading
     sed -i 's/^points = 100/points = 60/' cases/twice/assignment.ini

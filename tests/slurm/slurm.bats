@@ -89,6 +89,7 @@ finish() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "a job that Slurm requeues is waited for, and counted once" {
     begin_slowly
     scontrol requeue "$(running_jobs | head -n 1)"
@@ -107,6 +108,7 @@ finish() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "while squeue does not answer, nothing is submitted twice" {
     mkdir bin
     PATH=$PWD/bin:$PATH begin_slowly
@@ -138,6 +140,7 @@ finish() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "a regrade that was left is picked up, and not begun again" {
     grade
     GRADE=("$BUILD/cugrade" regrade --cache "$BUILD/cache" --results results --slurm)
@@ -151,6 +154,7 @@ finish() {
     same "$(sql results "SELECT count(*) FROM runs WHERE state = 'proposed'")" 4
 }
 
+# bats test_tags=long
 @test "jobs for cases that have changed since are cancelled" {
     begin_slowly
     kill -9 "$GRADER"
@@ -194,6 +198,7 @@ finish() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "with every GPU lost the rest stays pending" {
     begin_slowly
     every_card lost 1
@@ -204,6 +209,7 @@ finish() {
     nobody_is_blamed
 }
 
+# bats test_tags=long
 @test "a node with another model of GPU judges nobody" {
     echo 2 >"$CLUSTER/node2/model-0"
     run grade
@@ -214,6 +220,7 @@ finish() {
     all_is_well
 }
 
+# bats test_tags=long
 @test "the staff run, the control and further timing go through Slurm, and a slow node shows" {
     rm drop/10[13]*
     TIMING=()
@@ -252,6 +259,7 @@ finish() {
     ((status != 0))
 }
 
+# bats test_tags=long
 @test "make grade SLURM=1 passes its options on, and can do with the emulator" {
     mkdir class
     cp "$ROOT/kernels/kth-attention/src/kernels.cu" class/1-Sample.cu
