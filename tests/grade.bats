@@ -68,6 +68,7 @@ on_rules() {
     same "$(sql "$RESULTS" "SELECT count(*) FROM runs")" 3
 }
 
+# bats test_tags=long
 @test "changed points need no new run, and a changed case does" {
     cp -r "$ROOT/tests/course" "$RESULTS" "$BATS_TEST_TMPDIR"
     local results=$BATS_TEST_TMPDIR/${RESULTS##*/} cases=$BATS_TEST_TMPDIR/course/cases/rules

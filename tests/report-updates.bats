@@ -120,6 +120,7 @@ replaced() {
     step adjust ann --points 1 --reason style
 }
 
+# bats test_tags=long
 @test "a deleted or damaged report, part or manifest is made again" {
     local file
     for file in feedback/bob.html staff/students/bob.html grades.json public/index.html \
@@ -151,6 +152,7 @@ replaced() {
     contains "$(cat "$BATS_TEST_TMPDIR/backup.html")" '<dd id="rank">1 '
 }
 
+# bats test_tags=long
 @test "an update that is killed before any of its files is made good by the next" {
     strace -o /dev/null true || skip "needs strace"
     local n

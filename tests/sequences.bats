@@ -217,6 +217,7 @@ attempt_days() {
     same "$(rows "SELECT file_name FROM grades WHERE student_id = '102'")" 102-Sample-again.cu
 }
 
+# bats test_tags=long
 @test "dismissing a review does not hide the violation that a GPU then finds" {
     # The library's kernel runs only on a case that the emulator leaves out.
     sed -i 's/^audit = yes/&\ngpu_only = yes/' cases/twice/hidden.ini
@@ -271,6 +272,7 @@ grade_fast_and_slow() {
     same "$(rows 'SELECT attempt, backend, bonus, total FROM grades')" '2|gpu|10.0|110.0'
 }
 
+# bats test_tags=long
 @test "in the emulator an endless loop earns no more than a wrong answer" {
     policy '[limits]' 'emulator_instructions = 1000000'
     hand_in Wrong drop/101-Sample.cu

@@ -2,6 +2,8 @@
 # The assignment sort-program in the emulator: its samples, and all that can go wrong with a
 # Makefile, an output file or a report.
 
+# bats file_tags=long
+
 load helpers
 load verdicts
 
