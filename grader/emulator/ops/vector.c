@@ -122,6 +122,27 @@ INLINE u32 ones_in(u32 value)
 #define C cs[i]
 VECTOR_FORMS(DEFINE_HANDLER)
 
+/* In expf the sum is positive and keeps the exponent of C. Their difference is then exact, so a
+ * second multiply-add in float has the sign of what rounding has lost. */
+VECTORIZED static HANDLER(fused_down_near_c)
+{
+    const f32 *as = row_of(registers, op->in[0]), *bs = row_of(registers, op->in[1]),
+              *cs = row_of(registers, op->in[2]);
+    u32 *results = row_of(registers, op->out[0]), sums[WARP_LANES], are_far = 0;
+    EACH_LANE(i) {
+        f32 nearest = fmaf(A, B, C);
+        u32 bits = bits_of_float(nearest), head = bits >> 23;
+        are_far |= lane_on(mask, i) & truth((head != bits_of_float(C) >> 23) | (head - 1 >= 254));
+        sums[i] = bits - (bits_of_float(fmaf(A, B, C - nearest)) >> 31);
+    }
+    if (are_far) {
+        fused_down_f32(warp, op, registers, mask);
+        return;
+    }
+    EACH_LANE(i)
+        BLEND(results, i, mask, sums[i]);
+}
+
 struct entry {
     struct text mnemonic;
     handler *run;
@@ -153,6 +174,7 @@ handler *vector_handler(struct text mnemonic)
     static bool entered;
     if (!entered) {
         VECTOR_FORMS(ENTER_HANDLER)
+        enter("fma.rm.f32", fused_down_near_c);
         entered = true;
     }
     return entry_for(mnemonic)->run;
