@@ -5,7 +5,7 @@ MOCK_NVCC = $(realpath $(or $(shell command -v nvcc),/usr/local/cuda/bin/nvcc))
 
 .PHONY: mock-gpu
 mock-gpu: $(MOCK)/bin/nvcc $(MOCK)/driver.so $(MOCK)/runtime.o
-test bench: mock-gpu
+test test-slow bench: mock-gpu
 
 $(MOCK)/bin/nvcc: tests/mock-gpu/nvcc.sh
 	@mkdir -p $(@D)
