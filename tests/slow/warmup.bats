@@ -17,7 +17,7 @@ setup_file() {
 @test "feedback gives the position of the first mismatch" {
     page=$(cat "$CLASS/feedback/90000002.html")
     contains "$page" "element 0, for 1: expected 0, got 1"
-    contains "$page" "element 10000: expected"
+    contains "$page" "h_c[10000]: expected"
 }
 
 @test "feedback sets kernels and the whole call against one CPU thread and against all" {
