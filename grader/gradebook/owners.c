@@ -68,12 +68,18 @@ static bool is_upload(const struct upload_record *upload)
     return !upload->patch_of && !upload->is_void;
 }
 
+/* How well an upload tells who its owner is, the best first. A moved one's file names another. */
+enum { OWN, MOVED, SHARED, KINDS };
+
 static void choose_own_uploads(const struct people *people)
 {
-    for (int shared = 0; shared <= 1; shared++)
+    for (int kind = OWN; kind < KINDS; kind++)
         for (size_t i = 0; i < people->records->upload_count; i++) {
             const struct students *owners = &people->owners[i];
-            for (size_t j = 0; (shared || owners->count == 1) && j < owners->count; j++)
+            int its_kind = owners->count > 1                  ? SHARED
+                           : people->records->uploads[i].move ? MOVED
+                                                              : OWN;
+            for (size_t j = 0; its_kind == kind && j < owners->count; j++)
                 if (!owners->items[j]->own_upload_id)
                     owners->items[j]->own_upload_id = people->records->uploads[i].id;
         }

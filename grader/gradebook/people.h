@@ -15,7 +15,7 @@ struct student {
     const char *roster_team;                  /* "" if the roster gives none */
     bool team_is_said;                        /* by a roster, if only that there is none */
     const struct pseudonym_record *pseudonym; /* NULL until one is drawn */
-    int64_t own_upload_id; /* the first upload that names them, alone if any does */
+    int64_t own_upload_id; /* the first of the uploads that tell best who they are */
 
     /* From entrants_form. */
     struct student *leader; /* on the way to the first of their team */

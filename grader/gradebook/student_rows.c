@@ -39,7 +39,7 @@ static int64_t id_of(const struct run_facts *run)
 }
 
 /* The upload by which a decision can find the student again: the one that counts, if that is theirs
- * alone. */
+ * alone and was not moved to them. */
 static int64_t own_upload(const struct student_rows *rows)
 {
     const struct people *people = &rows->class->people;
@@ -48,7 +48,8 @@ static int64_t own_upload(const struct student_rows *rows)
         counting ? records_upload(people->records, counting->facts->upload_id) : NULL;
     const struct students *owners =
         upload ? &people->owners[upload - people->records->uploads] : NULL;
-    bool is_own = owners && owners->count == 1 && owners->items[0] == rows->student;
+    bool is_own =
+        owners && owners->count == 1 && owners->items[0] == rows->student && !upload->move;
     return is_own ? upload->id : rows->student->own_upload_id;
 }
 

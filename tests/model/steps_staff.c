@@ -32,8 +32,10 @@ void staff_finish(struct play *play, int status, bool should_succeed, struct ste
 /* A student whom no roster lists is known only by their uploads. */
 static void mention(struct history *history, int student)
 {
-    for (int i = 0; i < history->upload_count && !model_is_listed(history, student); i++)
-        history->uploads[i].identifies |= model_owner(&history->uploads[i]) == student;
+    for (int i = 0; i < history->upload_count && !model_is_listed(history, student); i++) {
+        struct model_upload *upload = &history->uploads[i];
+        upload->identifies |= model_owner(upload) == student || upload->file.name.second == student;
+    }
 }
 
 static struct model_student *decide_on(struct history *history, int student)
