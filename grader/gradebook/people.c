@@ -122,7 +122,8 @@ static const struct upload_record *upload_of(const struct records *records,
     const struct upload_record *upload = records_upload(records, mention->own_upload_id);
     for (size_t i = 0; upload && upload->is_void && i < records->upload_count; i++) {
         const struct upload_record *other = &records->uploads[i];
-        if (!other->is_void && text_equal(other->first_origin, upload->first_origin))
+        if (other > upload && !other->is_void &&
+            text_equal(other->first_origin, upload->first_origin))
             return other;
     }
     return upload;

@@ -72,10 +72,11 @@ static unsigned add_upload(struct history *history, struct model_file file)
 static unsigned see_file(struct history *history, const struct model_file *file)
 {
     unsigned changed = 0;
-    int unread = find_same(history, &(struct model_file){file->name, 0, 0});
-    if (unread != NONE && file->work) {
-        history->uploads[unread].is_replaced = true;
-        changed = named_by(file->name) | BIT(model_owner(&history->uploads[unread]));
+    const struct model_file link = {file->name, 0, 0};
+    int unread = find_same(history, &link);
+    for (int each = unread; each != NONE && file->work; each = find_same(history, &link)) {
+        history->uploads[each].is_replaced = true;
+        changed |= named_by(file->name) | BIT(model_owner(&history->uploads[each]));
     }
     int known = find_same(history, file);
     bool is_unchanged = known != NONE && history->uploads[known].file.date == file->date;
