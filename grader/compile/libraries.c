@@ -23,7 +23,7 @@ static const struct library {
 bool libraries_is_cudas(const char *flag)
 {
     SCOPED_LIST struct list starts = {0};
-    list_add(&starts, "-lcuda", "-lculibos");
+    list_add(&starts, "-lcuda", "-lculibos", "-lcudnn", "-lcupti");
     for (const struct library *it = LIBRARIES; it < LIBRARIES + COUNT(LIBRARIES); it++)
         list_split(&starts, it->flags, " ");
     for (size_t i = 0; i < starts.count; i++)

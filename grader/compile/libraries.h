@@ -10,7 +10,7 @@
 int libraries_find_missing(const struct compiler *compiler, const char *log, struct list *packages,
                            struct error *err);
 
-/* Whether a flag links CUDA's runtime, its driver or one of those libraries. */
+/* Whether a flag links CUDA's runtime, its driver, cuDNN, CUPTI or one of those libraries. */
 bool libraries_is_cudas(const char *flag);
 
 #endif

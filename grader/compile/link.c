@@ -1,12 +1,12 @@
 /* build_link: joins a student's object with the harness and a backend. */
 #include "compile/build.h"
-#include "compile/libraries.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compile/libraries.h"
 
 const char BUILD_WRAPPED[] =
     "main cudaMalloc cudaFree cudaHostRegister cudaHostUnregister cudaDeviceReset "
