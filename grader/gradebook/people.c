@@ -120,12 +120,12 @@ static const struct upload_record *upload_of(const struct records *records,
                                              const struct mention *mention)
 {
     const struct upload_record *upload = records_upload(records, mention->own_upload_id);
-    for (size_t i = 0; upload && upload->is_void && i < records->upload_count; i++) {
-        const struct upload_record *other = &records->uploads[i];
-        if (other > upload && !other->is_void &&
-            text_equal(other->first_origin, upload->first_origin))
-            return other;
-    }
+    if (!upload || !upload->is_void)
+        return upload;
+    const struct upload_record *end = records->uploads + records->upload_count;
+    for (const struct upload_record *later = upload + 1; later < end; later++)
+        if (!later->is_void && text_equal(later->first_origin, upload->first_origin))
+            return later;
     return upload;
 }
 
