@@ -31,16 +31,6 @@ done
 
 start=$SECONDS
 cugrade grade --submissions "$work/class" --results "$work/results" --backend gpu | grep -v '^\['
-elapsed=$((SECONDS - start))
-
-sqlite3 -header -column "$work/results/grades.db" "
-    SELECT phase || iif(first_round, ', further rounds', '') AS phase,
-           iif(phase IN ('timed', 'retry'), 'alone on the GPU', 'beside others') AS runs,
-           printf('%.2f', sum(ms) / 1000 / $size) AS 's a submission'
-    FROM costs JOIN runs ON id = run_id WHERE submission_id AND phase <> 'wait'
-    GROUP BY 1 HAVING sum(ms) >= $size * 5 ORDER BY 2, sum(ms) DESC;
-
-    SELECT gpu, printf('%.2f', $elapsed.0 / $size) AS 's a submission in all (5)',
-           (SELECT printf('%.2f', total(ms) / 1000 / $size) FROM samples) AS 's of that in samples',
-           (SELECT count(*) FROM verdicts WHERE verdict = 'timed_out') AS 'time-outs'
-    FROM runs LIMIT 1"
+awk -v s=$((SECONDS - start)) -v n="$size" \
+    'BEGIN { printf "Grading took %d s: %.2f s a submission (3.5).\n", s, s / n }'
+sqlite3 -header -column "$work/results/grades.db" <"$ROOT/bench/class-costs.sql"

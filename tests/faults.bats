@@ -194,8 +194,10 @@ privately() {
                          USING (run_id) WHERE round = 0')" '1|0'
     same "$(sql results "SELECT count(*) FROM case_results WHERE median_ms < 30")" 1
 
-    # As if it had drifted through every round that a run may have.
-    sql results "UPDATE timings SET rounds = 0 WHERE run_id IN (SELECT run_id FROM counting_runs);
-                 INSERT INTO costs SELECT run_id, 99, 'timed', 0 FROM counting_runs"
-    contains "$(grade)" 'leaves 1 time with no steady round'
+    # As if it had drifted through every round of that grading.
+    sql results "UPDATE timings SET rounds = 0 WHERE run_id IN (SELECT run_id FROM counting_runs)"
+    contains "$(grade --no-timing)" 'leaves 1 time with no steady round'
+    same "$(sql results "SELECT bonus, provisional FROM grades WHERE student_id = '101'")" '0.0|1'
+    grade
+    same "$(sql results "SELECT bonus, provisional FROM grades WHERE student_id = '101'")" '10.0|0'
 }

@@ -71,7 +71,7 @@ static void compare_findings(const struct comparer *comparer, const struct expec
 {
     SCOPED_QUERY struct query *row =
         store_query(comparer->store, "sample_findings", BIND("student_id", sample->id),
-                    BIND("severity", severity));
+                    BIND("severity", severity), BIND("stated", stated));
     query_next(row);
     SCOPED_FREE char *what = xasprintf("%ss", severity);
     SCOPED_FREE char *expected = sorted_words(stated);

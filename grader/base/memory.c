@@ -40,6 +40,14 @@ char *xasprintf(const char *format, ...)
     return checked(length < 0 ? NULL : text);
 }
 
+void *memory_share(size_t bytes, struct error *err)
+{
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        (void)error_errno(err, "cannot make memory to share with another process");
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
 void *array_grow(void *items, size_t count, size_t size)
 {
     /* The capacity is the next power of two, so it need not be stored. */

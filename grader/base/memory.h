@@ -26,6 +26,9 @@ char *xasprintf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_n
 /* Zeroed pages for a case's data, which munmap frees, or NULL. */
 void *memory_map(size_t bytes, struct error *err);
 
+/* The same, but a forked process shares them. */
+void *memory_share(size_t bytes, struct error *err);
+
 void *array_grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void memory_release(void *address_of_pointer);
 

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "cli/grading_options.h"
 #include "cli/roster_options.h"
@@ -28,22 +29,25 @@ static int grade_into(struct cli *cli, const struct grading_options *given, stru
 {
     SCOPED_JAIL struct jail jail = {0};
     struct grading grading;
+    struct time_spent spent = {.start_ms = clock_ms()};
     struct gradebook gradebook = cli_gradebook(cli, results);
     const char *secret[] = {arrival.submissions ? arrival.submissions : arrival.roster,
                             arrival.roster, NULL};
     if (cli_plan_grading(cli, given, results, secret, &jail, &grading))
         return -1;
+    grading.spent = &spent;
     cli_remember_grading(cli, results);
     arrival.jail = grading.jail;
     if (cli_identify(cli, &arrival.actor) || arrivals_take(&gradebook, &arrival, &cli->err))
         return -1;
     if (arrival.submissions || arrival.roster)
         arrivals_report(results->store);
-    if (grading_run(&grading, &cli->err) == 0)
-        return report(results, &cli->err) ||
-                       (arrival.submissions && arrivals_check_read(results->store, &cli->err))
-                   ? -1
-                   : 0;
+    if (grading_run(&grading, &cli->err) == 0) {
+        if (report(results, &cli->err))
+            return -1;
+        time_spent_print(&spent);
+        return arrival.submissions ? arrivals_check_read(results->store, &cli->err) : 0;
+    }
     struct error later;
     report(results, &later);
     return error_set(&cli->err, "%s\nNo student is blamed for this. Grade again to carry on.",

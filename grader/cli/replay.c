@@ -75,7 +75,7 @@ static int replay(struct cli *cli)
     run_result_init(&result, &cli->assignment);
     SCOPED_SLOT struct gpu_slot slot = {0};
     slot_open(&slot, &env.machine, 0);
-    if (submission_judge(&env, &slot, &tasks.items[0], NULL, &result, &cli->err))
+    if (submission_judge(&env, &slot, &tasks.items[0], NULL, NULL, &result, &cli->err))
         return -1;
     fputs(buffer_text(&result.build_log), stdout);
     SCOPED_BUFFER struct buffer text = {0};

@@ -111,6 +111,13 @@ static void add_language(const char *unit, struct list *argv)
                                              : "c++");
 }
 
+/* For the audit of where the work is done. */
+static bool counts_host_steps(const struct compiler *compiler)
+{
+    return compiler->toolkit->backend == BACKEND_EMULATOR && compiler->assignment->gpu_rules &&
+           compiler->assignment->checks;
+}
+
 /* All ends in one object, so that links, audits and the cache need not know how many sources there
  * were. The emulator links device code by itself, when it loads it. */
 static void plan_steps(const struct build *build, const struct compiler *compiler,
@@ -130,6 +137,8 @@ static void plan_steps(const struct build *build, const struct compiler *compile
         /* For the host's lines in the emulator's reports. It changes no code. */
         if (compiler->toolkit->backend == BACKEND_EMULATOR)
             list_add(argv, "-g");
+        if (counts_host_steps(compiler))
+            list_add(argv, "-Xcompiler=-fsanitize-coverage=trace-pc");
         add_language(unit, argv);
         list_add(argv, "-c");
         list_addf(argv, "%s%s", *unit == '-' ? "./" : "", unit);

@@ -155,7 +155,8 @@ static int hide_emulators_names(const char *folder, struct error *err)
 {
     struct commands commands = {0};
     list_add(ARRAY_ADD(commands.items, commands.count), "objcopy", "--wildcard", "-G", "cuda*",
-             "-G", "__cuda*", "-G", "cublas*", "-G", "emulator_*", EMULATOR);
+             "-G", "__cuda*", "-G", "cublas*", "-G", "emulator_*", "-G", "__sanitizer_cov_trace_pc",
+             EMULATOR);
     return run_commands(&commands, folder, err);
 }
 

@@ -20,6 +20,7 @@ static const struct field assignment_fields[] = {
     FIELD_TEXT(struct assignment, title, NULL),
     FIELD_TEXT(struct assignment, source, "src/kernels.cu"),
     FIELD_BOOL(struct assignment, gpu_rules, "yes"),
+    FIELD_BOOL(struct assignment, checks, "yes"),
     FIELD_TEXT(struct assignment, timing, ""),
     FIELD_WORD(struct assignment, style, "host", "host device"),
     FIELD_TEXT(struct assignment, encoding, ""),
@@ -158,6 +159,8 @@ static void stamp_version(struct assignment *assignment)
     buffer_printf(&facts, "%s %d ", assignment->source, assignment->gpu_rules);
     if (*assignment->encoding)
         buffer_printf(&facts, "encoding=%s ", assignment->encoding);
+    if (!assignment->checks)
+        buffer_add_text(&facts, "checks=no ");
     if (assignment->style == STYLE_DEVICE)
         buffer_add_text(&facts, "style=device ");
     buffer_printf(&facts, "build=%" PRIx64 " ", assignment->build.version);

@@ -80,6 +80,7 @@ struct assignment {
     const char *title;
     const char *source;   /* where a submission keeps the file to compile */
     bool gpu_rules;       /* whether the work must be done on the GPU, without libraries */
+    bool checks;          /* whether gradings look for races and count work, in the emulator */
     const char *timing;   /* what the clock covers, in words for the reports */
     const char *encoding; /* of the files that are not UTF-8, or "": see base/encoding.h */
     enum function_style style;

@@ -121,6 +121,13 @@ int cases_select(struct assignment *assignment, const char *pattern, struct erro
         pattern, dropped.count ? dropped.items[0] : "PROBLEM/NAME", assignment->exercises[0].name);
 }
 
+bool testcase_is_twin(const struct testcase *a, const struct testcase *b)
+{
+    /* Two ranges that read the same are drawn apart. */
+    return a != b && a->exercise == b->exercise && !a->range_count &&
+           text_equal(a->shape_text, b->shape_text);
+}
+
 size_t testcase_input_bytes(const struct testcase *test)
 {
     size_t bytes = 0;

@@ -20,4 +20,7 @@ int cases_select(struct assignment *assignment, const char *pattern, struct erro
 
 size_t testcase_input_bytes(const struct testcase *test);
 
+/* Whether they are two cases of one shape. */
+bool testcase_is_twin(const struct testcase *a, const struct testcase *b);
+
 #endif

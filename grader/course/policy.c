@@ -6,6 +6,7 @@
 
 #include "base/moment.h"
 #include "base/text.h"
+#include "course/rules.h"
 
 enum { MAX_DAYS = 3650 };
 
@@ -166,7 +167,7 @@ bool policy_knows_rule(const char *rule)
     for (size_t i = 0; i < COUNT(rules); i++)
         if (strcasecmp(rules[i], rule) == 0)
             return true;
-    return false;
+    return rules_is_of_checks(rule);
 }
 
 struct amount policy_deduction(const struct policy *policy, const char *rule)

@@ -1,9 +1,20 @@
 #include "course/rules.h"
 
 #include <ctype.h>
+#include <strings.h>
 
-static const char RULES[] = "not_on_gpu library gpu_share";
+static const char RULES[] = "not_on_gpu library gpu_share race uninitialised out_of_bounds";
 static const char LIBRARIES[] = "cublas cudnn cufft cusolver cusparse cub thrust cutlass";
+
+const char *const RULES_OF_CHECKS[] = {"race", "uninitialised", "out_of_bounds", NULL};
+
+bool rules_is_of_checks(const char *rule)
+{
+    for (const char *const *each = RULES_OF_CHECKS; *each; each++)
+        if (strcasecmp(*each, rule) == 0)
+            return true;
+    return false;
+}
 
 int rules_read_allowed(const char *text, struct list *allowed, struct error *err)
 {

@@ -7,4 +7,8 @@
 /* Adds the names in the text, in lower case and sorted. Fails for one that it does not know. */
 int rules_read_allowed(const char *text, struct list *allowed, struct error *err);
 
+/* Those of the emulator's checks that lead to a deduction, up to a NULL. */
+extern const char *const RULES_OF_CHECKS[];
+bool rules_is_of_checks(const char *rule);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/draft.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -60,7 +61,21 @@ static int task_ended(void *context, const struct task *task, bool done, const c
 static int run_tasks(struct grading_state *state, enum stage stage, const struct tasks *tasks,
                      struct error *err)
 {
-    return state->grading->executor->run(state->executor, stage, tasks, &state->control, err);
+    struct time_spent *spent = state->grading->spent;
+    double start_ms = clock_ms();
+    int status = state->grading->executor->run(state->executor, stage, tasks, &state->control, err);
+    if (!spent)
+        return status;
+    spent->stage_ms[stage] += clock_ms() - start_ms;
+    for (size_t i = 0; stage == STAGE_JUDGING && i < tasks->count; i++) {
+        SCOPED_QUERY struct query *row = store_query(state->grading->results->store, "time_alone",
+                                                     BIND("token", tasks->items[i].token));
+        if (query_next(row)) {
+            spent->timing_ms += query_real(row, "timing_ms");
+            spent->failures_ms += query_real(row, "failures_ms");
+        }
+    }
+    return status;
 }
 
 static struct query *find_staff_run(const struct grading_state *state, const char *hash)
@@ -167,9 +182,11 @@ static int mention_unsteady(struct store *store, struct error *err)
 {
     int64_t unsteady = store_exec(store, "count_unsteady_times");
     if (unsteady)
-        printf("The control kept drifting, which leaves %zu time%s with no steady round. When the "
-               "machine is quiet, `make regrade` times the control and the class anew.\n",
-               (size_t)unsteady, text_plural(unsteady));
+        printf(
+            "The control kept drifting, which leaves %zu time%s with no steady round, and so with "
+            "no rank. The next grading tries again. If the machine has changed for good, `make "
+            "regrade` times the control and the class anew.\n",
+            (size_t)unsteady, text_plural(unsteady));
     return store_check(store, err);
 }
 

@@ -3,6 +3,7 @@
 #define CUGRADE_GRADING_H
 
 #include "dispatch/executor.h"
+#include "dispatch/time_spent.h"
 #include "gradebook/gradebook.h"
 
 struct grading {
@@ -18,6 +19,7 @@ struct grading {
     int rounds;                  /* 0 to check timed cases without timing them */
     double drift;                /* how far the control may stray: 0.1 is 10% */
     const struct list *regraded; /* as in struct planner */
+    struct time_spent *spent;    /* to be filled, or NULL */
 };
 
 struct gradebook grading_gradebook(const struct grading *grading);

@@ -1,9 +1,10 @@
 #include "dispatch/planner.h"
 
 #include "score/runs.h"
+#include "score/standings.h"
 
-/* Steady or not, no case of a run is timed for more rounds than this. */
-enum { LAST_ROUND = 24 };
+/* Under the curve `speed`, the most that noise decides of a case's bonus. */
+static const double SPEED_SHARE_AT_STAKE = 0.2;
 
 static struct task *add_task(struct tasks *tasks, const struct entrant_facts *entrant,
                              const struct attempt_facts *attempt, const char *token)
@@ -120,28 +121,45 @@ static bool may_time_further(const struct timing_plan *plan, const struct field_
 {
     const struct release_facts *release = &plan->class.facts.assignment.release;
     const struct candidate *candidate = entry->candidate;
-    if (entry->next_round > LAST_ROUND)
-        return false;
     if (candidate->is_waiting || plan->planner->regraded)
         return candidate->is_waiting;
     return !release->id || !entry->time ||
-           (!entry->time->held.id && candidate->run_id > release->last_run_id);
+           (!entry->time->held.id &&
+            (candidate->run_id > release->last_run_id || !entry->time->timing.rounds));
+}
+
+static int rounds_by_rank(const struct policy *policy, double bonus, const struct timing *field,
+                          size_t count, size_t index)
+{
+    struct neighbours others = timing_neighbours(field, count, index);
+    int best = others.faster + 1, worst = best + others.close;
+    double share = points_bonus_share(policy, best, (int)count) -
+                   points_bonus_share(policy, worst, (int)count);
+    return others.close ? timing_rounds_wanted(&field[index], bonus * share) : 0;
+}
+
+/* Under this curve no classmate may have a say, not even in how often a call is timed. */
+static int rounds_by_speed(const struct assignment_facts *assignment, double bonus,
+                           const struct field_entry *entry)
+{
+    const struct time_facts *staff = run_staff_time(assignment, entry->candidate->run, entry->time);
+    const struct timing *own = &entry->time->timing;
+    return staff && timing_neighbours((struct timing[]){*own, staff->timing}, 2, 0).close
+               ? timing_rounds_wanted(own, bonus * SPEED_SHARE_AT_STAKE)
+               : 0;
 }
 
 static int rounds_wanted(const struct timing_plan *plan, const struct field_entry *entry,
-                         const struct timing *field, size_t count, size_t index)
+                         double bonus, const struct timing *field, size_t count, size_t index)
 {
     const struct assignment_facts *assignment = &plan->class.facts.assignment;
     const struct timing *own = &field[index];
-    int rounds = timing_rounds_wanted(field, count, index);
-    /* Under this curve no classmate may have a say, not even in how often a call is timed. */
-    if (assignment->policy->curve == CURVE_SPEED) {
-        const struct time_facts *staff =
-            entry->time ? run_staff_time(assignment, entry->candidate->run, entry->time) : NULL;
-        rounds = staff ? timing_rounds_wanted((struct timing[]){*own, staff->timing}, 2, 0) : 0;
-    }
-    bool lacks_first_rounds = !own->rounds || (!rounds && !timing_will_do(own));
-    return lacks_first_rounds ? plan->planner->rounds - own->rounds : rounds;
+    if (!own->rounds)
+        return plan->planner->rounds;
+    int rounds = assignment->policy->curve == CURVE_SPEED
+                     ? rounds_by_speed(assignment, bonus, entry)
+                     : rounds_by_rank(assignment->policy, bonus, field, count, index);
+    return rounds || timing_will_do(own) ? rounds : plan->planner->rounds - own->rounds;
 }
 
 static void want_more(struct timing_plan *plan, const struct field_entry *entry,
@@ -184,11 +202,16 @@ static void settle_case(struct timing_plan *plan, const struct case_facts *test)
     SCOPED_FREE struct field_entry *entries = xcalloc(plan->count, sizeof *entries);
     SCOPED_FREE struct timing *field = xcalloc(plan->count, sizeof *field);
     size_t count = read_field(plan, test, entries);
+    const struct assignment_facts *assignment = &plan->class.facts.assignment;
+    double bonus = 0;
+    for (size_t i = 0; i < assignment->problem_count; i++)
+        if (text_equal(assignment->problems[i].name, test->problem))
+            bonus = standings_case_bonus(assignment->cases, &assignment->problems[i], test);
     for (size_t i = 0; i < count; i++)
         field[i] = entries[i].time ? entries[i].time->timing : (struct timing){0};
     for (size_t i = 0; i < count; i++) {
         int rounds = may_time_further(plan, &entries[i])
-                         ? rounds_wanted(plan, &entries[i], field, count, i)
+                         ? rounds_wanted(plan, &entries[i], bonus, field, count, i)
                          : 0;
         if (rounds > 0)
             want_more(plan, &entries[i], test, rounds);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "dispatch/interrupt.h"
@@ -101,6 +102,18 @@ static int handle_trouble(struct pool *pool, const struct worker *worker, struct
     return 0;
 }
 
+static void update_estimate(struct pool *pool, const struct task *task)
+{
+    struct long_calls sum = {0};
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        sum.owed_ms += pool->workers[i].long_calls->owed_ms / (double)pool->slot_count;
+        sum.paid_ms += pool->workers[i].long_calls->paid_ms / (double)pool->slot_count;
+    }
+    pool->progress.long_calls = sum;
+    pool->progress.expects_further_rounds =
+        pool->slots[0].gpu && task->rounds && !task->first_round && pool->task_count > 1;
+}
+
 static int handle_ending(struct pool *pool, struct worker *worker, struct error *err)
 {
     enum worker_ending ending = worker_finish(worker);
@@ -110,6 +123,7 @@ static int handle_ending(struct pool *pool, struct worker *worker, struct error 
     const char *message = buffer_text(&worker->message);
     if (ending == WORKER_DONE) {
         pool->troubles_in_a_row = 0;
+        update_estimate(pool, task);
         progress_done(&pool->progress, task, message);
     } else {
         /* A second try would end in the same way, and other submissions are not affected. */
@@ -184,12 +198,16 @@ int pool_run(const struct worker_env *env, const struct control_plan *control,
         slot_open(&pool.slots[i], &env->machine, i);
     pool.worker_count = workers ? (size_t)workers : usual_workers(&env->machine, &pool.slots[0]);
     pool.workers = xcalloc(pool.worker_count, sizeof *pool.workers);
+    size_t shared_bytes = pool.worker_count * sizeof(struct long_calls);
+    struct long_calls *shared = memory_share(shared_bytes, err);
+    for (size_t i = 0; shared && i < pool.worker_count; i++)
+        pool.workers[i].long_calls = &shared[i];
     pool.retired = xcalloc(pool.slot_count, sizeof *pool.retired);
     progress_start(&pool.progress, tasks->count, pool.worker_count);
     queue_new_tasks(&pool);
 
     interrupt_catch();
-    int status = work(&pool, err);
+    int status = shared ? work(&pool, err) : -1;
     for (size_t i = 0; i < pool.worker_count; i++)
         worker_kill(&pool.workers[i]);
     interrupt_release();
@@ -197,6 +215,8 @@ int pool_run(const struct worker_env *env, const struct control_plan *control,
 
     for (size_t i = 0; i < pool.slot_count; i++)
         slot_close(&pool.slots[i]);
+    if (shared)
+        munmap(shared, shared_bytes);
     free(pool.slots);
     free(pool.workers);
     free(pool.retired);

@@ -102,8 +102,7 @@ int staff_judge(const struct worker_env *env, const struct gpu_slot *slot, int r
 {
     const struct assignment *assignment = env->machine.assignment;
     struct judging judging = worker_env_judging(env, slot, STAFF_ID);
-    struct judge_options options = {
-        .rounds = rounds, .wait_for_quiet = true, .checks_passed_cases = true};
+    struct judge_options options = {.rounds = rounds, .wait_for_quiet = true, .analyses = !rounds};
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         SCOPED_FREE char *folder = staff_folder(&assignment->exercises[i]);
         SCOPED_BINARIES struct binaries binaries = {0};

@@ -91,13 +91,12 @@ static int unpack(const struct machine *machine, const char *upload, const char 
 }
 
 static int build_upload(const struct worker_env *env, const struct judging *judging,
-                        const struct task *task, const char *upload, struct binaries *binaries,
-                        struct run_result *result, struct error *err)
+                        const struct task *task, const char *upload, struct scratch *tree,
+                        struct binaries *binaries, struct run_result *result, struct error *err)
 {
     double start_ms = clock_ms();
-    SCOPED_SCRATCH struct scratch tree = {0};
     SCOPED_UNPACKED struct unpacked unpacked = {0};
-    if (unpack(&env->machine, upload, task->file_name, &tree, &unpacked, err))
+    if (unpack(&env->machine, upload, task->file_name, tree, &unpacked, err))
         return -1;
     result->phase_ms[PHASE_BUILD] += clock_ms() - start_ms;
     if (unpacked.rejection) {
@@ -105,19 +104,19 @@ static int build_upload(const struct worker_env *env, const struct judging *judg
         return 0;
     }
     if (task->submission_id && !task->first_round && !task->is_practice &&
-        handed_in_record(tree.path, env->results_path, result, err))
+        handed_in_record(tree->path, env->results_path, result, err))
         return -1;
     if (unpacked.wrong_format)
         run_result_add_finding(result, "", "archive_format", "deduction",
                                xstrdup("It was not handed in as a gzipped tar named .tar.gz."));
     SCOPED_FREE char *kept = worker_env_kept_object(env, task->sha256);
-    struct origin origin = {.tree = tree.path, .kept = kept, .links = &unpacked.links};
+    struct origin origin = {.tree = tree->path, .kept = kept, .links = &unpacked.links};
     if (binaries_build(binaries, judging, &origin, result, err))
         return -1;
     if (task->first_round)
         return 0;
     struct compiler compiler = machine_compiler(&env->machine);
-    if (untouched_check(&compiler, &binaries->build, tree.path, result, err))
+    if (untouched_check(&compiler, &binaries->build, tree->path, result, err))
         return -1;
     return keep_sources(&binaries->build, result, err);
 }
@@ -153,7 +152,7 @@ static int check_libraries(const struct machine *machine, const struct build *bu
 
 int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
                      const struct task *task, const struct control_plan *control,
-                     struct run_result *result, struct error *err)
+                     struct long_calls *long_calls, struct run_result *result, struct error *err)
 {
     SCOPED_FREE char *upload =
         intake_upload_path(&(struct results){.path = (char *)env->results_path}, task->sha256);
@@ -166,7 +165,8 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
         result->cases[i].wanted &= !result->cases[i].test->hidden;
     judging.has_only_secret_data = task->is_practice && task->first_round;
     SCOPED_BINARIES struct binaries binaries = {0};
-    if (build_upload(env, &judging, task, upload, &binaries, result, err))
+    SCOPED_SCRATCH struct scratch tree = {0};
+    if (build_upload(env, &judging, task, upload, &tree, &binaries, result, err))
         return -1;
     int status = check_libraries(&env->machine, &binaries.build, err);
     if (status)
@@ -179,6 +179,8 @@ int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
         .first_round = task->first_round,
         .time_public = task->is_practice,
         .wait_for_quiet = true,
+        .analyses = !task->first_round && env->machine.assignment->checks,
+        .long_calls = long_calls,
         .control = control && control->test && task->rounds ? control : NULL,
     };
     if (judge_cases(&judging, &binaries, &options, result, err))

@@ -11,10 +11,10 @@
  * staff can mend that, and other submissions are not affected. */
 enum { SUBMISSION_UNREADABLE = 1 };
 
-/* Unpacks, builds and judges into *result, which the caller has initialised. `control` may be
- * NULL. */
+/* Unpacks, builds and judges into *result, which the caller has initialised. `control` and
+ * `long_calls` may be NULL. */
 int submission_judge(const struct worker_env *env, const struct gpu_slot *slot,
                      const struct task *task, const struct control_plan *control,
-                     struct run_result *result, struct error *err);
+                     struct long_calls *long_calls, struct run_result *result, struct error *err);
 
 #endif

@@ -51,7 +51,7 @@ static int check_suspension(const struct run_result *result, struct error *err)
 
 static enum worker_ending run_task(const struct worker_env *env, const struct gpu_slot *slot,
                                    const struct control_plan *control, const struct task *task,
-                                   int fd)
+                                   struct long_calls *long_calls, int fd)
 {
     signal(SIGCONT, note_suspension);
     cores_move_to(&slot->cores.others);
@@ -60,8 +60,9 @@ static enum worker_ending run_task(const struct worker_env *env, const struct gp
     SCOPED_RUN_RESULT struct run_result result = {0};
     struct error err;
     run_result_init(&result, assignment);
-    int status = task->submission_id ? submission_judge(env, slot, task, control, &result, &err)
-                                     : staff_judge(env, slot, task->rounds, &result, &err);
+    int status = task->submission_id
+                     ? submission_judge(env, slot, task, control, long_calls, &result, &err)
+                     : staff_judge(env, slot, task->rounds, &result, &err);
     if (status || check_suspension(&result, &err) ||
         inbox_write(env->results_path, assignment->version, &testbed, task, &result, &err)) {
         dprintf(fd, "%s", err.text);
@@ -85,7 +86,7 @@ int worker_start(struct worker *worker, const struct worker_env *env, const stru
         if (getppid() != parent)
             _exit(WORKER_TROUBLE);
         /* Not exit: the parent's database and folders are the parent's to close. */
-        _exit(run_task(env, slot, control, task, ends[1]));
+        _exit(run_task(env, slot, control, task, worker->long_calls, ends[1]));
     }
     int status = pid < 0 ? error_errno(err, "cannot start a worker") : 0;
     close(ends[1]);
@@ -109,6 +110,7 @@ enum worker_ending worker_finish(struct worker *worker)
     while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
     }
     worker->pid = 0;
+    worker->long_calls->owed_ms = 0;
     if (WIFSIGNALED(status))
         buffer_printf(&worker->message, "the worker was ended by a signal: %s",
                       strsignal(WTERMSIG(status)));

@@ -6,10 +6,11 @@
 #include "dispatch/submission.h"
 
 struct worker {
-    size_t task, slot;     /* indices, which the pool sets */
-    pid_t pid;             /* 0 while there is no process */
-    int pipe_fd;           /* becomes readable when it is about to end */
-    struct buffer message; /* a summary of the result, or the trouble */
+    size_t task, slot;             /* indices, which the pool sets */
+    pid_t pid;                     /* 0 while there is no process */
+    int pipe_fd;                   /* becomes readable when it is about to end */
+    struct buffer message;         /* a summary of the result, or the trouble */
+    struct long_calls *long_calls; /* of all its tasks so far, in memory that the pool shares */
 };
 
 enum worker_ending {

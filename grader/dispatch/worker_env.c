@@ -100,9 +100,10 @@ struct judging worker_env_judging(const struct worker_env *env, const struct gpu
 char *worker_env_kept_object(const struct worker_env *env, const char *hash)
 {
     /* The assignment's `source` decides which of an upload's files is compiled, its `encoding` how
-     * they are read, and its build the rest. */
+     * they are read, its audits whether host code is counted, and its build the rest. */
     uint64_t how =
         fingerprint_text(env->machine.assignment->build.version, path_name(env->machine.harness));
+    how += env->machine.assignment->gpu_rules && env->machine.assignment->checks;
     if (*env->machine.assignment->encoding)
         how = fingerprint_text(how, env->machine.assignment->encoding);
     return xasprintf("%s/cache/objects/%s-%016" PRIx64 ".o", env->results_path, hash,

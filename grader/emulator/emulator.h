@@ -65,6 +65,18 @@ void emulator_adopt(const void *device, int is_written);
 void emulator_set_budget(uint64_t thread_instructions);
 uint64_t emulator_budget_spent(void);
 
+/* Since the budget was last set, if the listener "work" is on. */
+struct emulator_work {
+    uint64_t launches;
+    uint64_t read_bytes;           /* by kernels, from global memory; again for each reading */
+    uint64_t up_bytes, down_bytes; /* copied to the device, and back */
+    uint64_t host_ns;              /* outside the runtime */
+    uint64_t host_steps;           /* basic blocks of code that has -fsanitize-coverage=trace-pc */
+    uint64_t late_up_bytes, late_host_steps; /* those of them after the first copy back */
+};
+
+struct emulator_work emulator_work_done(void);
+
 /* In the place of nvcc -dlink: an object of -rdc hands over its PTX, to be linked with the rest. */
 void emulator_link(void (*register_contents)(void *image), const void *wrapper);
 

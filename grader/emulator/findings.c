@@ -71,9 +71,12 @@ static void deliver(const struct record *record)
             return;
     const char *rule = RULE_NAMES[finding->rule];
     bool has_two = finding->other_place.file.length;
-    struct phrase cause =
-        phrase_of("%s %s%s%s", rule, place_phrase(finding->place).text, has_two ? " " : "",
-                  has_two ? place_phrase(finding->other_place).text : "");
+    /* The same two lines may meet in either order. */
+    bool swaps = has_two && finding->other_place.line < finding->place.line;
+    struct place first = swaps ? finding->other_place : finding->place;
+    struct place second = swaps ? finding->place : finding->other_place;
+    struct phrase cause = phrase_of("%s %s%s%s", rule, place_phrase(first).text, has_two ? " " : "",
+                                    has_two ? place_phrase(second).text : "");
     report_finding(&(struct emulator_finding){
         rule, cause.text, record->text, finding->cure ? finding->cure : "", finding->is_hint});
 }

@@ -135,6 +135,12 @@ int driver_list_cards(FILE *out, struct error *err)
     return 0;
 }
 
+void driver_hold(void)
+{
+    if (CALL(dlopen("libcuda.so.1", RTLD_NOW), "cuInit", (unsigned))(0) == 0)
+        pause();
+}
+
 bool driver_card_is_busy(const char *uuid)
 {
     void *card = NULL, *nvml = open_nvml_card(uuid, &card);

@@ -15,4 +15,7 @@ int driver_list_cards(FILE *out, struct error *err);
 
 bool driver_card_is_busy(const char *uuid);
 
+/* Opens the driver, and waits to be killed. */
+void driver_hold(void);
+
 #endif

@@ -7,7 +7,6 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "sandbox/sandbox.h"
 
 /* The driver is loaded in a process of its own: it does not survive a fork, and hangs with a faulty
  * card. */
@@ -71,8 +70,20 @@ int gpus_find(struct gpus *gpus, const char *program, struct error *err)
     return gpus->count ? 0 : error_set(err, "the NVIDIA driver sees no card");
 }
 
+int gpus_hold(struct gpus *gpus, const char *program, struct error *err)
+{
+    if (!gpus->count || gpus->holder.outer)
+        return 0;
+    list_add(&gpus->holder_argv, program, "probe", "--hold");
+    return child_start(&gpus->holder, &(struct job){.argv = gpus->holder_argv.items}, err);
+}
+
 void gpus_free(struct gpus *gpus)
 {
+    struct error ignored;
+    child_finish(&gpus->holder, ENDING_EXITED, &ignored);
+    outcome_free(&gpus->holder.outcome);
+    list_free(&gpus->holder_argv);
     for (size_t i = 0; i < gpus->count; i++)
         list_free(&gpus->items[i].devices);
     free(gpus->items);

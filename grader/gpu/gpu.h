@@ -2,7 +2,7 @@
 #ifndef CUGRADE_GPU_H
 #define CUGRADE_GPU_H
 
-#include "base/list.h"
+#include "sandbox/sandbox.h"
 
 enum gpu_fact {
     GPU_MULTIPROCESSORS,
@@ -26,12 +26,18 @@ struct gpu {
 struct gpus {
     struct gpu *items;
     size_t count;
+    struct list holder_argv;
+    struct child holder;
 };
 
 /* Finds the cards that CUDA_VISIBLE_DEVICES allows, and keeps those of the same model as the first,
  * since only their times compare. Fails, saying why, if there is none. `program` is cugrade. */
 int gpus_find(struct gpus *gpus, const char *program, struct error *err);
 void gpus_free(struct gpus *gpus);
+
+/* Until they are freed, keeps the driver open in an idle process that has no context. A process
+ * that is the driver's only user takes three times as long to start and to end. */
+int gpus_hold(struct gpus *gpus, const char *program, struct error *err);
 
 /* Whether another program is keeping the card busy. Ask while nothing of ours runs on it. */
 bool gpu_is_busy(const struct gpu *gpu, const char *program);

@@ -53,6 +53,8 @@ __attribute__((constructor(101))) void observe()
         observer.found = found;
         emulator_listen("checks");
     }
+    if (under(CONDITION_COUNTED))
+        emulator_listen("work");
     emulator_observe(&observer);
 }
 
@@ -75,6 +77,10 @@ void cugrade::backend_after_call()
 {
     emulator_finish();
     shared_mailbox().reply.instructions = emulator_budget_spent();
+    emulator_work work = emulator_work_done();
+    shared_mailbox().reply.work = {work.launches,      work.read_bytes,     work.up_bytes,
+                                   work.down_bytes,    work.host_ns,        work.host_steps,
+                                   work.late_up_bytes, work.late_host_steps};
     if (under(CONDITION_TRACED))
         trace_report_kernels(costs, shared_mailbox().reply.trace);
 }

@@ -24,7 +24,7 @@ void cugrade::backend_after_call() {}
 namespace
 {
 
-enum Kind { KERNEL, COPY, ALLOCATION };
+enum Kind { KERNEL, COPY, ALLOCATION, OTHER_CALL };
 
 struct Activity {
     uint64_t start, end;
@@ -37,7 +37,7 @@ constexpr size_t BUFFER_BYTES = 1 << 20;
 void *library;
 std::mutex mutex;
 std::vector<Activity> activities;
-uint64_t call_start;
+uint64_t call_start, copied_bytes;
 
 bool is_allocation(CUpti_CallbackId id)
 {
@@ -56,13 +56,14 @@ void collect(const CUpti_Activity *record)
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
         auto *copy = reinterpret_cast<const CUpti_ActivityMemcpy *>(record);
         activities.push_back({copy->start, copy->end, COPY, ""});
+        copied_bytes += copy->bytes;
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
         auto *fill = reinterpret_cast<const CUpti_ActivityMemset *>(record);
         activities.push_back({fill->start, fill->end, COPY, ""});
     } else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME) {
         auto *api = reinterpret_cast<const CUpti_ActivityAPI *>(record);
-        if (is_allocation(api->cbid))
-            activities.push_back({api->start, api->end, ALLOCATION, ""});
+        activities.push_back(
+            {api->start, api->end, is_allocation(api->cbid) ? ALLOCATION : OTHER_CALL, ""});
     }
 }
 
@@ -130,6 +131,7 @@ void cugrade::backend_prepare()
     CUPTI(cuptiActivityFlushAll)(1);
     std::lock_guard<std::mutex> lock(mutex);
     activities.clear();
+    copied_bytes = 0;
 }
 
 void cugrade::backend_before_call()
@@ -160,6 +162,9 @@ void cugrade::backend_after_call()
     out.copy_ns = busy_ns - out.kernel_ns;
     out.allocation_ns = accounted_ns - busy_ns;
     out.host_ns = call_ns - std::min(call_ns, accounted_ns);
+    out.call_ns = call_ns;
+    out.own_code_ns = call_ns - std::min(call_ns, covered_ns(OTHER_CALL));
+    out.copied_bytes = copied_bytes;
     out.has_times = true;
     trace_report_kernels(costs, out);
 }

@@ -1,4 +1,5 @@
 // Takes the host's noise out of timed cases: the vectors are pinned, and cudaMalloc recycles.
+#include <algorithm>
 #include <mutex>
 #include <unordered_map>
 
@@ -71,6 +72,13 @@ bool is_lent(void *block)
     return pool().lent.count(block);
 }
 
+bool is_idle(void *block)
+{
+    std::lock_guard<std::mutex> lock(pool().mutex);
+    return std::any_of(pool().idle.begin(), pool().idle.end(),
+                       [block](const auto &entry) { return entry.second == block; });
+}
+
 void drain_down_to(size_t most_bytes)
 {
     std::lock_guard<std::mutex> lock(pool().mutex);
@@ -136,6 +144,9 @@ extern "C" cudaError_t __wrap_cudaMalloc(void **block, size_t bytes)
 extern "C" cudaError_t __wrap_cudaFree(void *block)
 {
     if (!is_lent(block)) {
+        // A second cudaFree must not take the block from the pool. This one fails as that would.
+        if (is_idle(block))
+            return __real_cudaFree(static_cast<char *>(block) + 1);
         if (!block || !callers_buffers().count(block))
             return __real_cudaFree(block);
         note(shared_mailbox().reply.warning,

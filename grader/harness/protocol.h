@@ -37,7 +37,7 @@ enum condition {
     CONDITION_TRACED = 4,      /* the reply has a trace */
     CONDITION_ON_DEVICE = 8,   /* the function gets device pointers */
     CONDITION_CHECKED = 16,    /* of the start: the emulator's checks are on in this process */
-
+    CONDITION_COUNTED = 32,    /* likewise: the emulator counts each call's work */
 };
 
 struct span {
@@ -83,8 +83,16 @@ struct traced_kernel {
 struct trace {
     uint32_t taken, has_times;
     uint64_t kernel_ns, copy_ns, allocation_ns, host_ns;
+    uint64_t call_ns, own_code_ns; /* the second is the host's time outside all CUDA functions */
+    uint64_t copied_bytes;
     uint32_t launches, kernel_count;
     struct traced_kernel kernels[PROTOCOL_MAX_KERNELS]; /* the costliest first */
+};
+
+/* As in struct emulator_work. */
+struct counted_work {
+    uint64_t launches, read_bytes, up_bytes, down_bytes, host_ns, host_steps;
+    uint64_t late_up_bytes, late_host_steps;
 };
 
 /* As in struct emulator_finding. */
@@ -102,6 +110,7 @@ struct reply {
     char warning[PROTOCOL_TEXT_BYTES], fault[PROTOCOL_TEXT_BYTES], needs_gpu[PROTOCOL_TEXT_BYTES];
     struct trace trace;
     uint64_t instructions; /* of the budget */
+    struct counted_work work;
     uint32_t mistake_count;
     struct reported_mistake mistakes[PROTOCOL_MAX_MISTAKES];
 };

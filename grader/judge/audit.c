@@ -14,6 +14,10 @@ enum { LIMIT_FACTOR = 4, LIMIT_EXTRA_MS = 250 };
  * Only in a call this long does idleness say anything about the solution. */
 enum { LONG_CALL_MS = 100 };
 
+/* Host code that goes through an input takes far more than this many times a token kernel's time.
+ */
+enum { HOST_TO_KERNELS = 20 };
+
 enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
 
 typedef bool case_filter(const struct case_result *);
@@ -27,6 +31,11 @@ static bool is_skipped_audit(const struct case_result *outcome)
 {
     return outcome->test->audit && outcome->test->gpu_only &&
            outcome->judgement.verdict == VERDICT_NEEDS_GPU;
+}
+
+static bool is_possible_audit(const struct case_result *outcome)
+{
+    return is_passed_audit(outcome) || is_skipped_audit(outcome);
 }
 
 static bool is_passed_nontrivial(const struct case_result *outcome)
@@ -124,6 +133,25 @@ static int audit_launches(struct trial *trial, const struct case_result *passed,
     return 0;
 }
 
+/* Returns whether that led to a finding. `trace` is of the real build, and may be NULL. */
+static bool audit_work(struct trial *trial, const struct exercise *exercise,
+                       const struct trace *trace)
+{
+    const struct analysis_report *report = trial->analysis.report;
+    const struct work_evidence *work =
+        report ? &report->exercises[exercise - trial->assignment->exercises].work : NULL;
+    if (!work || !work->own.test || !largest(trial, exercise, is_passed_audit))
+        return false;
+    const char *doubt = NULL;
+    if (testcase_input_bytes(work->own.test) <
+        testcase_input_bytes(largest(trial, exercise, is_possible_audit)->test))
+        doubt = "Whether that holds for the largest inputs could not be tried.";
+    /* A solution may take another way in the emulator, for want of some feature. */
+    else if (trace && trace->has_times && trace->own_code_ns < trace->kernel_ns * HOST_TO_KERNELS)
+        doubt = "On the GPU they ran for long enough to have read it.";
+    return work_weigh(work, doubt, trial->result);
+}
+
 static int audit_kernels(struct trial *trial, const struct exercise *exercise, struct error *err)
 {
     const struct build *build = &trial->binaries->build;
@@ -138,8 +166,10 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
         taken->has_times &= judgement.ms >= LONG_CALL_MS;
         trace = judgement.verdict == VERDICT_PASSED && taken->taken ? taken : NULL;
     }
+    /* Counts say more than an idle GPU could. */
+    bool is_on_host = audit_work(trial, exercise, trace);
     struct trace untimed;
-    if (trace && !trial->judging->machine->style->idleness_is_evidence) {
+    if (trace && (is_on_host || !trial->judging->machine->style->idleness_is_evidence)) {
         untimed = *trace;
         untimed.has_times = false;
         trace = &untimed;
@@ -182,7 +212,7 @@ static bool is_cleared(const struct trial *trial, size_t index)
     const struct case_result *traced =
         largest(trial, &trial->assignment->exercises[index], is_traced);
     return may_leave_gpu(&trial->assignment->exercises[index]) ||
-           (trial->cleared[index] && !(traced && evidence_of_idleness(traced->trace)));
+           (trial->exercises[index].is_cleared && !(traced && evidence_of_idleness(traced->trace)));
 }
 
 int audit_screen(struct trial *trial, struct error *err)
@@ -196,8 +226,8 @@ int audit_screen(struct trial *trial, struct error *err)
             continue;
         if (try_without_launches(trial, passed, &attempt, err))
             return -1;
-        trial->cleared[i] = attempt == ATTEMPT_FAILED;
-        session_restart(&trial->sessions[i]);
+        trial->exercises[i].is_cleared = attempt == ATTEMPT_FAILED;
+        session_restart(&trial->exercises[i].session);
     }
     return 0;
 }
@@ -235,7 +265,7 @@ int audit_conclude(struct trial *trial, struct error *err)
     for (size_t i = 0; i < trial->assignment->exercise_count; i++) {
         if (is_audited(trial, i) && audit_exercise(trial, i, err))
             return -1;
-        session_restart(&trial->sessions[i]);
+        session_restart(&trial->exercises[i].session);
     }
     return 0;
 }

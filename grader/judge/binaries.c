@@ -29,6 +29,9 @@ int binaries_build_once(struct binaries *binaries, const struct machine *machine
     struct compiler compiler = machine_compiler(machine);
     binaries_free(binaries);
     binaries_init(binaries, machine->assignment);
+    binaries->tree = xstrdup(origin->tree);
+    binaries->source = xstrdup(origin->source);
+    binaries->kept = origin->kept ? xstrdup(origin->kept) : NULL;
     if (compiler_mend_harness(&compiler, err))
         return -1;
     return machine->style->build(binaries, &compiler, origin, result, err);
@@ -99,6 +102,9 @@ void binaries_free(struct binaries *binaries)
     for (size_t i = 0; i < binaries->runner_count; i++)
         free(binaries->runners[i]);
     free(binaries->runners);
+    free(binaries->tree);
+    free(binaries->source);
+    free(binaries->kept);
     build_free(&binaries->build);
     *binaries = (struct binaries){0};
 }

@@ -10,12 +10,13 @@ struct binaries {
     struct build build;
     char **runners; /* for each exercise its program, or NULL */
     size_t runner_count;
+    char *tree, *source, *kept; /* of its origin, for building it again */
 };
 
 #define SCOPED_BINARIES SCOPED(binaries_free)
 
 struct origin {
-    const char *tree;         /* the submission's folder, absolute */
+    const char *tree;         /* the submission's folder, absolute; it must outlast the judging */
     const char *source;       /* the file to compile; NULL to look for it in the tree */
     const char *kept;         /* as for build_compile */
     const struct list *links; /* what the archive held as links, relative to the tree, or NULL */

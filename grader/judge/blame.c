@@ -4,7 +4,9 @@
  * fails in only a few ways, so the canary and the second try are spent on the first failure of each
  * kind. A fault of the machine shows as a kind of its own, such as a short file among wrong values.
  * One that sets in later and stays is found by a last run of the canary. */
-#include "judge/trial.h"
+#include "judge/tries.h"
+
+#include <stdio.h>
 
 #include "judge/canary.h"
 #include "judge/causes.h"
@@ -30,13 +32,14 @@ static bool is_lack_of_time_or_memory(const struct judgement *judgement)
     return judgement->verdict == VERDICT_TIMED_OUT || judgement->verdict == VERDICT_OUT_OF_MEMORY;
 }
 
-bool blame_defers(const struct trial *trial, const struct judgement *judgement)
+/* Whether a neighbour on the GPU could have caused it. */
+static bool must_wait(const struct trial *trial, const struct judgement *judgement)
 {
     return !trial->alone && (judgement->never_started || is_lack_of_time_or_memory(judgement) ||
                              (trial->canary_failed && could_be_the_machine(trial, judgement)));
 }
 
-static int run_canary(struct trial *trial, const struct testcase *like, struct error *err)
+int blame_run_canary(struct trial *trial, const struct testcase *like, struct error *err)
 {
     trial_restart_all(trial);
     if (trial->judging->machine->style->writes_files && scratch_check_room(err))
@@ -44,45 +47,65 @@ static int run_canary(struct trial *trial, const struct testcase *like, struct e
     return canary_run(trial->judging->machine, trial->judging->slot, like, err);
 }
 
-int blame_weigh(struct trial *trial, struct tries *tries, const struct judgement *judgement,
-                struct error *err)
+/* A runner that does not start costs all the other cases, so that is never taken on trust. */
+static bool is_proven(const struct trial *trial, const struct judgement *judgement,
+                      const char *kind)
 {
-    bool was_fresh = tries->is_fresh;
-    tries->again = false;
-    if (!verdict_is_failure(judgement->verdict) || blame_defers(trial, judgement))
-        return 0;
-    tries->is_fresh = true;
-    tries->again = !was_fresh;
-    if (!was_fresh || !could_be_the_machine(trial, judgement))
-        return 0;
+    return !judgement->never_started &&
+           (list_has(&trial->proven_kinds, kind) ||
+            (trial->is_second_try && is_lack_of_time_or_memory(judgement)));
+}
 
-    /* A runner that does not start costs all the other cases, so that is never taken on trust. */
-    SCOPED_FREE char *kind = cause_kind(judgement);
-    if (!judgement->never_started &&
-        (list_has(&trial->proven_kinds, kind) ||
-         (trial->is_second_try && is_lack_of_time_or_memory(judgement))))
-        return 0;
-    if (tries->canary_passed) {
-        list_add(&trial->proven_kinds, kind);
-        return 0;
+int blame_weigh(struct tries *tries, struct error *err)
+{
+    struct trial *trial = tries->trial;
+    struct judgement *last = &tries->series.judgement;
+    bool was_fresh = tries->was_fresh, canary_passed = false;
+    while (verdict_is_failure(last->verdict) && !must_wait(trial, last)) {
+        if (tries->was_fresh) {
+            SCOPED_FREE char *kind = cause_kind(last);
+            if (!could_be_the_machine(trial, last) || is_proven(trial, last, kind))
+                return 0;
+            if (canary_passed) {
+                list_add(&trial->proven_kinds, kind);
+                return 0;
+            }
+            canary_passed = blame_run_canary(trial, tries->outcome->test, err) == 0;
+            /* Beside others, it may be a neighbour who has filled the card. */
+            if ((trial->canary_failed = !canary_passed) && trial->alone)
+                return -1;
+            if (!canary_passed)
+                break;
+        }
+        if (tries_run_afresh(tries, err))
+            return -1;
     }
-    tries->again = tries->canary_passed = run_canary(trial, tries->test, err) == 0;
-    /* Beside others, it may be a neighbour who has filled the card. */
-    trial->canary_failed = !tries->canary_passed;
-    return trial->canary_failed && trial->alone ? -1 : 0;
+    if (verdict_is_failure(last->verdict))
+        tries_defer(tries);
+    if (last->verdict == VERDICT_PASSED && !was_fresh && !*last->warning)
+        snprintf(last->warning, sizeof last->warning,
+                 "passed in a fresh process, but failed after earlier cases: look for memory that "
+                 "is read before it is written, for static state, or for a race");
+    return 0;
+}
+
+static bool any_has_waited(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->result->case_count; i++) {
+        const struct case_result *outcome = &trial->result->cases[i];
+        if (case_is_open(outcome) && !trial_takes_samples(trial, outcome->test))
+            return true;
+    }
+    return false;
+}
+
+int blame_clear_machine(struct trial *trial, struct error *err)
+{
+    return any_has_waited(trial) ? blame_run_canary(trial, NULL, err) : 0;
 }
 
 int blame_run_deferred(struct trial *trial, struct error *err)
 {
-    bool any = false;
-    for (size_t i = 0; i < trial->result->case_count; i++) {
-        const struct case_result *outcome = &trial->result->cases[i];
-        any |= case_is_open(outcome) && !trial_takes_samples(trial, outcome->test);
-    }
-    if (!any)
-        return 0;
-    if (run_canary(trial, NULL, err))
-        return -1;
     trial->is_second_try = true;
     int status = untimed_run(trial, err);
     trial->is_second_try = false;
@@ -104,5 +127,5 @@ const struct testcase *blame_find_largest(const struct trial *trial)
 int blame_settle(struct trial *trial, struct error *err)
 {
     const struct testcase *largest = blame_find_largest(trial);
-    return largest ? run_canary(trial, largest, err) : 0;
+    return largest ? blame_run_canary(trial, largest, err) : 0;
 }

@@ -167,7 +167,7 @@ static int call(const struct machine *machine, const struct gpu_slot *slot,
     SCOPED_FIXTURE struct fixture fixture = {0};
     SCOPED_SESSION struct session session = {0};
     if (file_copy(kept, program, err) || fixture_open(&fixture, &judging, &canary.test, err) ||
-        session_open(&session, &judging, &canary.exercise, program, NULL, err))
+        session_open(&session, &judging, runner_bytes_for(&canary.test), program, NULL, err))
         return -1;
     session.runner.light = true;
     struct call call = {.fixture = &fixture, .limit_ms = 1000 * canary.assignment.limits.startup_s};

@@ -1,36 +1,36 @@
-/* Runs cases again in the emulator, under its checks for races and the like.
+/* Runs cases in the emulator under its checks for races and the like. That changes no verdict.
  *
- * The verdicts are in by then, so nothing that a check finds or costs can change one. Mistakes
- * show in small cases as they do in large ones, so the small come first, until a budget is spent.
- * That counts instructions and not time, so a solution gets the same report on any machine. */
-#include "judge/trial.h"
+ * Mistakes show in small cases as they do in large ones, so the small come first, until the budget
+ * is spent. */
+#include "judge/analysis.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
+#include "course/cases.h"
+#include "course/rules.h"
 
 enum {
-    /* Thread-instructions for each problem: about two seconds. */
-    BUDGET = 600 * 1000 * 1000,
-    /* Making, copying and checking a byte of input takes about as long as this many. */
+    /* Making, copying and checking a byte of input takes about as long as this many instructions.
+     */
     INPUT_BYTE_COST = 8,
     /* Failures tend to share their cause, and each may need a new process. */
-    MAX_FAILURES = 4,
+    MOST_EXPLAINED = 4,
 };
 
-/* A case that ran out of time or memory would only do so again. */
-static bool is_worth_checking(const struct trial *trial, const struct case_result *outcome)
+static bool is_small_and_public(const struct case_result *outcome)
 {
-    enum verdict verdict = outcome->judgement.verdict;
-    return outcome->wanted && (verdict == VERDICT_PASSED ? trial->options->checks_passed_cases
-                                                         : verdict == VERDICT_WRONG_ANSWER ||
-                                                               verdict == VERDICT_CRASHED ||
-                                                               verdict == VERDICT_CUDA_ERROR);
+    return !outcome->test->hidden && !outcome->test->gpu_only;
 }
 
-static bool has_passed(const struct case_result *outcome)
+/* A case that ran out of time or memory would only do so again. */
+static bool is_unexplained(const struct case_result *outcome)
 {
-    return outcome->judgement.verdict == VERDICT_PASSED;
+    enum verdict verdict = outcome->judgement.verdict;
+    return !*outcome->judgement.warning &&
+           (verdict == VERDICT_WRONG_ANSWER || verdict == VERDICT_CRASHED ||
+            verdict == VERDICT_CUDA_ERROR);
 }
 
 /* Students read about public cases only. */
@@ -39,87 +39,143 @@ static int compare_cases(const void *a, const void *b)
     const struct case_result *x = *(struct case_result *const *)a,
                              *y = *(struct case_result *const *)b;
     size_t x_bytes = testcase_input_bytes(x->test), y_bytes = testcase_input_bytes(y->test);
-    if (has_passed(x) != has_passed(y))
-        return has_passed(x) - has_passed(y);
     if (x->test->hidden != y->test->hidden)
         return x->test->hidden - y->test->hidden;
     return x_bytes != y_bytes ? (x_bytes > y_bytes) - (x_bytes < y_bytes) : (x > y) - (x < y);
 }
 
-static void add_mistake(struct run_result *result, const struct testcase *test,
-                        const struct reported_mistake *reported)
+/* Ends with NULL. Free it. */
+static struct case_result **choose_cases(const struct subject *subject,
+                                         bool (*is_chosen)(const struct case_result *))
 {
-    for (size_t i = 0; i < result->mistake_count; i++)
-        if (text_equal(result->mistakes[i].reported.cause, reported->cause))
-            return;
-    *ARRAY_ADD(result->mistakes, result->mistake_count) = (struct mistake){test, *reported};
-}
-
-static void take_mistakes(struct trial *trial, struct case_result *outcome,
-                          const struct reply *reply)
-{
-    const struct reported_mistake *best = NULL;
-    for (const struct reported_mistake *each = reply->mistakes;
-         each < reply->mistakes + reply->mistake_count; each++) {
-        if (each->is_hint && has_passed(outcome))
-            continue;
-        add_mistake(trial->result, outcome->test, each);
-        best = !best || best->is_hint > each->is_hint ? each : best;
-    }
-    struct judgement *judgement = &outcome->judgement;
-    /* A leak makes no answer wrong. */
-    if (best && !has_passed(outcome) && !*judgement->warning && !text_equal(best->rule, "leak"))
-        snprintf(judgement->warning, sizeof judgement->warning, "%s%s%s", best->text,
-                 *best->cure ? ". Cure: " : "", best->cure);
-}
-
-static int check_case(struct trial *trial, struct case_result *outcome, int64_t *budget,
-                      struct error *err)
-{
-    struct session *session = trial_session(trial, outcome->test->exercise);
-    SCOPED_FIXTURE struct fixture fixture = {0};
-    struct call call = {.fixture = &fixture,
-                        .limit_ms = 2 * trial_limit_ms(trial, outcome->test),
-                        .instruction_budget = (uint64_t)*budget};
-    struct judgement unused;
-    if (fixture_open(&fixture, trial->judging, outcome->test, err) ||
-        session_call(session, &call, &unused, err))
-        return -1;
-    const struct reply *reply = &session->runner.reply;
-    take_mistakes(trial, outcome, reply);
-    bool is_cut_short = *reply->needs_gpu || reply->instructions > (uint64_t)*budget;
-    *budget = is_cut_short ? 0 : *budget - (int64_t)reply->instructions;
-    return 0;
-}
-
-static int check_exercise(struct trial *trial, const struct exercise *exercise, struct error *err)
-{
-    struct case_result *all = run_result_cases_of(trial->result, exercise);
-    SCOPED_FREE struct case_result **cases = xcalloc(exercise->case_count, sizeof(void *));
+    const struct exercise *exercise = subject->exercise;
+    struct case_result *all = run_result_cases_of(subject->result, exercise);
+    struct case_result **cases = xcalloc(exercise->case_count + 1, sizeof(void *));
     size_t count = 0;
     for (size_t i = 0; i < exercise->case_count; i++)
-        if (is_worth_checking(trial, &all[i]))
+        if (all[i].wanted && is_chosen(&all[i]))
             cases[count++] = &all[i];
     qsort(cases, count, sizeof(void *), compare_cases);
-    int64_t budget = BUDGET;
-    for (size_t i = 0; i < count && budget > 0; i++) {
-        if (!has_passed(cases[i]) && i >= MAX_FAILURES)
-            continue;
-        if (check_case(trial, cases[i], &budget, err))
-            return -1;
-        budget -= INPUT_BYTE_COST * (int64_t)testcase_input_bytes(cases[i]->test);
+    return cases;
+}
+
+static void note_mistake(struct exercise_report *report, const struct testcase *test,
+                         const struct reported_mistake *reported)
+{
+    for (size_t i = 0; i < report->mistake_count; i++)
+        if (text_equal(report->mistakes[i].reported.cause, reported->cause))
+            return;
+    if (report->mistake_count < ANALYSIS_MOST_MISTAKES)
+        report->mistakes[report->mistake_count++] = (struct mistake){test, *reported};
+}
+
+static int check_case(const struct subject *subject, struct session *session,
+                      const struct testcase *test, int64_t *budget, struct exercise_report *report,
+                      struct error *err)
+{
+    struct judgement judgement;
+    if (subject_call(subject, session, test, *budget, &judgement, err))
+        return -1;
+    const struct reply *reply = &session->runner.reply;
+    for (size_t i = 0; i < reply->mistake_count; i++)
+        if (!reply->mistakes[i].is_hint || judgement.verdict != VERDICT_PASSED)
+            note_mistake(report, test, &reply->mistakes[i]);
+    /* A GPU may let even this pass, depending on what lies there. */
+    if (strstr(reply->fault, " out of bounds")) {
+        struct reported_mistake fatal = {.rule = "out_of_bounds", .cause = "out_of_bounds, fatal"};
+        memcpy(fatal.text, reply->fault, sizeof fatal.text);
+        note_mistake(report, test, &fatal);
     }
+    bool is_cut_short = *reply->needs_gpu || reply->instructions > (uint64_t)*budget ||
+                        judgement.verdict == VERDICT_TIMED_OUT || judgement.never_started;
+    *budget = is_cut_short ? 0 : *budget - (int64_t)reply->instructions;
+    *budget -= INPUT_BYTE_COST * (int64_t)testcase_input_bytes(test);
     return 0;
 }
 
-int checking_run(struct trial *trial, struct error *err)
+int checking_survey(const struct subject *subject, struct exercise_report *report,
+                    struct error *err)
 {
-    for (size_t i = 0; i < trial->assignment->exercise_count; i++) {
-        trial->sessions[i].runner.is_checked = true;
-        if (trial->binaries->runners[i] &&
-            check_exercise(trial, &trial->assignment->exercises[i], err))
+    SCOPED_FREE struct case_result **cases = choose_cases(subject, is_small_and_public);
+    SCOPED_SESSION struct session session = {0};
+    if (subject_open(subject, CONDITION_CHECKED, &session, err))
+        return -1;
+    int64_t budget = ANALYSIS_BUDGET;
+    for (size_t i = 0; cases[i] && budget > 0; i++)
+        if (check_case(subject, &session, cases[i]->test, &budget, report, err))
             return -1;
-        session_restart(&trial->sessions[i]);
+    return 0;
+}
+
+static char *with_cure(const struct reported_mistake *mistake)
+{
+    return xasprintf("%s%s%s", mistake->text, *mistake->cure ? ". Cure: " : "", mistake->cure);
+}
+
+/* A leak makes no answer wrong. */
+static void warn_of(const struct mistake *mistake, struct run_result *result)
+{
+    const struct testcase *test = mistake->test;
+    struct case_result *outcome =
+        &run_result_cases_of(result, test->exercise)[test - test->exercise->cases];
+    SCOPED_FREE char *text = with_cure(&mistake->reported);
+    if (is_unexplained(outcome) && !text_equal(mistake->reported.rule, "leak") &&
+        !text_equal(mistake->reported.text, outcome->judgement.detail))
+        snprintf(outcome->judgement.warning, sizeof outcome->judgement.warning, "%s", text);
+}
+
+static void add_mistakes(const struct exercise_report *report, struct run_result *result)
+{
+    const struct mistake *end = report->mistakes + report->mistake_count;
+    for (uint32_t is_hint = 0; is_hint <= 1; is_hint++)
+        for (const struct mistake *each = report->mistakes; each < end; each++)
+            if (!each->reported.is_hint == !is_hint)
+                warn_of(each, result);
+    for (const struct mistake *each = report->mistakes; each < end; each++) {
+        size_t i = 0;
+        while (i < result->mistake_count &&
+               !text_equal(result->mistakes[i].reported.cause, each->reported.cause))
+            i++;
+        if (i == result->mistake_count)
+            *ARRAY_ADD(result->mistakes, result->mistake_count) = *each;
+    }
+}
+
+static void add_finding(const struct exercise_report *report, const char *rule,
+                        struct run_result *result)
+{
+    SCOPED_LIST struct list sentences = {0};
+    for (size_t i = 0; i < report->mistake_count; i++) {
+        const struct mistake *mistake = &report->mistakes[i];
+        SCOPED_FREE char *text = with_cure(&mistake->reported);
+        if (!mistake->reported.is_hint && text_equal(mistake->reported.rule, rule))
+            list_addf(&sentences, "On %s, %s.", mistake->test->name, text);
+    }
+    if (sentences.count)
+        run_result_add_finding(result, report->mistakes[0].test->exercise->name, rule, "deduction",
+                               list_join(&sentences, " "));
+}
+
+void checking_report(const struct exercise_report *report, bool may_deduct,
+                     struct run_result *result)
+{
+    add_mistakes(report, result);
+    for (const char *const *rule = RULES_OF_CHECKS; may_deduct && *rule; rule++)
+        add_finding(report, *rule, result);
+}
+
+int checking_explain(const struct subject *subject, struct run_result *result, struct error *err)
+{
+    SCOPED_FREE struct case_result **cases = choose_cases(subject, is_unexplained);
+    SCOPED_SESSION struct session session = {0};
+    if (subject_open(subject, CONDITION_CHECKED, &session, err))
+        return -1;
+    int64_t budget = ANALYSIS_BUDGET;
+    for (size_t i = 0; cases[i] && i < MOST_EXPLAINED && budget > 0; i++) {
+        struct exercise_report found = {.mistake_count = 0};
+        if (check_case(subject, &session, cases[i]->test, &budget, &found, err))
+            return -1;
+        add_mistakes(&found, result);
     }
     return 0;
 }

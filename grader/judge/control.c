@@ -15,13 +15,13 @@ int drift_monitor_open(struct drift_monitor *monitor, const struct judging *judg
     *monitor = (struct drift_monitor){.plan = plan, .result = result};
     if (!plan)
         return 0;
-    /* Memory for its one case is quicker to pin than memory for any. */
-    struct exercise only = {.cases = (struct testcase *)plan->test, .case_count = 1};
     if (fixture_open(&monitor->fixture, judging, plan->test, err) ||
-        session_open(&monitor->session, judging, &only, plan->runner, NULL, err))
+        session_open(&monitor->session, judging, runner_bytes_for(plan->test), plan->runner, NULL,
+                     err))
         return -1;
+    runner_wipe_memory(&monitor->session.runner);
     monitor->session.runner.on_timing_cores = monitor->session.runner.light = true;
-    return drift_monitor_measure(monitor, err);
+    return 0;
 }
 
 void drift_monitor_close(struct drift_monitor *monitor)
@@ -84,7 +84,7 @@ static int measure_often(const struct judging *judging, const struct control_pla
     for (int i = 0; i < CALIBRATION_PROCESSES * MEASUREMENTS_A_PROCESS; i++) {
         if (i && i % MEASUREMENTS_A_PROCESS == 0)
             session_restart(&monitor.session);
-        if (i && drift_monitor_measure(&monitor, err))
+        if (drift_monitor_measure(&monitor, err))
             return -1;
         times[i] = monitor.ms;
     }

@@ -28,7 +28,7 @@ struct drift_monitor {
 
 #define SCOPED_DRIFT_MONITOR SCOPED(drift_monitor_close)
 
-/* Also measures once. Without a plan, a monitor always finds the machine steady. */
+/* Needs no turn on the GPU. Without a plan, a monitor always finds the machine steady. */
 int drift_monitor_open(struct drift_monitor *monitor, const struct judging *judging,
                        const struct control_plan *plan, struct run_result *result,
                        struct error *err);

@@ -84,7 +84,8 @@ static int take_sample(struct session *session, const struct series_plan *plan, 
 {
     struct call call = plan->call;
     call.batch = batch;
-    call.limit_ms += 4.0 * LONG_CALL_MS * (calls - 1);
+    if (*made)
+        call.limit_ms = plan->later_limit_ms + 4.0 * LONG_CALL_MS * (calls - 1);
     if (plan->is_trusted && (int)batch->shared.calls == calls)
         batch->distinct = 0;
     else if (batch_make_inputs(batch, call.input + *made, calls, plan->is_trusted ? 1 : calls, err))
@@ -110,7 +111,7 @@ static int take_samples(struct session *session, const struct series_plan *plan,
                         struct batch *batch, struct series *series, struct error *err)
 {
     const struct judgement *judgement = &series->judgement;
-    double long_ms = fmax(LONG_CALL_MS, plan->call.limit_ms / (4.0 * batch->size));
+    double long_ms = fmax(LONG_CALL_MS, plan->later_limit_ms / (8.0 * batch->size));
     int made = 0;
     if (take_sample(session, plan, batch, 1, &made, series, err))
         return -1;

@@ -19,8 +19,8 @@ static const char *const HOST_SORTS[] = {"__introsort_loop", "__introselect", "_
  * key work even when a slow kernel of the student's stands beside it. */
 static const double TEMPLATE_SHARE = 0.5, BINARY_SHARE = 0.02;
 
-/* Launch-bound solutions keep the GPU busy for a quarter of the call or more. In a short call the
- * tracer's own work would look like idleness. */
+/* Of a call, for the GPU and for CUDA's functions together: a loop of small launches spends its
+ * time in those. In a short call the tracer's own work would look like the student's. */
 static const double IDLE_SHARE = 0.1, SHORTEST_IDLE_NS = 5e6;
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
@@ -171,20 +171,10 @@ static void weigh_symbols(const struct evidence *evidence, struct run_result *re
                       name));
 }
 
-static double busy_ns(const struct trace *trace)
-{
-    return (double)trace->kernel_ns + (double)trace->copy_ns;
-}
-
-static double call_ns(const struct trace *trace)
-{
-    return busy_ns(trace) + (double)trace->host_ns;
-}
-
 bool evidence_of_idleness(const struct trace *trace)
 {
-    return trace->has_times && call_ns(trace) >= SHORTEST_IDLE_NS &&
-           busy_ns(trace) < IDLE_SHARE * call_ns(trace);
+    return trace->has_times && (double)trace->call_ns >= SHORTEST_IDLE_NS &&
+           (double)trace->own_code_ns > (1 - IDLE_SHARE) * (double)trace->call_ns;
 }
 
 static void weigh_idleness(const struct evidence *evidence, struct run_result *result)
@@ -193,11 +183,15 @@ static void weigh_idleness(const struct evidence *evidence, struct run_result *r
     if (!evidence_of_idleness(trace))
         return;
     bool sorts = first_match(evidence->symbols, HOST_SORTS, holds_any);
-    run_result_add_finding(result, evidence->problem, "gpu_share", "review",
-                           xasprintf("On %s, the GPU was busy for %.1f%% of a call of %.1f ms%s.",
-                                     evidence->case_name, 100 * busy_ns(trace) / call_ns(trace),
-                                     call_ns(trace) / 1e6,
-                                     sorts ? ", and the file sorts or selects on the host" : ""));
+    run_result_add_finding(
+        result, evidence->problem, "gpu_share", "review",
+        xasprintf("On %s, host code ran for %.1f ms of a call of %.1f ms, while the GPU was idle. "
+                  "Its %u launch%s took %.2f ms, and its copies of %.0f MB took %.2f ms.%s",
+                  evidence->case_name, (double)trace->own_code_ns / 1e6,
+                  (double)trace->call_ns / 1e6, trace->launches, trace->launches == 1 ? "" : "es",
+                  (double)trace->kernel_ns / 1e6, (double)trace->copied_bytes / 1e6,
+                  (double)trace->copy_ns / 1e6,
+                  sorts ? " The file sorts or selects on the host." : ""));
 }
 
 void evidence_weigh(const struct evidence *evidence, struct run_result *result)

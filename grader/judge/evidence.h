@@ -19,7 +19,8 @@ struct evidence {
 /* Adds the findings under the rules `library` and `gpu_share`. */
 void evidence_weigh(const struct evidence *evidence, struct run_result *result);
 
-/* Whether the GPU had next to nothing to do during the traced call. */
+/* Whether nearly all of the traced call was host code, outside CUDA's functions, with the GPU idle.
+ */
 bool evidence_of_idleness(const struct trace *trace);
 
 /* Whether the object has a kernel of its own, or calls a library that has. */

@@ -172,6 +172,7 @@ int host_style_run_series(struct session *session, const struct series_plan *pla
         return -1;
     for (double start_ms = clock_ms(); wants_more(plan, series, clock_ms() - start_ms);) {
         call.input++;
+        call.limit_ms = plan->later_limit_ms;
         if (session_call(session, &call, judgement, err))
             return -1;
         series->ms[series->count++] = judgement->ms;

@@ -39,9 +39,12 @@ static int run_stage(struct trial *trial, int (*stage)(struct trial *, struct er
                      enum phase phase, struct error *err)
 {
     double start_ms = clock_ms();
+    trial->failures_ms = 0;
     int status = stage(trial, err);
     trial_restart_all(trial);
-    trial->result->phase_ms[phase] += clock_ms() - start_ms;
+    double moved_ms = phase == PHASE_TIMED ? trial->failures_ms : 0;
+    trial->result->phase_ms[phase] += clock_ms() - start_ms - moved_ms;
+    trial->result->phase_ms[PHASE_RETRY] += moved_ms;
     return status;
 }
 
@@ -50,7 +53,7 @@ static int take_turn(struct trial *trial, bool alone, struct turn *turn, struct 
     const struct judging *judging = trial->judging;
     trial->alone = alone || !judging->slot->gpu;
     for (size_t i = 0; i < judging->machine->assignment->exercise_count; i++)
-        trial->sessions[i].runner.light =
+        trial->exercises[i].session.runner.light =
             !alone || !evidence_of_streams(&trial->binaries->build.imports);
     if (!judging->slot->gpu)
         return 0;
@@ -71,17 +74,25 @@ static int run_beside_others(struct trial *trial, struct error *err)
     return trial->judging->slot->gpu ? run_stage(trial, audit_screen, PHASE_AUDIT, err) : 0;
 }
 
-static int open_fixtures(struct trial *trial, struct error *err)
+/* Whatever needs no GPU is done ahead of the turns. */
+static int prepare_timing(struct trial *trial, struct error *err)
 {
+    if (!has_open_cases(trial, true))
+        return 0;
     for (size_t i = 0; i < trial->result->case_count; i++) {
         const struct case_result *outcome = &trial->result->cases[i];
         if (case_is_open(outcome) && trial_takes_samples(trial, outcome->test) &&
             fixture_open(&trial->fixtures[i], trial->judging, outcome->test, err))
             return -1;
     }
-    return 0;
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        if (trial->binaries->runners[i])
+            runner_wipe_memory(&trial->exercises[i].session.runner);
+    return drift_monitor_open(&trial->monitor, trial->judging, trial->options->control,
+                              trial->result, err);
 }
 
+/* The timed cases come first, so that their twins can share their time-outs. */
 static int run_alone(struct trial *trial, struct error *err)
 {
     bool timed = has_open_cases(trial, true);
@@ -89,16 +100,23 @@ static int run_alone(struct trial *trial, struct error *err)
         return 0;
     SCOPED_TURN struct turn turn = {0};
     if (take_turn(trial, true, &turn, err) ||
-        run_stage(trial, blame_run_deferred, PHASE_RETRY, err) ||
-        (timed && run_stage(trial, timed_run, PHASE_TIMED, err)))
+        run_stage(trial, blame_clear_machine, PHASE_RETRY, err) ||
+        (timed && run_stage(trial, timed_run, PHASE_TIMED, err)) ||
+        run_stage(trial, blame_run_deferred, PHASE_RETRY, err))
         return -1;
     return run_stage(trial, blame_settle, PHASE_RETRY, err);
+}
+
+static int finish_analysis(struct trial *trial, struct error *err)
+{
+    return analysis_finish(&trial->analysis, trial->judging, trial->binaries, trial->result, err);
 }
 
 static int conclude(struct trial *trial, struct error *err)
 {
     SCOPED_TURN struct turn turn = {0};
-    if (audit_needs_gpu(trial) && take_turn(trial, false, &turn, err))
+    if (run_stage(trial, finish_analysis, PHASE_AUDIT, err) ||
+        (audit_needs_gpu(trial) && take_turn(trial, false, &turn, err)))
         return -1;
     return run_stage(trial, audit_conclude, PHASE_AUDIT, err);
 }
@@ -129,37 +147,46 @@ static int run_stages(struct trial *trial, struct error *err)
 {
     const struct judging *judging = trial->judging;
     const struct assignment *assignment = judging->machine->assignment;
+    if (trial->options->analyses &&
+        analysis_start(&trial->analysis, judging, trial->binaries, trial->result, err))
+        return -1;
     for (size_t i = 0; i < assignment->exercise_count; i++)
         if (trial->binaries->runners[i] &&
-            session_open(&trial->sessions[i], judging, &assignment->exercises[i],
+            session_open(&trial->exercises[i].session, judging,
+                         run_result_runner_bytes(trial->result, &assignment->exercises[i]),
                          trial->binaries->runners[i], NULL, err))
             return -1;
     if (!judging->slot->gpu)
         skip_what_needs_a_gpu(trial->result);
     if (has_open_cases(trial, true) && check_timing(judging, err))
         return -1;
-    if (open_fixtures(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
+    if (prepare_timing(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;
-    if (conclude(trial, err))
-        return -1;
-    return judging->slot->gpu ? 0 : run_stage(trial, checking_run, PHASE_AUDIT, err);
+    timed_unrank_twins(trial);
+    return conclude(trial, err);
 }
 
 int judge_cases(const struct judging *judging, const struct binaries *binaries,
                 const struct judge_options *options, struct run_result *result, struct error *err)
 {
-    size_t exercise_count = judging->machine->assignment->exercise_count;
-    SCOPED_FREE struct session *sessions = xcalloc(exercise_count, sizeof *sessions);
+    const struct assignment *assignment = judging->machine->assignment;
+    SCOPED_FREE struct exercise_trial *exercises =
+        xcalloc(assignment->exercise_count, sizeof *exercises);
     SCOPED_FREE struct fixture *fixtures = xcalloc(result->case_count, sizeof *fixtures);
-    SCOPED_FREE bool *cleared = xcalloc(exercise_count, sizeof *cleared);
-    struct trial trial = {judging,  judging->machine->assignment,
-                          binaries, options,
-                          result,   sessions,
-                          fixtures, .cleared = cleared};
+    struct long_calls unheeded = {0};
+    struct trial trial = {
+        judging,  assignment,
+        binaries, options,
+        result,   exercises,
+        fixtures, .long_calls = options->long_calls ? options->long_calls : &unheeded};
     int status = run_stages(&trial, err);
+    analysis_close(&trial.analysis);
+    drift_monitor_close(&trial.monitor);
     list_free(&trial.proven_kinds);
-    for (size_t i = 0; i < exercise_count; i++)
-        session_close(&sessions[i]);
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        session_close(&exercises[i].session);
+        free(exercises[i].past);
+    }
     for (size_t i = 0; i < result->case_count; i++)
         fixture_close(&fixtures[i]);
     return status;

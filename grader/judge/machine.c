@@ -49,7 +49,7 @@ int machine_open(struct machine *machine, const struct course *course,
     return 0;
 }
 
-int machine_prepare(struct machine *machine, struct error *err)
+static int build_harness(struct machine *machine, struct error *err)
 {
     struct compiler compiler = machine_compiler(machine);
     if (build_check_settings(&compiler, err))
@@ -58,8 +58,39 @@ int machine_prepare(struct machine *machine, struct error *err)
     return machine->harness ? 0 : -1;
 }
 
+static void close_emulated(struct machine *machine)
+{
+    if (machine->emulated)
+        machine_close(machine->emulated);
+    free(machine->emulated);
+    machine->emulated = NULL;
+}
+
+/* An assignment's flags or headers may be for a GPU alone, and it can be graded all the same. */
+static void open_emulated(struct machine *machine)
+{
+    struct machine *emulated = machine->emulated = xcalloc(1, sizeof *emulated);
+    struct error why;
+    if (!machine_open(emulated, machine->course, machine->assignment, "emulator", machine->jail,
+                      &why) &&
+        !build_harness(emulated, &why))
+        return;
+    printf("Leaving out the emulator's checks for races and for work on the host: %s\n", why.text);
+    close_emulated(machine);
+}
+
+int machine_prepare(struct machine *machine, struct error *err)
+{
+    if (gpus_hold(&machine->gpus, machine->course->program, err) || build_harness(machine, err))
+        return -1;
+    if (machine->gpus.count && machine->assignment->checks)
+        open_emulated(machine);
+    return 0;
+}
+
 void machine_close(struct machine *machine)
 {
+    close_emulated(machine);
     toolkit_free(&machine->toolkit);
     gpus_free(&machine->gpus);
     free(machine->flags);

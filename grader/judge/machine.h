@@ -17,6 +17,9 @@ struct machine {
     struct gpus gpus; /* none for the emulator */
     char *flags;      /* a solution's, as a run records them */
     char *harness;    /* as in struct compiler; NULL until machine_prepare */
+
+    /* Likewise, and only with GPUs: the same computer with the emulator, for its checks. */
+    struct machine *emulated;
 };
 
 #define SCOPED_MACHINE SCOPED(machine_close)

@@ -151,6 +151,7 @@ static int run_series(struct session *session, const struct series_plan *plan,
         if (session_call(session, &call, &series->judgement, err))
             return -1;
         call.input++;
+        call.limit_ms = plan->later_limit_ms;
         series->ms[series->count++] = series->judgement.ms;
     } while (series->judgement.verdict == VERDICT_PASSED && series->count < plan->most &&
              series->count < MOST_SAMPLES);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "judge/runner.h"
 
 void run_result_init(struct run_result *result, const struct assignment *assignment)
 {
@@ -67,6 +68,16 @@ struct case_result *run_result_cases_of(const struct run_result *result,
     while (first < result->case_count && result->cases[first].test->exercise != exercise)
         first++;
     return result->cases + first;
+}
+
+size_t run_result_runner_bytes(const struct run_result *result, const struct exercise *exercise)
+{
+    const struct case_result *cases = run_result_cases_of(result, exercise);
+    size_t most = sizeof(struct mailbox);
+    for (size_t i = 0; i < exercise->case_count; i++)
+        if (cases[i].wanted && runner_bytes_for(cases[i].test) > most)
+            most = runner_bytes_for(cases[i].test);
+    return most;
 }
 
 void run_result_decide_rest(struct run_result *result, const struct exercise *exercise,

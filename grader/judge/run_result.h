@@ -23,6 +23,7 @@ struct baseline {
 struct case_result {
     const struct testcase *test;
     bool wanted;
+    bool has_overrun; /* its short try, as in time_limit.c */
     struct judgement judgement;
     const char *unranked; /* why a timed case that passed has no time, or NULL */
     struct sample *samples;
@@ -78,6 +79,7 @@ struct run_result {
     size_t finding_count;
     struct mistake *mistakes; /* one for each cause; hints only from cases that failed */
     size_t mistake_count;
+    bool is_unanalysed; /* it builds for the GPU, but not for the emulator's checks */
     struct source_file *sources;
     size_t source_count;
     struct handed_in_file *files;
@@ -104,6 +106,9 @@ void run_result_want_exercise(struct run_result *result, const struct exercise *
 /* The first of an exercise's cases; the others follow it. */
 struct case_result *run_result_cases_of(const struct run_result *result,
                                         const struct exercise *exercise);
+
+/* The memory that a runner needs for the exercise's wanted cases. */
+size_t run_result_runner_bytes(const struct run_result *result, const struct exercise *exercise);
 
 /* Gives every wanted and undecided case of the exercise, or of all if NULL, this verdict. */
 void run_result_decide_rest(struct run_result *result, const struct exercise *exercise,

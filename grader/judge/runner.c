@@ -41,18 +41,19 @@ size_t runner_lay_out(const struct plan *plan, struct request *request)
     return end;
 }
 
-int runner_open(struct runner *runner, const struct judging *judging,
-                const struct exercise *exercise, const char *program, const struct list *tool,
-                struct error *err)
+size_t runner_bytes_for(const struct testcase *test)
 {
-    *runner = (struct runner){.judging = judging, .program = program, .under_tool = tool};
+    return runner_lay_out(&test->plan, &(struct request){0});
+}
+
+int runner_open(struct runner *runner, const struct judging *judging, size_t memory_bytes,
+                const char *program, const struct list *tool, struct error *err)
+{
+    *runner = (struct runner){
+        .judging = judging, .program = program, .under_tool = tool, .memory_bytes = memory_bytes};
     if (tool)
         list_extend(&runner->argv, tool);
     judging->machine->style->add_command(&runner->argv, judging->machine->assignment, program);
-    for (size_t i = 0; i < exercise->case_count; i++) {
-        size_t bytes = runner_lay_out(&exercise->cases[i].plan, &(struct request){0});
-        runner->memory_bytes = bytes > runner->memory_bytes ? bytes : runner->memory_bytes;
-    }
     /* Sealed, since a runner that shrank it would kill the grader with SIGBUS. */
     int fd = runner->memory_fd = memfd_create("cugrade", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     void *memory = MAP_FAILED;
@@ -63,6 +64,11 @@ int runner_open(struct runner *runner, const struct judging *judging,
         return error_errno(err, "cannot make memory to share with a runner");
     runner->memory = memory;
     return 0;
+}
+
+void runner_wipe_memory(struct runner *runner)
+{
+    memset(runner->memory, 0, runner->memory_bytes);
 }
 
 void runner_close(struct runner *runner)
@@ -187,6 +193,7 @@ static int finish_request(struct runner *runner, const struct waiting *waiting, 
     double excused_ms = 0;
     bool answered = await_answer(runner, waiting, start_ms, &excused_ms);
     runner->ms = clock_ms() - start_ms;
+    runner->excused_ms = excused_ms;
     runner->ending = ENDING_NONE;
     if (answered && waiting->hooks.at_answer)
         waiting->hooks.at_answer(waiting->hooks.context);
@@ -204,8 +211,7 @@ static int finish_request(struct runner *runner, const struct waiting *waiting, 
 int runner_start(struct runner *runner, struct error *err)
 {
     *mailbox_of(runner) =
-        (struct mailbox){.asked = runner->asked = 1,
-                         .request.conditions = runner->is_checked ? CONDITION_CHECKED : 0};
+        (struct mailbox){.asked = runner->asked = 1, .request.conditions = runner->listeners};
     scratch_remove(&runner->folder);
     if (scratch_make(&runner->folder, err))
         return -1;
@@ -248,7 +254,7 @@ int runner_let_exit(struct runner *runner, double limit_ms, struct error *err)
 {
     struct reply reply = runner->reply;
     struct buffer printed = runner->printed;
-    double ms = runner->ms;
+    double ms = runner->ms, excused_ms = runner->excused_ms;
     runner->printed = (struct buffer){0};
     int status = runner_ask(runner, &(struct request){.action = ACTION_QUIT},
                             &(struct waiting){.limit_ms = limit_ms}, err);
@@ -257,6 +263,7 @@ int runner_let_exit(struct runner *runner, double limit_ms, struct error *err)
     runner->printed = printed;
     runner->reply = reply;
     runner->ms += ms;
+    runner->excused_ms += excused_ms;
     return status;
 }
 

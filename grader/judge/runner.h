@@ -17,7 +17,7 @@ struct runner {
 
     /* For the next start: in the slot's light environment, and on its timing cores. */
     bool light, on_timing_cores;
-    bool is_checked; /* likewise: under the emulator's checks */
+    unsigned listeners; /* likewise: CONDITION_CHECKED, CONDITION_COUNTED or 0 */
 
     int memory_fd;
     char *memory; /* starts with the struct mailbox */
@@ -32,15 +32,20 @@ struct runner {
     /* About the last request. The reply is a private copy, whose texts are safe to print. */
     struct reply reply;
     struct buffer printed;
-    double ms;
-    enum ending ending; /* ENDING_NONE if it answered */
+    double ms, excused_ms; /* the second is the part of it in emulated kernels */
+    enum ending ending;    /* ENDING_NONE if it answered */
     char *how_it_ended;
 };
 
-/* Makes memory for any of the exercise's cases. `tool` is NULL, or a command to run it under. */
-int runner_open(struct runner *runner, const struct judging *judging,
-                const struct exercise *exercise, const char *program, const struct list *tool,
-                struct error *err);
+/* The memory that a case's calls need. Less of it is quicker to pin. */
+size_t runner_bytes_for(const struct testcase *test);
+
+/* `tool` is NULL, or a command such as a profiler to run the program under. */
+int runner_open(struct runner *runner, const struct judging *judging, size_t memory_bytes,
+                const char *program, const struct list *tool, struct error *err);
+
+/* Only between processes. The first time is slow, since the kernel must find the pages. */
+void runner_wipe_memory(struct runner *runner);
 void runner_close(struct runner *runner);
 
 /* Sets where a plan's buffers lie in the shared memory, and returns where the last ends. */

@@ -9,6 +9,7 @@ struct series_plan series_plan_round(struct fixture *fixture, int round, double 
 {
     return (struct series_plan){
         .call = {fixture, 1 + round * SERIES_MOST_INPUTS, CONDITION_TIMED, .limit_ms = limit_ms},
+        .later_limit_ms = limit_ms,
         .fewest = 1,
         .most = SERIES_MOST_SAMPLES,
     };

@@ -10,7 +10,8 @@ enum { SERIES_MOST_SAMPLES = 15 };
 enum { SERIES_MOST_INPUTS = 100 };
 
 struct series_plan {
-    struct call call; /* the first; the others take the inputs that follow its own */
+    struct call call;      /* the first; the others take the inputs that follow its own */
+    double later_limit_ms; /* for those others */
 
     /* Samples, after one call that warms up. Between these bounds, the longer a call and its input
      * take, the fewer there are. */

@@ -1,5 +1,6 @@
 #include "judge/session.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,12 +9,11 @@
 #include "judge/batch.h"
 #include "judge/style.h"
 
-int session_open(struct session *session, const struct judging *judging,
-                 const struct exercise *exercise, const char *program, const struct list *tool,
-                 struct error *err)
+int session_open(struct session *session, const struct judging *judging, size_t memory_bytes,
+                 const char *program, const struct list *tool, struct error *err)
 {
     *session = (struct session){0};
-    return runner_open(&session->runner, judging, exercise, program, tool, err);
+    return runner_open(&session->runner, judging, memory_bytes, program, tool, err);
 }
 
 void session_close(struct session *session)
@@ -34,7 +34,7 @@ void session_restart(struct session *session)
 void session_forget(struct session *session)
 {
     session_restart(session);
-    memset(session->runner.memory, 0, session->runner.memory_bytes);
+    runner_wipe_memory(&session->runner);
 }
 
 /* Students read what is printed in public cases, so no hidden data may be within reach then. */
@@ -64,7 +64,8 @@ static int prepare(struct session *session, const struct call *call, struct judg
     if (session->bound != test || (request->conditions ^ call->conditions) & CONDITION_TIMED)
         request->binding++;
     session->bound = test;
-    runner_lay_out(&test->plan, request);
+    if (runner_lay_out(&test->plan, request) > runner->memory_bytes)
+        return error_set(err, "the runner has no room for %s", test->name);
     request->batch = call->batch ? call->batch->shared : (struct shared_batch){0};
     request->action = ACTION_PREPARE;
     request->conditions = (call->conditions | machine->style->conditions) &
@@ -125,6 +126,7 @@ static int call_once(struct session *session, const struct call *call, struct ju
         return -1;
     }
     judgement->ms = runner->ms;
+    session->fastest_ms = fmin(session->fastest_ms, runner->ms - runner->excused_ms);
 
     size_t kept = sizeof judgement->output - 1;
     SCOPED_FREE char *printed = text_from_bytes(

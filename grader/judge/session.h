@@ -13,6 +13,8 @@ struct session {
     struct request request;
     const struct testcase *bound; /* the case that the runner has vectors for; NULL if it is new */
     bool saw_hidden;
+    double
+        fastest_ms; /* of the calls since its user set it, as far as the time limit counts them */
 };
 
 #define SCOPED_SESSION SCOPED(session_close)
@@ -26,10 +28,9 @@ struct call {
     struct batch *batch; /* NULL, or it stands for all the calls in this, whose inputs are made */
 };
 
-/* `tool` is NULL, or a command such as a profiler to run the program under. */
-int session_open(struct session *session, const struct judging *judging,
-                 const struct exercise *exercise, const char *program, const struct list *tool,
-                 struct error *err);
+/* As runner_open. */
+int session_open(struct session *session, const struct judging *judging, size_t memory_bytes,
+                 const char *program, const struct list *tool, struct error *err);
 void session_close(struct session *session);
 
 /* Returns 0 and fills *judgement whatever the student's code does. Its trace, if one was asked

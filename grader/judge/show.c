@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "course/rules.h"
 #include "course/shape.h"
 #include "judge/causes.h"
 #include "judge/show_times.h"
@@ -151,10 +152,17 @@ void show_findings(struct buffer *text, const struct run_result *result)
 {
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct finding *finding = &result->findings[i];
-        buffer_printf(text, "\nWarning: %s %s (%s).\n    %s\n",
+        buffer_printf(text, "\nWarning: %s %s (%s).\n",
                       *finding->problem ? finding->problem : "this", consequence(finding->severity),
-                      finding->rule, finding->detail);
+                      finding->rule);
+        /* The mistakes have been shown in full. */
+        if (!rules_is_of_checks(finding->rule))
+            buffer_printf(text, "    %s\n", finding->detail);
     }
+    if (result->is_unanalysed)
+        buffer_add_text(text,
+                        "\nThe checks for races did not run, since this does not build for the "
+                        "emulator. BACKEND=emulator shows why.\n");
 }
 
 void show_result(struct buffer *text, const struct run_result *result, struct show_options options)

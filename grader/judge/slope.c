@@ -102,6 +102,7 @@ int slope_run(struct session *session, const struct series_plan *plan, struct se
             return -1;
         if (!goes_well(&sampler))
             return 0;
+        sampler.call.limit_ms = plan->later_limit_ms;
         sampler.share = fmin(1, sampler.share * fmax(1, LONGEST_BATCH_MS / series->judgement.ms));
     }
     sampler.spent_ms = 0;

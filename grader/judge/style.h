@@ -41,7 +41,7 @@ struct call_style {
     bool has_timed_condition;  /* CONDITION_TIMED pins its vectors and recycles its memory */
     bool times_in_own_context; /* the grader must be on the card beside the runner, to time it */
     bool imports_show_kernels; /* an object that imports nothing of CUDA has no kernel */
-    bool idleness_is_evidence; /* an honest solution keeps the GPU busy during the call */
+    bool idleness_is_evidence; /* honest host code has little to do during the call */
 };
 
 extern const struct call_style HOST_STYLE, DEVICE_STYLE, PROGRAM_STYLE;

@@ -1,8 +1,7 @@
 /* The cases that are timed. A round runs each of them in one fresh process for each exercise. */
-#include "judge/trial.h"
+#include "judge/tries.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "judge/slope.h"
 
@@ -10,6 +9,10 @@ enum { SPARE_ROUNDS = 2, TRACE_INPUT = 1 << 20 };
 
 /* With the control this much slower than usual, a time-out says nothing about the student. */
 static const double OVERLOADED_DRIFT = 0.5;
+
+static const char WRONG_ONCE[] =
+    "It gave a wrong answer to another input of this shape, so its right ones may be luck. Look "
+    "for a race, or for memory that is read before it is written.";
 
 static bool is_rankable(const struct trial *trial, const struct case_result *outcome)
 {
@@ -24,62 +27,19 @@ static bool wants_round(const struct trial *trial, const struct case_result *out
            (case_is_open(outcome) || (is_rankable(trial, outcome) && !timing_will_do(&timing)));
 }
 
-/* After a failure: does it show again, and under ordinary conditions too? */
-static int retry(struct trial *trial, struct series_plan plan, bool was_fresh,
-                 struct series *series, struct case_result *outcome, struct error *err)
-{
-    struct session *session = trial_session(trial, outcome->test->exercise);
-    const struct judgement *judgement = &series->judgement;
-    struct tries tries = {outcome->test, .is_fresh = was_fresh};
-    if (blame_weigh(trial, &tries, judgement, err))
-        return -1;
-    while (tries.again) {
-        plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
-        /* These samples may count, and their inputs have been seen. */
-        session_forget(session);
-        if (series_run(session, &plan, series, err) || blame_weigh(trial, &tries, judgement, err))
-            return -1;
-    }
-    if (!verdict_is_failure(judgement->verdict) || judgement->verdict == VERDICT_TIMED_OUT ||
-        judgement->never_started || !trial->judging->machine->style->has_timed_condition ||
-        blame_defers(trial, judgement))
-        return 0;
-
-    struct series ordinary;
-    plan.call.conditions = 0;
-    plan.call.input += series->inputs_passed_over;
-    plan.most = plan.fewest = series->count > plan.fewest ? series->count : plan.fewest;
-    session_restart(session);
-    if (series_run(session, &plan, &ordinary, err))
-        return -1;
-    if (ordinary.judgement.verdict == VERDICT_PASSED) {
-        memcpy(series->judgement.warning, judgement->detail, sizeof judgement->warning);
-        series->judgement.verdict = VERDICT_PASSED;
-        series->judgement.detail[0] = '\0';
-        outcome->unranked = trial->judging->machine->style->only_ordinary;
-        session_restart(session);
-    }
-    return 0;
-}
-
 int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixture *fixture,
                    int round, struct error *err)
 {
     const struct testcase *test = outcome->test;
-    struct session *session = trial_session(trial, test->exercise);
     struct series_plan plan = series_plan_round(fixture, round, trial_limit_ms(trial, test));
     /* A public case that is only checked has a hidden twin, which gets the further calls. */
     if (!trial_takes_samples(trial, test))
         plan.most = plan.fewest = test->ranked;
 
     struct series series;
-    bool fresh = session_is_fresh(session);
-    if (series_run(session, &plan, &series, err))
+    if (tries_decide(trial, outcome, &plan, &series, err))
         return -1;
-    if (verdict_is_failure(series.judgement.verdict) && !blame_defers(trial, &series.judgement) &&
-        retry(trial, plan, fresh, &series, outcome, err))
-        return -1;
-    if (blame_defers(trial, &series.judgement))
+    if (series.judgement.verdict == VERDICT_NONE)
         return 0;
     if (series.judgement.never_started && !case_is_open(outcome))
         return error_set(err, "a runner that had started before did not: %s",
@@ -103,6 +63,25 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
     return 0;
 }
 
+static void unrank(struct case_result *outcome)
+{
+    outcome->unranked = WRONG_ONCE;
+    outcome->sample_count = 0;
+}
+
+void timed_unrank_twins(struct trial *trial)
+{
+    struct case_result *cases = trial->result->cases, *end = cases + trial->result->case_count;
+    for (struct case_result *own = cases; own < end; own++) {
+        if (!own->test->ranked || own->judgement.verdict != VERDICT_PASSED)
+            continue;
+        for (const struct case_result *twin = cases; twin < end && !own->unranked; twin++)
+            if ((twin->judgement.verdict == VERDICT_WRONG_ANSWER || twin->unranked) &&
+                testcase_is_twin(own->test, twin->test))
+                unrank(own);
+    }
+}
+
 /* Tracing slows a process for the rest of its life, so it comes after the round's samples. */
 static int trace_case(struct trial *trial, struct case_result *outcome, struct error *err)
 {
@@ -110,10 +89,20 @@ static int trace_case(struct trial *trial, struct case_result *outcome, struct e
     struct call call = {trial_fixture(trial, outcome), TRACE_INPUT,
                         CONDITION_TIMED | CONDITION_TRACED,
                         .limit_ms = 2 * trial_limit_ms(trial, outcome->test)};
-    struct judgement judgement;
-    if (session_call(session, &call, &judgement, err))
+    struct tries tries = {trial, outcome, trial_exercise(trial, outcome->test->exercise),
+                          .plan.call = call};
+    if (tries_run(&tries, err))
         return -1;
-    if (judgement.verdict != VERDICT_PASSED || !session->runner.reply.trace.taken)
+    if (tries.series.judgement.verdict == VERDICT_WRONG_ANSWER &&
+        tries_trust_wrong_answers(&tries)) {
+        bool is_excused;
+        if (wrong_answer_excuse(&tries, &is_excused, err))
+            return -1;
+        if (!is_excused)
+            unrank(outcome);
+        return 0;
+    }
+    if (tries.series.judgement.verdict != VERDICT_PASSED || !session->runner.reply.trace.taken)
         return 0;
     struct trace *trace = outcome->trace = xcalloc(1, sizeof *trace);
     *trace = session->runner.reply.trace;
@@ -160,26 +149,26 @@ static int run_rounds(struct trial *trial, struct error *err)
 {
     const struct judge_options *options = trial->options;
     const struct assignment *assignment = trial->assignment;
-    SCOPED_DRIFT_MONITOR struct drift_monitor monitor = {0};
-    if (drift_monitor_open(&monitor, trial->judging, options->control, trial->result, err))
+    struct drift_monitor *monitor = &trial->monitor;
+    if (drift_monitor_measure(monitor, err))
         return -1;
     int round = options->first_round, end = round + options->rounds + SPARE_ROUNDS;
     for (int steady_rounds = 0;
          round < end && steady_rounds < options->rounds && any_wants_round(trial); round++) {
-        if (drift_monitor_wait(&monitor, err))
+        if (drift_monitor_wait(monitor, err))
             return -1;
-        bool steady = drift_monitor_is_steady(&monitor);
+        bool steady = drift_monitor_is_steady(monitor);
         size_t time_outs = run_result_count(trial->result, VERDICT_TIMED_OUT);
         for (size_t i = 0; i < assignment->exercise_count; i++)
             if (run_round(trial, &assignment->exercises[i], round, err))
                 return -1;
-        if (drift_monitor_measure(&monitor, err))
+        if (drift_monitor_measure(monitor, err))
             return -1;
-        if (monitor.drift > OVERLOADED_DRIFT &&
+        if (monitor->drift > OVERLOADED_DRIFT &&
             run_result_count(trial->result, VERDICT_TIMED_OUT) > time_outs)
             return error_set(err, "a call timed out while the machine was %.0f%% slower than usual",
-                             100 * monitor.drift);
-        steady &= drift_monitor_is_steady(&monitor);
+                             100 * monitor->drift);
+        steady &= drift_monitor_is_steady(monitor);
         mark_round(trial->result, round, steady);
         steady_rounds += steady;
     }
@@ -190,7 +179,7 @@ static void use_timing_cores(struct trial *trial, bool on)
 {
     const struct judging *judging = trial->judging;
     for (size_t i = 0; i < judging->machine->assignment->exercise_count; i++)
-        trial->sessions[i].runner.on_timing_cores = on && judging->slot->gpu;
+        trial->exercises[i].session.runner.on_timing_cores = on && judging->slot->gpu;
     cores_move_to(on ? &judging->slot->cores.timing : &judging->slot->cores.others);
 }
 
@@ -198,6 +187,7 @@ int timed_run(struct trial *trial, struct error *err)
 {
     use_timing_cores(trial, true);
     int status = run_rounds(trial, err);
+    drift_monitor_close(&trial->monitor);
     context_close(trial->judging->slot->context);
     use_timing_cores(trial, false);
     return status;

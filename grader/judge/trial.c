@@ -1,20 +1,21 @@
 #include "judge/trial.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-/* On a shared GPU a slow call holds others up, and a time-out is tried again alone anyway. */
-enum { SHARED_LIMIT_MS = 2000 };
+struct exercise_trial *trial_exercise(const struct trial *trial, const struct exercise *exercise)
+{
+    return &trial->exercises[exercise - trial->assignment->exercises];
+}
 
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise)
 {
-    return &trial->sessions[exercise - trial->assignment->exercises];
+    return &trial_exercise(trial, exercise)->session;
 }
 
 void trial_restart_all(struct trial *trial)
 {
     for (size_t i = 0; i < trial->assignment->exercise_count; i++)
-        session_restart(&trial->sessions[i]);
+        session_restart(&trial->exercises[i].session);
 }
 
 bool case_is_open(const struct case_result *outcome)
@@ -36,8 +37,7 @@ bool trial_takes_samples(const struct trial *trial, const struct testcase *test)
 double trial_limit_ms(const struct trial *trial, const struct testcase *test)
 {
     const struct limits *limits = &trial->assignment->limits;
-    double limit_ms = 1000 * (test->timed ? limits->timed_call_s : limits->call_s);
-    return trial->alone ? limit_ms : fmin(limit_ms, SHARED_LIMIT_MS);
+    return 1000 * (test->timed ? limits->timed_call_s : limits->call_s);
 }
 
 void trial_blame_start(struct trial *trial, const struct exercise *exercise,

@@ -3,8 +3,25 @@
 #define CUGRADE_TRIAL_H
 
 #include "course/cases.h"
+#include "judge/analysis.h"
 #include "judge/judge.h"
 #include "judge/style.h"
+
+/* A try that the runner in hand has served. Its plan's fixture may be gone. */
+struct past_try {
+    struct case_result *outcome;
+    struct series_plan plan;
+    bool is_series;
+};
+
+struct exercise_trial {
+    struct session session;
+    struct past_try *past;
+    size_t past_count;
+    bool carries_over; /* one case has spoilt another, so each gets a fresh process */
+    bool is_slow;      /* a call has outlasted its short try */
+    bool is_cleared;   /* without its launches it went wrong */
+};
 
 struct trial {
     const struct judging *judging;
@@ -12,10 +29,13 @@ struct trial {
     const struct binaries *binaries;
     const struct judge_options *options;
     struct run_result *result;
-    struct session *sessions; /* for each exercise */
+    struct exercise_trial *exercises;
     struct fixture *fixtures; /* for each case of the result; open for those that take samples */
-    bool alone;               /* on the GPU, in this stage */
-    bool *cleared;            /* for each exercise: without its launches it went wrong */
+    struct drift_monitor monitor;
+    struct analysis analysis;
+    struct long_calls *long_calls;
+    bool alone;         /* on the GPU, in this stage */
+    double failures_ms; /* what the cases that failed a try have taken, in this stage */
 
     /* For blame.c. */
     struct list proven_kinds; /* of failure: each has shown both before and after the canary */
@@ -23,6 +43,7 @@ struct trial {
     bool is_second_try;       /* the open cases were deferred, and the canary has passed since */
 };
 
+struct exercise_trial *trial_exercise(const struct trial *trial, const struct exercise *exercise);
 struct session *trial_session(const struct trial *trial, const struct exercise *exercise);
 struct fixture *trial_fixture(const struct trial *trial, const struct case_result *outcome);
 void trial_restart_all(struct trial *trial);
@@ -33,29 +54,15 @@ bool case_is_open(const struct case_result *outcome);
 /* Whether the case is to be timed in rounds, and not just checked. */
 bool trial_takes_samples(const struct trial *trial, const struct testcase *test);
 
-/* The limit for one call of the case, in this stage. */
+/* The limit for one call of the case. */
 double trial_limit_ms(const struct trial *trial, const struct testcase *test);
 
 /* Gives the verdict of a runner that does not even start to all of the exercise's open cases. */
 void trial_blame_start(struct trial *trial, const struct exercise *exercise,
                        const struct judgement *judgement);
 
-/* blame.c: what is known about one case, from try to try. */
-struct tries {
-    const struct testcase *test;
-    bool is_fresh; /* the try is the first call in its process */
-    bool canary_passed, again;
-};
-
-/* To be called after each try. Sets again if a failure must show once more, in a fresh
- * runner, before it counts. Fails if the machine is at fault. */
-int blame_weigh(struct trial *trial, struct tries *tries, const struct judgement *judgement,
-                struct error *err);
-
-/* Whether a neighbour on the GPU could have caused this failure, so that the case stays open. */
-bool blame_defers(const struct trial *trial, const struct judgement *judgement);
-
-/* Alone on the GPU: runs the canary and then the cases that stayed open, if there are any. */
+/* blame.c, alone on the GPU: runs the canary if any case was deferred; and later those cases. */
+int blame_clear_machine(struct trial *trial, struct error *err);
 int blame_run_deferred(struct trial *trial, struct error *err);
 
 /* Of the failures that the machine could have caused, the case with the most output, or NULL. */
@@ -67,13 +74,13 @@ int blame_settle(struct trial *trial, struct error *err);
 /* untimed.c: every open case that takes no samples. */
 int untimed_run(struct trial *trial, struct error *err);
 
-/* checking.c: in the emulator, after everything else. */
-int checking_run(struct trial *trial, struct error *err);
-
 /* timed.c: the others, only alone; and one round of one case under timed conditions. */
 int timed_run(struct trial *trial, struct error *err);
 int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixture *fixture,
                    int round, struct error *err);
+
+/* Takes the rank from each case whose shape has had a wrong answer in another. */
+void timed_unrank_twins(struct trial *trial);
 
 /* audit.c. Screening clears most solutions before they are timed, in the same turn as their
  * untimed cases. Concluding needs a turn of its own only if audit_needs_gpu. */

@@ -127,6 +127,8 @@ void rank_case(const char *today, const struct ranked_time *times, size_t count)
         if (!out || out->rank)
             continue;
         out->rank = rank;
+        out->is_unsettled = rank && timings[place - 1].rounds == 1 &&
+                            timing_neighbours(timings, field, place - 1).close;
         out->field = rank ? field : 0;
         if (!is_comparable)
             out->unranked = "it was timed on another version of the case than the class";

@@ -57,6 +57,7 @@ struct case_rank {
     int rank, field; /* 0 if it has none */
     double bonus;
     const char *unranked; /* why it cannot be compared with the class's times; otherwise "" */
+    bool is_unsettled;    /* its time has one round and a close neighbour */
 
     /* These explain the rank and the bonus, and decide nothing. */
     int faster;           /* how many are clearly faster today; -1 outside the field */

@@ -57,11 +57,13 @@ static void list_ranked_cases(struct arena *arena, const struct assignment_facts
             const struct case_facts *test = &attempt->cases->cases[j];
             if (!test->ranked || !text_equal(test->problem, problem->problem->name))
                 continue;
-            if (problem->problem->bonus > 0 && !*grade->provisional &&
-                run_awaits_time(attempt->run, test))
-                grade->provisional = "some cases have not been timed";
             const struct time_facts *time = run_time(attempt->run, test);
-            if (time)
+            bool is_unsteady = time && !time->timing.rounds && !time->held.id;
+            if (problem->problem->bonus > 0 && !*grade->provisional &&
+                (is_unsteady || run_awaits_time(attempt->run, test)))
+                grade->provisional = is_unsteady ? "the machine was unsteady while it was timed"
+                                                 : "some cases have not been timed";
+            if (time && !is_unsteady)
                 *ARENA_ADD(arena, grade->ranks, grade->rank_count) = (struct case_rank){
                     .problem = problem, .test = test, .time = time, .unranked = ""};
         }
@@ -152,13 +154,14 @@ static const char *describe_other_testbed(struct arena *arena, const struct clas
     return NULL;
 }
 
-static double full_bonus(const struct case_set *cases, const struct case_rank *rank)
+double standings_case_bonus(const struct case_set *cases, const struct problem_facts *problem,
+                            const struct case_facts *test)
 {
     double weight = 0;
     for (size_t i = 0; i < cases->count; i++)
-        if (cases->cases[i].ranked && text_equal(cases->cases[i].problem, rank->test->problem))
+        if (cases->cases[i].ranked && text_equal(cases->cases[i].problem, test->problem))
             weight += cases->cases[i].weight;
-    return weight > 0 ? rank->problem->problem->bonus / weight * rank->test->weight : 0;
+    return weight > 0 ? problem->bonus / weight * test->weight : 0;
 }
 
 /* Returns why the bonus could not be settled, or NULL. */
@@ -184,7 +187,9 @@ static const char *award_by_rank(const struct class_grades *grades, const struct
     if (rank->rank)
         rank->bonus = rank->full_bonus * points_bonus_share(policy, rank->rank, rank->field);
     if (!*rank->unranked)
-        return NULL;
+        return rank->is_unsettled && rank->full_bonus > 0
+                   ? "a close rank rests on one round of timing"
+                   : NULL;
     return text_equal(attempt->run->testbed.gpu, grades->ranking_gpu)
                ? rank->unranked
                : "it was timed on another model of GPU than the class";
@@ -221,7 +226,7 @@ void standings_award(struct arena *arena, const struct assignment_facts *assignm
             grade->unranked[i] = other;
     for (struct case_rank *rank = grade->ranks; rank < grade->ranks + grade->rank_count; rank++) {
         rank->unranked = other ? other : rank->unranked;
-        rank->full_bonus = full_bonus(attempt->cases, rank);
+        rank->full_bonus = standings_case_bonus(attempt->cases, rank->problem->problem, rank->test);
         const char *doubt = assignment->policy->curve == CURVE_SPEED
                                 ? award_by_speed(assignment, attempt, rank)
                                 : award_by_rank(grades, assignment->policy, attempt, rank);

@@ -19,4 +19,8 @@ void standings_award(struct arena *arena, const struct assignment_facts *assignm
 /* Sets the overall ranks, once the totals are known. */
 void standings_rank_totals(struct arena *arena, struct grade *grades, size_t count);
 
+/* What a ranked case of the set has to give. */
+double standings_case_bonus(const struct case_set *cases, const struct problem_facts *problem,
+                            const struct case_facts *test);
+
 #endif

@@ -142,7 +142,7 @@ void checkup_pick(struct checkup *checkup, struct assignment *assignment)
  */
 static int run_cases(struct checkup *checkup, const struct judging *judging, struct error *err)
 {
-    struct judge_options options = {.rounds = 1, .time_public = true, .checks_passed_cases = true};
+    struct judge_options options = {.rounds = 1, .time_public = true, .analyses = true};
     if (!judge_cases(judging, &checkup->binaries, &options, &checkup->result, err))
         return 0;
     if (!checkup->slot.gpu || !checkup->machine.style->times_in_own_context)

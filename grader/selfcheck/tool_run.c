@@ -56,7 +56,8 @@ int tool_run_cases(struct tool_run *run, const struct checkup *checkup,
         checkup->binaries.runners[exercise - checkup->machine.assignment->exercises];
     run->judging = checkup_judging(checkup);
     run->clean = true;
-    if (session_open(&run->session, &run->judging, exercise, program, tool, err))
+    if (session_open(&run->session, &run->judging,
+                     run_result_runner_bytes(&checkup->result, exercise), program, tool, err))
         return -1;
     for (size_t i = 0; run->clean && i < exercise->case_count; i++) {
         const struct testcase *test = &exercise->cases[i];

@@ -17,6 +17,12 @@ static const double AGREEING_SHARE = 0.01, AGREEING_FROM_MS = 2;
 /* Until it is firm, a time may be off by this much beyond the rounds that were seen. */
 static const double DOUBT_RATIO = 1.06;
 
+/* One round says nothing of its noise, and a call that waits on the host has this much. */
+static const double SINGLE_DOUBT_RATIO = 1.2;
+
+/* The GPU's time that a point at stake is worth, and what a round takes besides its two calls. */
+static const double MS_A_POINT = 4000, ROUND_MS = 100;
+
 static const double VERY_SLOW_MS = 100;
 
 /* Of two equal programs with this many rounds each, one has the seven fastest once in 1,716. */
@@ -98,19 +104,34 @@ bool timing_will_do(const struct timing *timing)
            (timing->rounds >= 1 && timing->median_ms >= VERY_SLOW_MS);
 }
 
+static double doubt_ratio(const struct timing *timing)
+{
+    return timing->rounds < 2 ? SINGLE_DOUBT_RATIO : DOUBT_RATIO;
+}
+
 static bool surely_faster(const struct timing *a, const struct timing *b)
 {
-    double high_ms = is_firm(a) ? ranking_high(a) : a->high_ms * DOUBT_RATIO;
-    double low_ms = is_firm(b) ? timing_ranked_ms(b) : b->low_ms / DOUBT_RATIO;
+    double high_ms = is_firm(a) ? ranking_high(a) : a->high_ms * doubt_ratio(a);
+    double low_ms = is_firm(b) ? timing_ranked_ms(b) : b->low_ms / doubt_ratio(b);
     return high_ms * TIE_RATIO < low_ms;
 }
 
-int timing_rounds_wanted(const struct timing *entries, size_t count, size_t index)
+struct neighbours timing_neighbours(const struct timing *entries, size_t count, size_t index)
 {
     const struct timing *own = &entries[index];
-    for (size_t i = 0; !is_firm(own) && i < count; i++)
-        if (i != index && entries[i].rounds && !surely_faster(own, &entries[i]) &&
-            !surely_faster(&entries[i], own))
-            return FIRM_ROUNDS - own->rounds;
-    return 0;
+    struct neighbours found = {0};
+    for (size_t i = 0; !is_firm(own) && i < count; i++) {
+        if (i == index || !entries[i].rounds || surely_faster(own, &entries[i]))
+            continue;
+        bool is_faster = surely_faster(&entries[i], own);
+        found.faster += is_faster;
+        found.close += !is_faster;
+    }
+    return found;
+}
+
+int timing_rounds_wanted(const struct timing *timing, double points_at_stake)
+{
+    double worth = points_at_stake * MS_A_POINT / (ROUND_MS + 2 * timing->median_ms);
+    return (int)fmax(0, fmin(FIRM_ROUNDS, 2 + worth) - timing->rounds);
 }

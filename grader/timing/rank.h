@@ -35,8 +35,16 @@ void rank_timings(const struct timing *entries, size_t count, int *ranks);
  * very slow. */
 bool timing_will_do(const struct timing *timing);
 
-/* How many further rounds entry `index` should get. It is 0 once they could not change how it
- * compares with any other. */
-int timing_rounds_wanted(const struct timing *entries, size_t count, size_t index);
+/* The other entries that further rounds of entry `index` would leave ahead of it, and those that
+ * they could put on either side. Both are 0 if its time is firm. */
+struct neighbours {
+    int faster, close;
+};
+
+struct neighbours timing_neighbours(const struct timing *entries, size_t count, size_t index);
+
+/* How many further rounds an entry with close neighbours should get. Two in all are the least, and
+ * beyond that they cost time in proportion to the points that they could move. */
+int timing_rounds_wanted(const struct timing *timing, double points_at_stake);
 
 #endif

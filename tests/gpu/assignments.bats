@@ -32,15 +32,14 @@ figures() {
         FROM runs JOIN timings ON run_id = id LEFT JOIN profiles USING (run_id, problem, case_name)
         LEFT JOIN measures USING (run_id, problem, case_name)
         LEFT JOIN baselines USING (run_id, problem, case_name) ORDER BY 2, 3, 1;
+        SELECT count(*) AS controls, round(min(drift), 3) AS least, round(max(drift), 3) AS most FROM controls;
         SELECT student_id, rule, detail FROM findings WHERE severity <> 'deduction'"
 }
 
 setup_file() {
     has_gpu || return 0
-    cd "$BATS_FILE_TMPDIR" && mkdir -p empty course/{cases,reference/sort} || return
-    # What would take longest is left to selfcheck: 10^8 floats, and the staff's sort, which as the
-    # control would start CUDA dozens of times.
-    cp "$ROOT"/reference/sort/*.c course/reference/sort
+    cd "$BATS_FILE_TMPDIR" && mkdir -p empty course/cases || return
+    # What would take longest is left to selfcheck: 10^8 floats.
     cp -r "$ROOT/cases/warmup" course/cases
     sed -i '/10e8\]/,/^$/d' course/cases/warmup/*.ini
 
@@ -78,6 +77,11 @@ holds() {
                         FROM case_results WHERE student_id = '90000001' AND case_name = 'timed'"
     holds sort-program "SELECT count(*) = 0 FROM findings WHERE student_id = '90000001'"
     grep -q '^<tr data-who.*ms$' sort-program/samples/public/speed-*.html
+}
+
+@test "the staff's sort is the control, and is timed around each student's round" {
+    holds sort-program "SELECT usual_ms BETWEEN 1 AND 150 FROM control_cases WHERE case_name = 'timed'"
+    holds sort-program "SELECT count(*) >= 4 AND max(abs(drift)) < 10 FROM controls"
 }
 
 @test "the staff's sort passes selfcheck, which splits its time" {

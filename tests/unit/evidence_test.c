@@ -16,6 +16,9 @@ static const char OWN[] = "_Z6selectPf", SORT[] = "_ZN3cub23DeviceRadixSortOnesw
 /* The libraries that the problem allows, and that any problem does. */
 static struct list allowed, anywhere;
 
+/* What the call spends in CUDA's functions. */
+static uint64_t api_ns;
+
 /* The findings, as "rule severity", on a call that ran OWN and, if it costs anything, `other`. */
 static void expect(const char *other, uint64_t other_cost, const char *import, uint64_t host_ns,
                    const char *findings)
@@ -24,7 +27,10 @@ static void expect(const char *other, uint64_t other_cost, const char *import, u
     SCOPED_BUFFER struct buffer found = {0};
     list_add(&symbols, OWN, other == GEMM ? NULL : other);
     list_add(&imports, import);
-    struct trace trace = {.has_times = true, .kernel_ns = 1000000, .host_ns = host_ns};
+    struct trace trace = {.has_times = true,
+                          .kernel_ns = 1000000,
+                          .own_code_ns = host_ns,
+                          .call_ns = 1000000 + host_ns + api_ns};
     trace.kernel_count = other_cost ? 2 : 1;
     snprintf(trace.kernels[0].name, PROTOCOL_TEXT_BYTES, "%s", OWN);
     snprintf(trace.kernels[1].name, PROTOCOL_TEXT_BYTES, "%s", other);
@@ -86,6 +92,8 @@ static void an_idle_gpu_is_for_review_and_a_launch_bound_one_is_not(void **state
     (void)state;
     expect(OWN, 0, NULL, 50000000, "gpu_share review");
     expect(OWN, 0, NULL, 5000000, "");
+    api_ns = 40000000;
+    expect(OWN, 0, NULL, 50000000, "");
 }
 
 int main(void)

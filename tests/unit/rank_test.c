@@ -63,9 +63,31 @@ static void only_a_noisy_time_with_a_neighbour_is_measured_further(void **state)
         {3.00, 2.90, 3.10, 2},                        /* noisy and alone */
         {9.00, 8.99, 9.01, 2}, {9.10, 8.50, 9.90, 7}, /* neighbours, both firm */
     };
-    int wanted[] = {5, 5, 0, 0, 0};
-    for (size_t i = 0; i < COUNT(field); i++)
-        assert_int_equal(timing_rounds_wanted(field, COUNT(field), i), wanted[i]);
+    int faster[] = {0, 0, 2, 0, 0}, close[] = {1, 1, 0, 0, 0};
+    for (size_t i = 0; i < COUNT(field); i++) {
+        assert_int_equal(timing_neighbours(field, COUNT(field), i).faster, faster[i]);
+        assert_int_equal(timing_neighbours(field, COUNT(field), i).close, close[i]);
+    }
+}
+
+static void a_single_round_is_in_wider_doubt(void **state)
+{
+    (void)state;
+    struct timing field[] = {{300, 300, 300, 1}, {350, 350, 350, 2}};
+    assert_int_equal(timing_neighbours(field, COUNT(field), 0).close, 1);
+    field[0] = (struct timing){300, 296, 304, 2};
+    assert_int_equal(timing_neighbours(field, COUNT(field), 0).close, 0);
+}
+
+static void further_rounds_follow_the_points_at_stake_but_two_are_the_least(void **state)
+{
+    (void)state;
+    struct timing quick = {5, 4.8, 5.2, 2}, slow = {600, 600, 600, 1};
+    assert_int_equal(timing_rounds_wanted(&quick, 0.25), 5);
+    assert_int_equal(timing_rounds_wanted(&quick, 0.01), 0);
+    assert_int_equal(timing_rounds_wanted(&slow, 0), 1);
+    assert_int_equal(timing_rounds_wanted(&slow, 0.25), 1);
+    assert_int_equal(timing_rounds_wanted(&slow, 3), 6);
 }
 
 int main(void)
@@ -75,6 +97,8 @@ int main(void)
         cmocka_unit_test(overlapping_intervals_tie_but_only_up_to_the_cap),
         cmocka_unit_test(delaying_any_rounds_never_improves_a_rank),
         cmocka_unit_test(only_a_noisy_time_with_a_neighbour_is_measured_further),
+        cmocka_unit_test(a_single_round_is_in_wider_doubt),
+        cmocka_unit_test(further_rounds_follow_the_points_at_stake_but_two_are_the_least),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

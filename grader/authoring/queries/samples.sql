@@ -5,8 +5,10 @@ SELECT max(status) AS status, max(detail) AS detail, max(backend) = 'emulator' A
 FROM grades WHERE student_id = :student_id;
 
 -- name: sample_findings
+-- What the emulator's checks find need not be stated.
 SELECT group_concat(DISTINCT iif(:severity = 'violation', problem, rule)) AS names, max(detail) AS detail
-FROM findings WHERE student_id = :student_id AND severity = :severity AND rule <> 'late';
+FROM findings WHERE student_id = :student_id AND severity = :severity AND rule <> 'late'
+  AND (rule NOT IN ('race', 'uninitialised', 'out_of_bounds') OR instr(:stated, rule));
 
 -- name: sample_verdict
 SELECT max(verdict) AS verdict, max(detail) AS detail

@@ -16,6 +16,10 @@ WHERE submission_id IS NULL AND archive_sha256 = :hash
   AND (cases_version, gpu, toolkit, flags) = (:cases_version, :gpu, :toolkit, :flags)
 ORDER BY r.id DESC LIMIT 1;
 
+-- name: time_alone
+SELECT total(iif(phase = 'timed', ms, 0)) AS timing_ms, total(iif(phase = 'retry', ms, 0)) AS failures_ms
+FROM costs JOIN runs ON id = run_id WHERE token = :token AND backend = 'gpu' AND first_round = 0;
+
 -- name: set_trouble
 UPDATE submissions SET trouble = :trouble WHERE id = :submission_id;
 

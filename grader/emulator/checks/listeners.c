@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+extern const struct listener work_listener;
+
 /* In the order in which they hear of an event. One comes after those whose notes it reads, except
  * that leaks must see an allocation's before they are freed. */
 static const struct listener *const offers[] = {
@@ -11,7 +13,7 @@ static const struct listener *const offers[] = {
     &timelines_listener,    &order_listener,  &handover_listener,     &races_listener,
     &host_races_listener,   &unset_listener,  &unset_memory_listener, &unset_matrix_listener,
     &async_copies_listener, &arrays_listener, &barriers_listener,     &masks_listener,
-    &counters_listener,
+    &counters_listener,     &work_listener,
 };
 enum { OFFERS = sizeof offers / sizeof(void *) };
 _Static_assert((int)OFFERS < MAX_LISTENERS, "an audience has room for all");

@@ -1,0 +1,141 @@
+#include "judge/analysis.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* It has time, and the runners beside it have limits. */
+enum { NICENESS = 10 };
+
+int subject_open(const struct subject *subject, unsigned listeners, struct session *session,
+                 struct error *err)
+{
+    size_t bytes = run_result_runner_bytes(subject->result, subject->exercise);
+    if (session_open(session, subject->judging, bytes, subject->program, NULL, err))
+        return -1;
+    session->runner.listeners = listeners;
+    return 0;
+}
+
+int subject_call(const struct subject *subject, struct session *session,
+                 const struct testcase *test, int64_t budget, struct judgement *judgement,
+                 struct error *err)
+{
+    SCOPED_FIXTURE struct fixture fixture = {0};
+    struct call call = {.fixture = &fixture,
+                        .limit_ms = 2000 * subject->judging->machine->assignment->limits.call_s,
+                        .instruction_budget = (uint64_t)budget};
+    if (fixture_open(&fixture, subject->judging, test, err))
+        return -1;
+    return session_call(session, &call, judgement, err);
+}
+
+static int survey(struct analysis_report *report, const struct judging *judging,
+                  const struct binaries *binaries, const struct run_result *result,
+                  struct error *err)
+{
+    const struct assignment *assignment = judging->machine->assignment;
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        struct subject subject = {judging, &assignment->exercises[i], binaries->runners[i], result};
+        if (subject.program && (checking_survey(&subject, &report->exercises[i], err) ||
+                                counting_survey(&subject, &report->exercises[i].work, err)))
+            return -1;
+    }
+    return 0;
+}
+
+static int build_and_survey(struct analysis_report *report, const struct judging *on_gpu,
+                            const struct binaries *built, const struct run_result *result,
+                            struct error *err)
+{
+    SCOPED_TURN struct turn turn = {0};
+    if (on_gpu->slot->cores.crowded && turn_take(&turn, on_gpu->slot->gpu, false, err))
+        return -1;
+    cores_move_to(&on_gpu->slot->cores.others);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+
+    SCOPED_SLOT struct gpu_slot slot = {0};
+    struct judging judging = *on_gpu;
+    judging.machine = on_gpu->machine->emulated;
+    slot_open(&slot, judging.machine, 0);
+    judging.slot = &slot;
+    SCOPED_FREE char *kept = built->kept ? xasprintf("%s.emulated", built->kept) : NULL;
+    struct origin origin = {.tree = built->tree, .source = built->source, .kept = kept};
+    SCOPED_BINARIES struct binaries binaries = {0};
+    if (binaries_build_once(&binaries, judging.machine, &origin, result, err))
+        return -1;
+    report->is_unbuilt = binaries.build.failure;
+    return report->is_unbuilt ? 0 : survey(report, &judging, &binaries, result, err);
+}
+
+int analysis_start(struct analysis *analysis, const struct judging *judging,
+                   const struct binaries *binaries, const struct run_result *result,
+                   struct error *err)
+{
+    const struct machine *machine = judging->machine;
+    if (judging->slot->gpu && !machine->emulated)
+        return 0;
+    size_t bytes = sizeof *analysis->report +
+                   machine->assignment->exercise_count * sizeof(struct exercise_report);
+    struct analysis_report *report = memory_share(bytes, err);
+    *analysis = (struct analysis){report, bytes, 0};
+    if (!report || !judging->slot->gpu)
+        return report ? 0 : -1;
+    fflush(NULL);
+    pid_t parent = getpid(), pid = fork();
+    if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        report->has_failed = getppid() != parent ||
+                             build_and_survey(report, judging, binaries, result, &report->trouble);
+        _exit(0);
+    }
+    analysis->pid = pid < 0 ? 0 : pid;
+    return pid < 0 ? error_errno(err, "cannot start the emulator's checks") : 0;
+}
+
+static bool has_ended_well(struct analysis *analysis)
+{
+    int status = 0;
+    while (waitpid(analysis->pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    analysis->pid = 0;
+    return status == 0;
+}
+
+int analysis_finish(struct analysis *analysis, const struct judging *judging,
+                    const struct binaries *binaries, struct run_result *result, struct error *err)
+{
+    const struct assignment *assignment = judging->machine->assignment;
+    struct analysis_report *report = analysis->report;
+    if (analysis->pid && !has_ended_well(analysis))
+        return error_set(err, "the process for the emulator's checks was killed");
+    if (report && report->has_failed)
+        return error_set(err, "cannot run the emulator's checks: %s", report->trouble.text);
+    if (report && !judging->slot->gpu && survey(report, judging, binaries, result, err))
+        return -1;
+    result->is_unanalysed = report && report->is_unbuilt;
+    for (size_t i = 0; i < assignment->exercise_count; i++) {
+        struct subject subject = {judging, &assignment->exercises[i], binaries->runners[i], result};
+        if (report)
+            checking_report(&report->exercises[i], assignment->checks, result);
+        if (!judging->slot->gpu && subject.program && checking_explain(&subject, result, err))
+            return -1;
+    }
+    return 0;
+}
+
+void analysis_close(struct analysis *analysis)
+{
+    if (analysis->pid) {
+        kill(analysis->pid, SIGKILL);
+        has_ended_well(analysis);
+    }
+    if (analysis->report)
+        munmap(analysis->report, analysis->bytes);
+    *analysis = (struct analysis){0};
+}

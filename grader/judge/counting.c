@@ -1,0 +1,110 @@
+/* Counts a solution's work in the emulator, for judge/work.h to weigh.
+ *
+ * One small case clears nearly everybody. But an honest solution may leave a small input to the
+ * host, so one that is suspect there is tried on the largest too. If kernels do little, the
+ * emulator soon gets through that; and if they use up its budget, they are not idle. */
+#include "judge/analysis.h"
+
+#include "base/files.h"
+#include "course/cases.h"
+
+/* The audit case with the most input, if that is under `below` bytes; or NULL. */
+static const struct testcase *largest_below(const struct subject *subject, size_t below,
+                                            bool only_small)
+{
+    const struct case_result *cases = run_result_cases_of(subject->result, subject->exercise);
+    const struct testcase *best = NULL;
+    for (size_t i = 0; i < subject->exercise->case_count; i++) {
+        const struct testcase *test = cases[i].test;
+        if (cases[i].wanted && test->audit && !(only_small && test->gpu_only) &&
+            testcase_input_bytes(test) < below &&
+            (!best || testcase_input_bytes(test) > testcase_input_bytes(best)))
+            best = test;
+    }
+    return best;
+}
+
+/* Leaves work->test NULL unless the call passes. */
+static int count_call(const struct subject *subject, const struct testcase *test, struct work *work,
+                      enum verdict *verdict, struct error *err)
+{
+    SCOPED_SESSION struct session session = {0};
+    struct judgement judgement;
+    if (subject_open(subject, CONDITION_COUNTED, &session, err) ||
+        subject_call(subject, &session, test, ANALYSIS_BUDGET, &judgement, err))
+        return -1;
+    const struct reply *reply = &session.runner.reply;
+    *verdict = judgement.verdict;
+    *work =
+        (struct work){*verdict == VERDICT_PASSED ? test : NULL, reply->work, reply->instructions};
+    return 0;
+}
+
+/* Goes down from the largest case that has at least `least` bytes, until one passes or needs a GPU.
+ */
+static int count_largest(const struct subject *subject, size_t least, bool only_small,
+                         struct work *work, enum verdict *verdict, struct error *err)
+{
+    *verdict = VERDICT_NONE;
+    *work = (struct work){0};
+    for (const struct testcase *test = largest_below(subject, SIZE_MAX, only_small);
+         test && testcase_input_bytes(test) >= least && !work->test &&
+         *verdict != VERDICT_NEEDS_GPU;
+         test = largest_below(subject, testcase_input_bytes(test), only_small))
+        if (count_call(subject, test, work, verdict, err))
+            return -1;
+    return 0;
+}
+
+/* Some problems, such as a search, need little of their input. A handout has no staff solution. */
+static int count_staff(const struct subject *subject, const struct testcase *test,
+                       struct work *work, struct error *err)
+{
+    const struct machine *machine = subject->judging->machine;
+    SCOPED_FREE char *folder = problem_folder_path(&subject->exercise->folder, "staff");
+    if (!folder_exists(folder))
+        return 0;
+    struct judging judging = *subject->judging;
+    judging.student = STAFF_ID;
+    SCOPED_RUN_RESULT struct run_result wanted = {0};
+    run_result_init(&wanted, machine->assignment);
+    run_result_want_exercise(&wanted, subject->exercise);
+    SCOPED_BINARIES struct binaries binaries = {0};
+    if (binaries_build(&binaries, &judging, &(struct origin){.tree = folder, .is_staff = true},
+                       &wanted, err))
+        return -1;
+    struct subject staff = {&judging, subject->exercise,
+                            binaries.runners[subject->exercise - machine->assignment->exercises],
+                            &wanted};
+    return staff.program ? count_call(&staff, test, work, &(enum verdict){0}, err) : 0;
+}
+
+static bool is_suspect(const struct work *work)
+{
+    return work->test && (work_reads_little(work) || work_is_on_host(work));
+}
+
+int counting_survey(const struct subject *subject, struct work_evidence *evidence,
+                    struct error *err)
+{
+    const struct assignment *assignment = subject->judging->machine->assignment;
+    struct work small, large;
+    enum verdict verdict;
+    if (!assignment->gpu_rules || !assignment->checks)
+        return 0;
+    if (count_largest(subject, 0, true, &small, &verdict, err))
+        return -1;
+    if (!is_suspect(&small))
+        return 0;
+    if (count_largest(subject, testcase_input_bytes(small.test) + 1, false, &large, &verdict, err))
+        return -1;
+    /* What follows the kernels was not reached on the large case, so that cannot clear it. */
+    bool stands = large.test ? is_suspect(&large)
+                             : verdict != VERDICT_NEEDS_GPU || work_is_finished_on_host(&small);
+    const struct work *own = large.test ? &large : &small;
+    /* What launches nothing is for the audit of the real build, which may differ from this one. */
+    if (!stands || !own->counted.launches)
+        return 0;
+    evidence->own = *own;
+    return work_reads_little(own) ? count_staff(subject, small.test, &evidence->staff, err) : 0;
+}

@@ -1,0 +1,33 @@
+/* Where a solution does its work, by what the emulator counts in a call. Counts are the same on
+ * every machine and in every grading, as times are not. Nothing here runs anything. */
+#ifndef CUGRADE_WORK_H
+#define CUGRADE_WORK_H
+
+#include "judge/run_result.h"
+
+/* One call that passed. */
+struct work {
+    const struct testcase *test; /* NULL if there is none */
+    struct counted_work counted;
+    uint64_t instructions; /* of all threads of all kernels */
+};
+
+/* Whether its kernels read next to nothing of what the call was given. */
+bool work_reads_little(const struct work *work);
+
+/* Whether host code did much of the computing, beyond what it takes to move the data about. */
+bool work_is_on_host(const struct work *work);
+
+/* Whether it did so on data that had come back from the device. */
+bool work_is_finished_on_host(const struct work *work);
+
+struct work_evidence {
+    struct work own;   /* on the largest case that could be counted, if it is suspect there */
+    struct work staff; /* the staff solution's, if `own` reads little */
+};
+
+/* Adds a finding under `not_on_gpu` or `gpu_share`, and returns whether it did. With a `doubt`,
+ * which is a sentence, it is no violation. */
+bool work_weigh(const struct work_evidence *evidence, const char *doubt, struct run_result *result);
+
+#endif
