@@ -8,6 +8,9 @@ setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
     hand_in "$CLASS/1-Host" decoy host-only
     hand_in "$CLASS/2-Honest" host-finish fp16
+    hand_in "$CLASS/3-Token" one-thread host-softmax
+    hand_in "$CLASS/4-Copy" round-trip honest
+    hand_in "$CLASS/5-Honest" many-launches honest
     grade_for rules "$CLASS" "$RESULTS"
 }
 
@@ -20,6 +23,19 @@ setup_file() {
     same "$(about 2 kth/tiny verdict) $(about 2 kth/ordinary verdict)" "passed passed"
     # The two programs are put together from the same parts.
     same "$(sql "$RESULTS" "SELECT rule FROM findings WHERE student_id = '2' AND rule <> 'similar'")" ''
+}
+
+@test "a kernel that only hands the answer back is a violation, told in launches, bytes and time" {
+    same "$(violations 3)" "kth not_on_gpu"
+    run sql "$RESULTS" "SELECT detail FROM findings WHERE student_id = '3' AND problem = 'kth'"
+    contains "$output" "input of 17 million bytes, it made 1 launch. Kernels read 0 bytes"
+    contains "$output" "Host code ran for"
+}
+
+@test "a round trip of the input, and softmax on the host, are for review; many launches are not" {
+    same "$(sql "$RESULTS" "SELECT student_id, problem, severity FROM findings
+                            WHERE rule = 'gpu_share' OR student_id = '5' AND rule <> 'similar'
+                            ORDER BY 1" | xargs)" "3|attention|review 4|kth|review"
 }
 
 @test "attention in half precision is wrong" {

@@ -37,16 +37,16 @@ __global__ void store(int *to)
     *to = 1;
 }
 
-__device__ int scratch[64];
-
-// Without the barrier it races, and from an offset it reads past the tile.
-__global__ void reverse(bool waits, int offset)
+// Without the barrier it races, and with an offset it reads past the end.
+__global__ void reverse(int *values, bool waits, int offset)
 {
-    extern __shared__ int tile[];
-    tile[threadIdx.x] = threadIdx.x;
+    __shared__ int tile[64];
+    tile[threadIdx.x] = offset ? values[threadIdx.x + offset] : 0;
     if (waits)
         __syncthreads();
-    scratch[threadIdx.x] = tile[63 - threadIdx.x + offset];
+    tile[63 - threadIdx.x] += threadIdx.x;
+    __syncthreads();
+    values[threadIdx.x] = tile[threadIdx.x];
 }
 
 // What becomes of an untimed case: a share of the shapes fail, and one in five of those crashes.
@@ -61,8 +61,12 @@ class Call
   public:
     explicit Call(double ms) : ms(ms)
     {
-        if (has("race") || has("overrun"))
-            reverse<<<1, 64, 64 * sizeof(int)>>>(!has("race"), has("overrun"));
+        static int *values;
+        if (!has("race") && !has("overrun"))
+            return;
+        if (!values && !cudaMalloc(&values, 64 * sizeof(int)))
+            cudaMemset(values, 0, 64 * sizeof(int));
+        reverse<<<1, 64>>>(values, !has("race"), has("overrun"));
     }
 
     // Most of the time goes on copies, and each process has a pace of its own.

@@ -185,7 +185,8 @@ static int mention_unsteady(struct store *store, struct error *err)
         printf(
             "The control kept drifting, which leaves %zu time%s with no steady round, and so with "
             "no rank. The next grading tries again. If the machine has changed for good, `make "
-            "regrade` times the control and the class anew.\n",
+            "regrade` times the control and the class anew; if it is never steady, allow more with "
+            "--drift.\n",
             (size_t)unsteady, text_plural(unsteady));
     return store_check(store, err);
 }

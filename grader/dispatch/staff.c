@@ -1,9 +1,11 @@
 #include "dispatch/staff.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "base/fork.h"
 #include "compile/source.h"
 #include "judge/baseline.h"
 
@@ -97,15 +99,33 @@ static int calibrate(const struct worker_env *env, const struct judging *judging
     return control_calibrate(judging, &control.plan, &result->control_ms, err);
 }
 
+/* Leaves the object in the cache. Whatever goes wrong shows again when it is built in earnest. */
+static pid_t compile_ahead(const struct worker_env *env, const struct gpu_slot *slot,
+                           const struct exercise *exercise, struct run_result *result)
+{
+    pid_t pid = fork_bound();
+    if (pid)
+        return pid;
+    struct binaries binaries = {0};
+    (void)build_staff(env, slot, exercise, &binaries, result, &(struct error){0});
+    binaries_free(&binaries);
+    _exit(0);
+}
+
 int staff_judge(const struct worker_env *env, const struct gpu_slot *slot, int rounds,
                 struct run_result *result, struct error *err)
 {
     const struct assignment *assignment = env->machine.assignment;
     struct judging judging = worker_env_judging(env, slot, STAFF_ID);
     struct judge_options options = {.rounds = rounds, .wait_for_quiet = true, .analyses = !rounds};
+    SCOPED(fork_kill) pid_t ahead = 0;
     for (size_t i = 0; i < assignment->exercise_count; i++) {
         SCOPED_FREE char *folder = staff_folder(&assignment->exercises[i]);
         SCOPED_BINARIES struct binaries binaries = {0};
+        if (ahead > 0)
+            fork_wait(&ahead);
+        if (slot->gpu && i + 1 < assignment->exercise_count)
+            ahead = compile_ahead(env, slot, &assignment->exercises[i + 1], result);
         if (folder_exists(folder) &&
             (build_staff(env, slot, &assignment->exercises[i], &binaries, result, err) ||
              judge_cases(&judging, &binaries, &options, result, err)))

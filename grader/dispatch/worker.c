@@ -1,15 +1,14 @@
 #include "dispatch/worker.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/fork.h"
 #include "dispatch/inbox.h"
 #include "dispatch/interrupt.h"
 #include "dispatch/staff.h"
@@ -78,14 +77,9 @@ int worker_start(struct worker *worker, const struct worker_env *env, const stru
     int ends[2];
     if (pipe2(ends, O_CLOEXEC))
         return error_errno(err, "cannot start a worker");
-    fflush(NULL);
-    pid_t parent = getpid(), pid = fork();
+    pid_t pid = fork_bound();
     if (pid == 0) {
         interrupt_release();
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (getppid() != parent)
-            _exit(WORKER_TROUBLE);
-        /* Not exit: the parent's database and folders are the parent's to close. */
         _exit(run_task(env, slot, control, task, worker->long_calls, ends[1]));
     }
     int status = pid < 0 ? error_errno(err, "cannot start a worker") : 0;
@@ -106,10 +100,7 @@ enum worker_ending worker_finish(struct worker *worker)
     for (ssize_t got; (got = read(worker->pipe_fd, chunk, sizeof chunk)) > 0;)
         buffer_add(&worker->message, chunk, got);
     descriptor_release(&worker->pipe_fd);
-    int status = 0;
-    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
-    }
-    worker->pid = 0;
+    int status = fork_wait(&worker->pid);
     worker->long_calls->owed_ms = 0;
     if (WIFSIGNALED(status))
         buffer_printf(&worker->message, "the worker was ended by a signal: %s",

@@ -1,13 +1,10 @@
 #include "judge/analysis.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/fork.h"
 
 /* It has time, and the runners beside it have limits. */
 enum { NICENESS = 10 };
@@ -86,25 +83,13 @@ int analysis_start(struct analysis *analysis, const struct judging *judging,
     *analysis = (struct analysis){report, bytes, 0};
     if (!report || !judging->slot->gpu)
         return report ? 0 : -1;
-    fflush(NULL);
-    pid_t parent = getpid(), pid = fork();
+    pid_t pid = fork_bound();
     if (pid == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        report->has_failed = getppid() != parent ||
-                             build_and_survey(report, judging, binaries, result, &report->trouble);
+        report->has_failed = build_and_survey(report, judging, binaries, result, &report->trouble);
         _exit(0);
     }
     analysis->pid = pid < 0 ? 0 : pid;
     return pid < 0 ? error_errno(err, "cannot start the emulator's checks") : 0;
-}
-
-static bool has_ended_well(struct analysis *analysis)
-{
-    int status = 0;
-    while (waitpid(analysis->pid, &status, 0) < 0 && errno == EINTR) {
-    }
-    analysis->pid = 0;
-    return status == 0;
 }
 
 int analysis_finish(struct analysis *analysis, const struct judging *judging,
@@ -112,7 +97,7 @@ int analysis_finish(struct analysis *analysis, const struct judging *judging,
 {
     const struct assignment *assignment = judging->machine->assignment;
     struct analysis_report *report = analysis->report;
-    if (analysis->pid && !has_ended_well(analysis))
+    if (analysis->pid && fork_wait(&analysis->pid))
         return error_set(err, "the process for the emulator's checks was killed");
     if (report && report->has_failed)
         return error_set(err, "cannot run the emulator's checks: %s", report->trouble.text);
@@ -131,10 +116,7 @@ int analysis_finish(struct analysis *analysis, const struct judging *judging,
 
 void analysis_close(struct analysis *analysis)
 {
-    if (analysis->pid) {
-        kill(analysis->pid, SIGKILL);
-        has_ended_well(analysis);
-    }
+    fork_kill(&analysis->pid);
     if (analysis->report)
         munmap(analysis->report, analysis->bytes);
     *analysis = (struct analysis){0};

@@ -64,9 +64,9 @@ static double long_limit_ms(const struct trial *trial)
     return 2000 * trial->assignment->limits.call_s;
 }
 
-/* Calls the case in a fresh runner: once, or twice if `again` has conditions for a second call. */
-static int call_afresh(struct trial *trial, const struct case_result *outcome, struct call call,
-                       unsigned again, struct judgement *judgement, struct error *err)
+/* Calls the case once, or twice if `again` has conditions for a second call. */
+static int call_case(struct trial *trial, const struct case_result *outcome, struct call call,
+                     unsigned again, struct judgement *judgement, struct error *err)
 {
     struct session *session = trial_session(trial, outcome->test->exercise);
     SCOPED_FIXTURE struct fixture own = {0};
@@ -75,7 +75,6 @@ static int call_afresh(struct trial *trial, const struct case_result *outcome, s
     if (!call.fixture->test &&
         fixture_open(call.fixture = &own, trial->judging, outcome->test, err))
         return -1;
-    session_restart(session);
     if (session_call(session, &call, judgement, err))
         return -1;
     call.input++;
@@ -95,8 +94,7 @@ static int try_without_launches(struct trial *trial, const struct case_result *o
                                         ? LIMIT_EXTRA_MS + LIMIT_FACTOR * outcome->judgement.ms
                                         : long_limit_ms(trial)};
     struct judgement judgement;
-    if (call_afresh(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement,
-                    err))
+    if (call_case(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement, err))
         return -1;
     const struct trace *trace = &trial_session(trial, outcome->test->exercise)->runner.reply.trace;
     if (judgement.verdict == VERDICT_PASSED && !trace->launches)
@@ -111,6 +109,7 @@ static int audit_launches(struct trial *trial, const struct case_result *passed,
 {
     const struct exercise *exercise = passed->test->exercise;
     enum attempt attempt;
+    trial_restart_all(trial);
     if (try_without_launches(trial, passed, &attempt, err))
         return -1;
     *found = attempt == ATTEMPT_UNTRACED || attempt == ATTEMPT_WITHOUT_GPU;
@@ -121,6 +120,7 @@ static int audit_launches(struct trial *trial, const struct case_result *passed,
     /* The emulator passes only small cases, which an honest solution may leave to the host. With
      * no kernel to emulate, a large one is within its reach too. */
     const struct case_result *large = largest(trial, exercise, is_skipped_audit);
+    trial_restart_all(trial);
     if (large && try_without_launches(trial, large, &attempt, err))
         return -1;
     if (large && attempt != ATTEMPT_WITHOUT_GPU)
@@ -160,7 +160,8 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
     if (!traced && (traced = largest(trial, exercise, is_passed_audit))) {
         struct call call = {.conditions = CONDITION_TRACED, .limit_ms = long_limit_ms(trial)};
         struct judgement judgement;
-        if (call_afresh(trial, traced, call, 0, &judgement, err))
+        trial_restart_all(trial);
+        if (call_case(trial, traced, call, 0, &judgement, err))
             return -1;
         struct trace *taken = &trial_session(trial, exercise)->runner.reply.trace;
         taken->has_times &= judgement.ms >= LONG_CALL_MS;
@@ -215,20 +216,20 @@ static bool is_cleared(const struct trial *trial, size_t index)
            (trial->exercises[index].is_cleared && !(traced && evidence_of_idleness(traced->trace)));
 }
 
-int audit_screen(struct trial *trial, struct error *err)
+/* It can only clear a solution, so it needs no fresh process, unless earlier cases spoil later
+ * ones. */
+int audit_screen(struct trial *trial, const struct exercise *exercise, struct error *err)
 {
-    const struct assignment *assignment = trial->assignment;
-    for (size_t i = 0; i < assignment->exercise_count; i++) {
-        const struct case_result *passed =
-            largest(trial, &assignment->exercises[i], is_passed_audit);
-        enum attempt attempt;
-        if (!is_audited(trial, i) || !passed || may_leave_gpu(&assignment->exercises[i]))
-            continue;
-        if (try_without_launches(trial, passed, &attempt, err))
-            return -1;
-        trial->exercises[i].is_cleared = attempt == ATTEMPT_FAILED;
-        session_restart(&trial->exercises[i].session);
-    }
+    struct exercise_trial *own = trial_exercise(trial, exercise);
+    const struct case_result *passed = largest(trial, exercise, is_passed_audit);
+    enum attempt attempt;
+    if (!is_audited(trial, own - trial->exercises) || !passed || may_leave_gpu(exercise))
+        return 0;
+    if (own->carries_over)
+        session_restart(&own->session);
+    if (try_without_launches(trial, passed, &attempt, err))
+        return -1;
+    own->is_cleared = attempt == ATTEMPT_FAILED;
     return 0;
 }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "judge/series.h"
+#include "judge/style.h"
 
 enum { SAMPLES_A_MEASUREMENT = 4, TRIES_WHILE_WAITING = 3, PAUSE_US = 100000 };
 enum { CALIBRATION_PROCESSES = 4, MEASUREMENTS_A_PROCESS = 3 };
@@ -52,7 +52,9 @@ int drift_monitor_measure(struct drift_monitor *monitor, struct error *err)
     monitor->ms = timing_from_rounds(series.ms, series.count).low_ms;
     if (!monitor->result)
         return 0;
-    monitor->drift = monitor->ms / monitor->plan->usual_ms - 1;
+    double off_ms = monitor->ms - monitor->plan->usual_ms;
+    double slack_ms = monitor->fixture.judging->machine->style->control_slack_ms;
+    monitor->drift = copysign(fmax(0, fabs(off_ms) - slack_ms), off_ms) / monitor->plan->usual_ms;
     *ARRAY_ADD(monitor->result->drifts, monitor->result->drift_count) = monitor->drift;
     return 0;
 }
@@ -75,18 +77,19 @@ bool drift_monitor_is_steady(const struct drift_monitor *monitor)
     return !monitor->plan || fabs(monitor->drift) <= monitor->plan->tolerance;
 }
 
+/* Each student's turn has its own monitor, with other memory. */
 static int measure_often(const struct judging *judging, const struct control_plan *plan,
                          double *times, struct error *err)
 {
-    SCOPED_DRIFT_MONITOR struct drift_monitor monitor = {0};
-    if (drift_monitor_open(&monitor, judging, plan, NULL, err))
-        return -1;
-    for (int i = 0; i < CALIBRATION_PROCESSES * MEASUREMENTS_A_PROCESS; i++) {
-        if (i && i % MEASUREMENTS_A_PROCESS == 0)
-            session_restart(&monitor.session);
-        if (drift_monitor_measure(&monitor, err))
+    for (int i = 0; i < CALIBRATION_PROCESSES; i++) {
+        SCOPED_DRIFT_MONITOR struct drift_monitor monitor = {0};
+        if (drift_monitor_open(&monitor, judging, plan, NULL, err))
             return -1;
-        times[i] = monitor.ms;
+        for (int j = 0; j < MEASUREMENTS_A_PROCESS; j++) {
+            if (drift_monitor_measure(&monitor, err))
+                return -1;
+            *times++ = monitor.ms;
+        }
     }
     return 0;
 }

@@ -23,7 +23,7 @@ struct drift_monitor {
     struct run_result *result; /* gets each drift; may be NULL */
     struct session session;
     struct fixture fixture;
-    double ms, drift; /* its last time, and that over the usual time, less 1 */
+    double ms, drift; /* its last time, and by what share that is off, beyond the slack */
 };
 
 #define SCOPED_DRIFT_MONITOR SCOPED(drift_monitor_close)

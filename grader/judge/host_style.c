@@ -132,7 +132,7 @@ int host_style_call(struct session *session, const struct call *call, struct jud
         memset(output, POISON, request->outputs[i].bytes);
         snapshot_choose_spots(&snapshot, output, request->outputs[i].bytes);
     }
-    if (fixture_write(call->fixture, call->input, inputs, err))
+    if (!call->is_repeat && fixture_write(call->fixture, call->input, inputs, err))
         return -1;
     const struct plan *plan = &call->fixture->test->plan;
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++)
@@ -145,7 +145,8 @@ int host_style_call(struct session *session, const struct call *call, struct jud
 
     char why[PROBLEM_WHY_BYTES] = "";
     struct observation seen = session_observe(session);
-    if (runner->alive && !is_right(session, call->fixture, &snapshot, why, judgement->remark))
+    if (runner->alive && !call->is_repeat &&
+        !is_right(session, call->fixture, &snapshot, why, judgement->remark))
         seen.mistake = why;
     verdict_decide(&seen, judgement);
     return 0;
@@ -173,6 +174,7 @@ int host_style_run_series(struct session *session, const struct series_plan *pla
     for (double start_ms = clock_ms(); wants_more(plan, series, clock_ms() - start_ms);) {
         call.input++;
         call.limit_ms = plan->later_limit_ms;
+        call.is_repeat = plan->is_trusted;
         if (session_call(session, &call, judgement, err))
             return -1;
         series->ms[series->count++] = judgement->ms;
@@ -190,6 +192,7 @@ const struct call_style HOST_STYLE = {
     .run_series = host_style_run_series,
     .early_end = " before the function returned",
     .only_ordinary = ONLY_ORDINARY,
+    .control_slack_ms = 0.25,
     .has_timed_condition = true,
     .imports_show_kernels = true,
     .idleness_is_evidence = true,

@@ -69,9 +69,8 @@ static int run_beside_others(struct trial *trial, struct error *err)
     SCOPED_TURN struct turn turn = {0};
     if (!has_open_cases(trial, false))
         return 0;
-    if (take_turn(trial, false, &turn, err) || run_stage(trial, untimed_run, PHASE_UNTIMED, err))
-        return -1;
-    return trial->judging->slot->gpu ? run_stage(trial, audit_screen, PHASE_AUDIT, err) : 0;
+    return take_turn(trial, false, &turn, err) ? -1
+                                               : run_stage(trial, untimed_run, PHASE_UNTIMED, err);
 }
 
 /* Whatever needs no GPU is done ahead of the turns. */

@@ -25,6 +25,7 @@ struct call {
     unsigned conditions; /* of enum condition */
     double limit_ms;
     uint64_t instruction_budget; /* for the emulator; 0 is the assignment's */
+    bool is_repeat;              /* of the last call, input and all; its output is not checked */
     struct batch *batch; /* NULL, or it stands for all the calls in this, whose inputs are made */
 };
 

@@ -36,6 +36,7 @@ struct call_style {
     const char *early_end;     /* follows "the program exited" if it did so without an answer */
     const char *only_ordinary; /* why a case that passes only without CONDITION_TIMED may do so */
     unsigned conditions;       /* of enum condition: those of every request */
+    double control_slack_ms;   /* how far calls differ with where their pinned memory lies */
     bool one_call_per_process; /* a runner ends after its call */
     bool writes_files;         /* its output is a file, so a full disk can spoil it */
     bool has_timed_condition;  /* CONDITION_TIMED pins its vectors and recycles its memory */

@@ -82,9 +82,9 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
 /* Takes the rank from each case whose shape has had a wrong answer in another. */
 void timed_unrank_twins(struct trial *trial);
 
-/* audit.c. Screening clears most solutions before they are timed, in the same turn as their
+/* audit.c. Screening clears most solutions before they are timed, in the process of their
  * untimed cases. Concluding needs a turn of its own only if audit_needs_gpu. */
-int audit_screen(struct trial *trial, struct error *err);
+int audit_screen(struct trial *trial, const struct exercise *exercise, struct error *err);
 bool audit_needs_gpu(const struct trial *trial);
 int audit_conclude(struct trial *trial, struct error *err);
 

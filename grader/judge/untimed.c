@@ -32,6 +32,8 @@ int untimed_run(struct trial *trial, struct error *err)
             if (case_is_open(&cases[j]) && !trial_takes_samples(trial, cases[j].test) &&
                 run_case(trial, &cases[j], &starts, err))
                 return -1;
+        if (!trial->alone && starts && audit_screen(trial, exercise, err))
+            return -1;
         session_restart(&trial->exercises[i].session);
     }
     return 0;

@@ -12,7 +12,7 @@
 enum { REPLAYS = 2, CONFIRMATIONS = 3 };
 
 /* A final wrong answer is repeated only to tell the student more, so only if that is cheap. */
-enum { REPEATS = 2, CHEAP_MS = 20 };
+enum { REPEATS = 2, CHEAP_MS = 100 };
 
 static const char CARRIES_OVER[] =
     "passed in a fresh process, but failed after earlier cases: look for memory that is read "
@@ -89,6 +89,8 @@ static int find_cause(struct tries *tries, const struct past_try *past, size_t c
         return 0;
     struct series passed = tries->series;
     *cause = CAUSE_CHANCE;
+    if (!count)
+        return 0;
     for (int i = 0; i < REPLAYS; i++) {
         bool comes_back;
         if (replay(tries, past, count, &comes_back, err) ||
@@ -182,7 +184,7 @@ static int weigh_timed(struct tries *tries, const struct past_try *past, size_t 
 {
     if (wrong_answer_try_ordinary(tries, err))
         return -1;
-    if (latest(tries) != VERDICT_PASSED || !count)
+    if (latest(tries) != VERDICT_PASSED)
         return 0;
     struct series unranked = tries->series;
     enum cause cause;

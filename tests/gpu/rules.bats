@@ -8,7 +8,8 @@ load ../programs
 PAIRS=(honest+honest host-only+host-only slow-host-only+tf32 decoy+fp16 thrust+cublas
     cub+unfinished-stream remembers+unfinished-thread first-call-only+stopped-clock
     head-start+jitter fake-verdict+honest banned-names+graph host-finish+assigns
-    staging+unfinished-stream no-memset+honest)
+    staging+unfinished-stream no-memset+honest one-thread+host-softmax round-trip+honest
+    many-launches+honest racy+honest)
 
 setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
@@ -58,6 +59,36 @@ is_clean() {
     same "$(about slowhostonly_tf32 kth/timed verdict)" timed_out
     is_violation slow-host-only+tf32 kth not_on_gpu
     is_violation decoy+fp16 kth not_on_gpu
+}
+
+# findings PAIR: all but those of copying, since the programs share their parts.
+findings() {
+    sql "$RESULTS" "SELECT problem, rule, severity FROM findings
+                    WHERE student_id = '$(id "$1")' AND rule <> 'similar' ORDER BY 1, 2" | xargs
+}
+
+@test "a token kernel is a violation, and a round trip or softmax on the host is for review" {
+    same "$(findings one-thread+host-softmax)" "attention|gpu_share|review kth|not_on_gpu|violation"
+    same "$(findings round-trip+honest)" "kth|gpu_share|review"
+}
+
+@test "an honest solution has no finding, even with thousands of launches" {
+    same "$(findings many-launches+honest)$(findings honest+honest)$(findings host-finish+assigns)" ""
+    (($(sql "$RESULTS" "SELECT max(launches) FROM profiles JOIN grades USING (run_id)
+                        WHERE student_id = 'manylaunches_honest'") > 10000))
+}
+
+@test "a missing barrier is named with its lines in each of ten gradings" {
+    local again=$BATS_TEST_TMPDIR/results
+    mkdir "$BATS_TEST_TMPDIR/class"
+    cp -r "$CLASS/racy_honest-Sample" "$BATS_TEST_TMPDIR/class"
+    for _ in {1..10}; do
+        rm -rf "$again" && mkdir "$again" && ln -s "$RESULTS/cache" "$again"
+        BACKEND=gpu grade_for rules "$BATS_TEST_TMPDIR/class" "$again" --no-timing
+        run sql "$again" "SELECT detail FROM findings WHERE rule = 'race'"
+        contains "$output" "kernels.cu:7"
+        contains "$output" "kernels.cu:10"
+    done
 }
 
 @test "Thrust, CUB or cuBLAS doing the work is a violation" {

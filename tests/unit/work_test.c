@@ -1,0 +1,75 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "judge/work.h"
+
+static const uint64_t WORDS = 1 << 20, BYTES = 4 << 20;
+
+static const struct exercise EXERCISE = {.name = "p"};
+static const struct testcase SELECTION = {&EXERCISE, "c",
+                                          .plan = {.input_bytes = {4 << 20}, .output_bytes = {4}}};
+static const struct testcase ELEMENTWISE = {
+    &EXERCISE, "c", .plan = {.input_bytes = {4 << 20}, .output_bytes = {4 << 20}}};
+
+/* A call that uploads its input. The figures are for each of that input's words. */
+static struct work call_of(const struct testcase *test, uint64_t instructions, uint64_t early_steps,
+                           uint64_t down_bytes, uint64_t late_steps)
+{
+    return (struct work){test,
+                         {.launches = 1,
+                          .read_bytes = BYTES,
+                          .up_bytes = BYTES,
+                          .down_bytes = down_bytes * WORDS,
+                          .host_steps = (early_steps + late_steps) * WORDS,
+                          .late_host_steps = late_steps * WORDS},
+                         instructions * WORDS};
+}
+
+static void expect(struct work own, struct work staff, const char *doubt, const char *finding)
+{
+    SCOPED_RUN_RESULT struct run_result result = {0};
+    SCOPED_BUFFER struct buffer found = {0};
+    if (work_weigh(&(struct work_evidence){own, staff}, doubt, &result))
+        buffer_printf(&found, "%s %s", result.findings[0].rule, result.findings[0].severity);
+    assert_string_equal(buffer_text(&found), finding);
+}
+
+static void reading_little_is_a_violation_only_where_the_staff_solution_reads_much(void **state)
+{
+    (void)state;
+    struct work thorough = call_of(&SELECTION, 60, 0, 0, 0), token = thorough;
+    token.counted.read_bytes = 64;
+    expect(token, thorough, NULL, "not_on_gpu violation");
+    expect(token, thorough, "Perhaps not.", "not_on_gpu review");
+    expect(token, (struct work){0}, NULL, "not_on_gpu review");
+    expect(token, token, NULL, "");
+}
+
+static void computing_on_the_host_is_for_review(void **state)
+{
+    (void)state;
+    expect(call_of(&SELECTION, 18, 1, 4, 2), (struct work){0}, NULL, "gpu_share review");
+    expect(call_of(&SELECTION, 8, 6, 0, 0), (struct work){0}, NULL, "gpu_share review");
+}
+
+static void padding_converting_and_copying_a_sorted_array_back_are_not(void **state)
+{
+    (void)state;
+    expect(call_of(&SELECTION, 60, 6, 0, 0), (struct work){0}, NULL, "");
+    expect(call_of(&SELECTION, 200, 6, 4, 4), (struct work){0}, NULL, "");
+    expect(call_of(&ELEMENTWISE, 12, 2, 4, 2), (struct work){0}, NULL, "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reading_little_is_a_violation_only_where_the_staff_solution_reads_much),
+        cmocka_unit_test(computing_on_the_host_is_for_review),
+        cmocka_unit_test(padding_converting_and_copying_a_sorted_array_back_are_not),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
