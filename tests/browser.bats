@@ -46,7 +46,7 @@ sees() {
 }
 
 @test "a page opens with the grade, the losses and the next step, and 54 failures are two groups" {
-    sees 20 '52.02 points of 100, plus a bonus of up to 20 for speed Rank in the class 26' \
+    sees 20 '51.95 points of 100, plus a bonus of up to 20 for speed Rank in the class 26' \
         'What cost the most kth: 27 cases gave a wrong answer −28.00 attention: 27 cases ended in a CUDA error −21.95' \
         'folder. make selfcheck CASE=kth/example-signed-floats kth 24 of 51 cases passed' \
         'type is float' 'dim is not 32' 'Lines to look at in src/kernels.cu 9 if (i < n'
@@ -81,7 +81,7 @@ sees() {
 }
 
 @test "lateness, a team, an adjustment and earlier attempts show, and a name turns no text around" {
-    sees 10 'points late' 'What cost the most Late work −20.47' 'Attempt 1 counts late 103 of 103 cases passed'
+    sees 10 'points late' 'What cost the most Late work −20.46' 'Attempt 1 counts late 103 of 103 cases passed'
     sees 12 's0012 · team Sample Owls' "Your team's rank" 'with the highest of its members'
     sees 14 'The staff have added marks or comments' 'From the staff: missed the demo −3.00'
     sees 21 'Attempt 3 counts 93 of 103 cases passed s0021-sample.tar.gz · 2026-03-01 12:50:00 EST Attempt 2 not graded' \

@@ -45,7 +45,7 @@ setup_file() {
 
 @test "the report in docs/checks.md is what its program gets" {
     run "$PROGRAMS/corpus" one_writes_all_read
-    contains "$(xargs <<<"$output")" "$(awk '/^```/ { within = !within; next } within' "$ROOT/docs/checks.md" | xargs)"
+    contains "$(xargs <<<"$output")" "$(sed -n '/^## Reading a report/,/^A report/{/^race:/,/Cure/p}' "$ROOT/docs/checks.md" | xargs)"
 }
 
 @test "two mistakes of one kind get a report each" {

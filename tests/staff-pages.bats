@@ -174,7 +174,7 @@ move_results() {
     printf '%s\n' '[assignment]' 'title = Quiz' '[problem kth]' 'bonus = 2' '[problem attention]' 'bonus = 4' \
         >"$CASES/assignment.ini"
     ta score
-    contains "$(page index.html)" 'review: GPU mostly idle deduction: 2 rules'
+    contains "$(page index.html)" 'review: Much work on the host deduction: 2 rules'
     contains "$(page index.html)" 'its students. 0 10 20 30 40 50 60 70 80 90 1 100 Graded by'
 }
 

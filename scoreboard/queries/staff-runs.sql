@@ -88,7 +88,7 @@ SELECT slot, problem, case_name FROM seen_cases WHERE ranked ORDER BY slot;
 
 -- name: staff_timed_entrants
 SELECT * FROM staff_entrants e
-WHERE EXISTS (SELECT 1 FROM seen_results WHERE student = e.student AND ranked_ms IS NOT NULL)
+WHERE unsteady OR EXISTS (SELECT 1 FROM seen_results WHERE student = e.student AND ranked_ms IS NOT NULL)
 ORDER BY student;
 
 -- name: staff_entrant_times
