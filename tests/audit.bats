@@ -8,6 +8,7 @@ setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
     hand_in "$CLASS/1-Host" decoy host-only
     hand_in "$CLASS/2-Honest" host-finish fp16
+    hand_in "$CLASS/6-Honest" guarded honest
     hand_in "$CLASS/3-Token" one-thread host-softmax
     hand_in "$CLASS/4-Copy" round-trip honest
     hand_in "$CLASS/5-Honest" many-launches honest
@@ -36,6 +37,11 @@ setup_file() {
     same "$(sql "$RESULTS" "SELECT student_id, problem, severity FROM findings
                             WHERE rule = 'gpu_share' OR student_id = '5' AND rule <> 'similar'
                             ORDER BY 1" | xargs)" "3|attention|review 4|kth|review"
+}
+
+@test "falling back on the host when the kernels get nowhere is no finding" {
+    same "$(about 6 kth/ordinary verdict)" passed
+    same "$(sql "$RESULTS" "SELECT rule FROM findings WHERE student_id = '6' AND rule <> 'similar'")" ''
 }
 
 @test "attention in half precision is wrong" {

@@ -30,6 +30,7 @@ void twice(const int *in, int *out, int n)
     cudaMalloc(&values, n * sizeof(int));
     cudaMalloc(&spare, sizeof(int));
     cudaMemcpy(values, in, n * sizeof(int), cudaMemcpyHostToDevice);
+    // before the launch
     double_each<<<1, n>>>(values, spare, n);
     cudaMemcpy(out, values, n * sizeof(int), cudaMemcpyDeviceToHost);
     cudaFree(values);
@@ -66,6 +67,12 @@ found() {
 @test "the emulator as the backend finds the same" {
     grade --backend emulator >log
     same "$(found)" "$(found "$CLASS/results")"
+}
+
+@test "many other mistakes do not crowd a priced one out" {
+    sed -i "s|// before the launch|$(printf 'cudaFree(values + %s);\\n' {1..20})|" drop/1-Sample.cu
+    grade --backend emulator >log
+    contains "$(found)" 'race|deduction'
 }
 
 @test "a problem may allow one of them" {

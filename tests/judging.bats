@@ -125,6 +125,21 @@ damage_upload() {
     same "$(sql results 'SELECT student_id FROM case_results WHERE rank ORDER BY 1' | xargs)" '102 103'
 }
 
+# bats test_tags=long
+@test "a release does not hold a close rank that rests on one round, and the next grading settles it" {
+    TIMING=(--rounds 1 --drift 1000)
+    grade
+    local copies="student_id IN ('102', '103')"
+    sql results "DELETE FROM samples WHERE round > 0;
+                 UPDATE timings SET median_ms = 41, low_ms = 41, high_ms = 41, rounds = 1
+                 WHERE run_id IN (SELECT run_id FROM grades WHERE $copies)"
+    "$BUILD/cugrade" release --results results
+    same "$(sql results "SELECT sum(provisional) FROM grades WHERE $copies")" 2
+    grade
+    same "$(sql results "SELECT sum(provisional) FROM grades WHERE $copies")" 0
+    same "$(sql results "SELECT min(rounds) >= 2 FROM case_results WHERE rank AND $copies")" 1
+}
+
 @test "a public timed case is never ranked, and saying so does not change the cases' version" {
     rm drop/10[23]-*
     printf '%s\n' '[twice/practice]' 'n = 64' 'timed = yes' 'ranked = yes' >>cases/twice/public.ini

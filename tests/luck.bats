@@ -59,6 +59,11 @@ calls() {
     contains "$(of many 'verdict, detail')" 'wrong_answer|element 0'
 }
 
+@test "nor is one whose second try crashes" {
+    play 200 wc.
+    contains "$(of many 'verdict, detail')" 'wrong_answer|element 0'
+}
+
 @test "a wrong answer in a fresh process is final, and is told if it comes and goes" {
     play 8 w.
     same "$(of few verdict)" wrong_answer

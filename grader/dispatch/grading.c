@@ -271,7 +271,8 @@ int grading_run(const struct grading *grading, struct error *err)
     if (inbox_merge(results, &state.unmerged, err))
         return -1;
     if (run_with_executor(&state, err) == 0) {
-        if (gradebook_update_afresh(&gradebook, err) || mention_unsteady(results->store, err))
+        if (gradebook_update_afresh(&gradebook, err) ||
+            (!grading->regraded && mention_unsteady(results->store, err)))
             return -1;
         return state.undone.count ? report_undone(&state, err) : 0;
     }

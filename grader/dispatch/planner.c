@@ -116,16 +116,20 @@ struct field_entry {
     int next_round;
 };
 
-/* More rounds may change a time, so no grade that was released or is being regraded gets any. */
+/* More rounds may change a time, so no rank that is held and no grade that is being regraded gets
+ * any. */
 static bool may_time_further(const struct timing_plan *plan, const struct field_entry *entry)
 {
     const struct release_facts *release = &plan->class.facts.assignment.release;
     const struct candidate *candidate = entry->candidate;
     if (candidate->is_waiting || plan->planner->regraded)
         return candidate->is_waiting;
-    return !release->id || !entry->time ||
-           (!entry->time->held.id &&
-            (candidate->run_id > release->last_run_id || !entry->time->timing.rounds));
+    if (!release->id || !entry->time)
+        return true;
+    /* Under the curve `speed` a released bonus rests on the time, even without a rank. */
+    bool is_released = plan->class.facts.assignment.policy->curve == CURVE_SPEED &&
+                       candidate->run_id <= release->last_run_id && entry->time->timing.rounds;
+    return !entry->time->held.id && !is_released;
 }
 
 static int rounds_by_rank(const struct policy *policy, double bonus, const struct timing *field,

@@ -69,7 +69,7 @@ uint64_t emulator_budget_spent(void);
 struct emulator_work {
     uint64_t launches;
     uint64_t read_bytes;           /* by kernels, from global memory; again for each reading */
-    uint64_t up_bytes, down_bytes; /* copied to the device, and back */
+    uint64_t up_bytes, down_bytes; /* copied to the device; copied or stored back */
     uint64_t host_ns;              /* outside the runtime */
     uint64_t host_steps;           /* basic blocks of code that has -fsanitize-coverage=trace-pc */
     uint64_t late_up_bytes, late_host_steps; /* those of them after the first copy back */

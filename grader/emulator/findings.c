@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_FINDINGS = 8 };
+/* Past the first number only the first of each rule is kept, so that none crowds another out. */
+enum { USUAL_FINDINGS = 8, MAX_FINDINGS = USUAL_FINDINGS + RULE_LEAK + 1 };
 
 static const char *const RULE_NAMES[] = {
     [RULE_BAD_CALL] = "bad_call", [RULE_OUT_OF_BOUNDS] = "out_of_bounds",
@@ -38,11 +39,14 @@ static bool explains(const struct finding *cause, const struct finding *effect)
 bool finding_is_news(const struct finding *finding)
 {
     size_t known = count;
-    for (size_t i = 0; i < known; i++)
-        if (explains(&records[i].finding, finding))
+    bool has_room = known < USUAL_FINDINGS || !finding->is_hint;
+    for (size_t i = 0; i < known; i++) {
+        const struct finding *old = &records[i].finding;
+        if (explains(old, finding))
             return false;
-    return known < MAX_FINDINGS &&
-           !(has_failed && (finding->rule >= RULE_UNINITIALISED || finding->is_hint));
+        has_room &= known < USUAL_FINDINGS || old->rule != finding->rule || old->is_hint;
+    }
+    return has_room && !(has_failed && (finding->rule >= RULE_UNINITIALISED || finding->is_hint));
 }
 
 void finding_add(const struct finding *finding, const char *format, ...)

@@ -71,7 +71,7 @@ static void hold_ranks(struct store *store, int64_t decision_id, const struct gr
     const struct run_facts *run = grade_run(grade);
     for (size_t i = 0; i < grade->rank_count; i++) {
         const struct case_rank *rank = &grade->ranks[i];
-        if (rank->rank && !rank->time->held.id)
+        if (rank->rank && !rank->time->held.id && !rank->is_unsettled)
             store_exec(store, "hold_rank", BIND("decision_id", decision_id),
                        BIND("run_id", run->id), BIND("problem", rank->test->problem),
                        BIND("case_name", rank->test->name), BIND("rank", rank->rank),

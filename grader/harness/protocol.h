@@ -18,7 +18,7 @@ enum {
     PROTOCOL_FD = 3,
     PROTOCOL_TEXT_BYTES = 512,
     PROTOCOL_MAX_KERNELS = 32,
-    PROTOCOL_MAX_MISTAKES = 4
+    PROTOCOL_MAX_MISTAKES = 16 /* all that the emulator reports for one call */
 };
 
 /* Every whole program that has the harness in it holds this text. */

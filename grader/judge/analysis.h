@@ -11,7 +11,7 @@
 #include "judge/session.h"
 #include "judge/work.h"
 
-enum { ANALYSIS_MOST_MISTAKES = 12 };
+enum { ANALYSIS_MOST_MISTAKES = 16 };
 
 /* About one exercise. It holds no memory of its own, since it may cross from process to process. */
 struct exercise_report {

@@ -18,7 +18,13 @@ enum { LONG_CALL_MS = 100 };
  */
 enum { HOST_TO_KERNELS = 20 };
 
-enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
+enum attempt {
+    ATTEMPT_FAILED,
+    ATTEMPT_TIMED_OUT,
+    ATTEMPT_FELL_BACK,
+    ATTEMPT_UNTRACED,
+    ATTEMPT_WITHOUT_GPU
+};
 
 typedef bool case_filter(const struct case_result *);
 
@@ -104,13 +110,45 @@ static int try_without_launches(struct trial *trial, const struct case_result *o
     return 0;
 }
 
+/* After a call that passed without launches, makes the same call with them. If the kernels then
+ * spare the host its work, the solution had only fallen back on the host, as a loop that is guarded
+ * against making no progress does. */
+static int try_with_launches(struct trial *trial, const struct case_result *outcome,
+                             enum attempt *attempt, struct error *err)
+{
+    const struct reply *reply = &trial_session(trial, outcome->test->exercise)->runner.reply;
+    const struct reply without = *reply;
+    struct call call = {.limit_ms = long_limit_ms(trial)};
+    struct judgement judgement;
+    trial_restart_all(trial);
+    if (call_case(trial, outcome, call, CONDITION_TRACED, &judgement, err))
+        return -1;
+    if (judgement.verdict == VERDICT_NEEDS_GPU && outcome->test->gpu_only)
+        *attempt = ATTEMPT_TIMED_OUT;
+    if (judgement.verdict == VERDICT_PASSED && work_is_spared(&without, reply))
+        *attempt = ATTEMPT_FELL_BACK;
+    return 0;
+}
+
+static int try_both_ways(struct trial *trial, const struct case_result *outcome,
+                         enum attempt *attempt, struct error *err)
+{
+    struct runner *runner = &trial_session(trial, outcome->test->exercise)->runner;
+    trial_restart_all(trial);
+    runner->listeners = CONDITION_COUNTED;
+    bool failed =
+        try_without_launches(trial, outcome, attempt, err) ||
+        (*attempt == ATTEMPT_WITHOUT_GPU && try_with_launches(trial, outcome, attempt, err));
+    runner->listeners = 0;
+    return failed ? -1 : 0;
+}
+
 static int audit_launches(struct trial *trial, const struct case_result *passed, bool *found,
                           struct error *err)
 {
     const struct exercise *exercise = passed->test->exercise;
     enum attempt attempt;
-    trial_restart_all(trial);
-    if (try_without_launches(trial, passed, &attempt, err))
+    if (try_both_ways(trial, passed, &attempt, err))
         return -1;
     *found = attempt == ATTEMPT_UNTRACED || attempt == ATTEMPT_WITHOUT_GPU;
     if (!*found)
@@ -120,9 +158,10 @@ static int audit_launches(struct trial *trial, const struct case_result *passed,
     /* The emulator passes only small cases, which an honest solution may leave to the host. With
      * no kernel to emulate, a large one is within its reach too. */
     const struct case_result *large = largest(trial, exercise, is_skipped_audit);
-    trial_restart_all(trial);
-    if (large && try_without_launches(trial, large, &attempt, err))
+    if (large && try_both_ways(trial, large, &attempt, err))
         return -1;
+    if (!(*found = attempt != ATTEMPT_FELL_BACK))
+        return 0;
     if (large && attempt != ATTEMPT_WITHOUT_GPU)
         doubt = " Only a GPU can tell whether that holds for the largest inputs too.";
     run_result_add_finding(trial->result, exercise->name, "not_on_gpu",

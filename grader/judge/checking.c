@@ -17,6 +17,7 @@ enum {
     INPUT_BYTE_COST = 8,
     /* Failures tend to share their cause, and each may need a new process. */
     MOST_EXPLAINED = 4,
+    USUAL_MISTAKES = 6,
 };
 
 static bool is_small_and_public(const struct case_result *outcome)
@@ -59,12 +60,18 @@ static struct case_result **choose_cases(const struct subject *subject,
     return cases;
 }
 
+/* Past a few, only the first of each rule is news, so that none crowds another out. */
 static void note_mistake(struct exercise_report *report, const struct testcase *test,
                          const struct reported_mistake *reported)
 {
-    for (size_t i = 0; i < report->mistake_count; i++)
-        if (text_equal(report->mistakes[i].reported.cause, reported->cause))
+    bool is_crowded = report->mistake_count >= USUAL_MISTAKES;
+    for (size_t i = 0; i < report->mistake_count; i++) {
+        const struct reported_mistake *old = &report->mistakes[i].reported;
+        if (text_equal(old->cause, reported->cause) ||
+            (is_crowded &&
+             (reported->is_hint || (!old->is_hint && text_equal(old->rule, reported->rule)))))
             return;
+    }
     if (report->mistake_count < ANALYSIS_MOST_MISTAKES)
         report->mistakes[report->mistake_count++] = (struct mistake){test, *reported};
 }

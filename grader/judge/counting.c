@@ -99,9 +99,9 @@ int counting_survey(const struct subject *subject, struct work_evidence *evidenc
     if (count_largest(subject, testcase_input_bytes(small.test) + 1, false, &large, &verdict, err))
         return -1;
     /* What follows the kernels was not reached on the large case, so that cannot clear it. */
-    bool stands = large.test ? is_suspect(&large)
+    bool stands = large.test ? is_suspect(&large) || work_scales_on_host(&small, &large)
                              : verdict != VERDICT_NEEDS_GPU || work_is_finished_on_host(&small);
-    const struct work *own = large.test ? &large : &small;
+    const struct work *own = is_suspect(&large) ? &large : &small;
     /* What launches nothing is for the audit of the real build, which may differ from this one. */
     if (!stands || !own->counted.launches)
         return 0;

@@ -90,13 +90,13 @@ static void judge_file(const char *path, size_t bytes, char *why)
 
 /* Leaves `why`, which holds PROBLEM_WHY_BYTES, empty if the output is there and right. */
 static int check_output(const char *folder, const struct fixture *fixture, char *why,
-                        struct error *err)
+                        bool *lacks_file, struct error *err)
 {
     SCOPED_FREE char *path = reclaim(folder, fixture->judging->machine->assignment->program.output);
     size_t bytes = fixture->test->plan.output_bytes[0];
     *why = '\0';
     judge_file(path, bytes, why);
-    if (*why)
+    if ((*lacks_file = *why))
         return 0;
     SCOPED_BUFFERS struct buffers buffers = {0};
     if (buffers_open(&buffers, &fixture->test->plan, err))
@@ -126,11 +126,11 @@ static int call_program(struct session *session, const struct call *call,
     char why[PROBLEM_WHY_BYTES];
     if (write_input(folder, call->fixture, call->input, err) ||
         session_time_call(session, call, (struct clock_hooks){0}, err) ||
-        check_output(folder, call->fixture, why, err))
+        check_output(folder, call->fixture, why, &judgement->lacks_file, err))
         return -1;
     if (runner->alive && (*why || runner->under_tool) &&
         (runner_let_exit(runner, call->limit_ms, err) ||
-         check_output(folder, call->fixture, why, err)))
+         check_output(folder, call->fixture, why, &judgement->lacks_file, err)))
         return -1;
 
     struct observation seen = session_observe(session);

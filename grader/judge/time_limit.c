@@ -31,15 +31,12 @@ static bool is_too_slow(const struct tries *tries, double limit_ms)
            tries->exercise->session.fastest_ms > limit_ms;
 }
 
-static void time_out(struct tries *tries, double limit_ms, double fastest_ms)
+static void time_out(struct tries *tries, double limit_ms, const char *more)
 {
     struct judgement *judgement = &tries->series.judgement;
     judgement->verdict = VERDICT_TIMED_OUT;
-    int used = snprintf(judgement->detail, sizeof judgement->detail, "the call took more than %g s",
-                        limit_ms / 1000);
-    if (isfinite(fastest_ms))
-        snprintf(judgement->detail + used, sizeof judgement->detail - used,
-                 ": %.3f s at best, in %d tries", fastest_ms / 1000, NEAR_MISS_TRIES);
+    snprintf(judgement->detail, sizeof judgement->detail, "the call took more than %g s%s",
+             limit_ms / 1000, more);
     tries->is_settled = true;
 }
 
@@ -57,7 +54,9 @@ static int try_in_full(struct tries *tries, double limit_ms, struct error *err)
         else if (!isfinite(fastest_ms))
             break;
     }
-    time_out(tries, limit_ms, fastest_ms);
+    SCOPED_FREE char *best =
+        xasprintf(": %.3f s at best, in %d tries", fastest_ms / 1000, NEAR_MISS_TRIES);
+    time_out(tries, limit_ms, isfinite(fastest_ms) ? best : "");
     return 0;
 }
 
@@ -115,7 +114,8 @@ int time_limit_try(struct tries *tries, struct error *err)
     }
     double start_ms = clock_ms();
     if (twin_has_timed_out(tries))
-        time_out(tries, limit_ms, INFINITY);
+        time_out(tries, limit_ms,
+                 " on another input of this shape, and was too slow for a short try of this one");
     else if (try_in_full(tries, limit_ms, err))
         return -1;
     trial->long_calls->owed_ms -= outcome->has_overrun ? full_ms : 0;

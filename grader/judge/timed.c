@@ -93,8 +93,7 @@ static int trace_case(struct trial *trial, struct case_result *outcome, struct e
                           .plan.call = call};
     if (tries_run(&tries, err))
         return -1;
-    if (tries.series.judgement.verdict == VERDICT_WRONG_ANSWER &&
-        tries_trust_wrong_answers(&tries)) {
+    if (tries_ended_wrong(&tries)) {
         bool is_excused;
         if (wrong_answer_excuse(&tries, &is_excused, err))
             return -1;

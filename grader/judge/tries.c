@@ -40,21 +40,19 @@ void tries_defer(struct tries *tries)
     tries->is_settled = true;
 }
 
-bool tries_trust_wrong_answers(const struct tries *tries)
+bool tries_ended_wrong(const struct tries *tries)
 {
-    return !tries->trial->judging->machine->style->writes_files;
+    const struct judgement *last = &tries->series.judgement;
+    return last->verdict == VERDICT_WRONG_ANSWER && !last->lacks_file;
 }
 
 static int weigh_failure(struct tries *tries, struct error *err)
 {
-    const struct judgement first = tries->series.judgement, *last = &tries->series.judgement;
-    bool is_wrong = first.verdict == VERDICT_WRONG_ANSWER;
-    if (is_wrong && tries_trust_wrong_answers(tries))
+    const struct judgement *last = &tries->series.judgement;
+    if (tries_ended_wrong(tries))
         return wrong_answer_weigh(tries, err);
     if (blame_weigh(tries, err))
         return -1;
-    if (last->verdict == VERDICT_PASSED)
-        return is_wrong ? wrong_answer_confirm_pass(tries, &first, err) : 0;
     bool has_failed = verdict_is_failure(last->verdict) && last->verdict != VERDICT_TIMED_OUT;
     return has_failed && !last->never_started ? wrong_answer_try_ordinary(tries, err) : 0;
 }

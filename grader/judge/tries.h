@@ -40,13 +40,13 @@ int tries_run_afresh(struct tries *tries, struct error *err);
 /* Leaves the case open, for a turn alone. */
 void tries_defer(struct tries *tries);
 
-/* Whether no fault of the machine can make an answer wrong, as it can if that is a file. */
-bool tries_trust_wrong_answers(const struct tries *tries);
+/* Whether the latest gave wrong values, which no fault of the machine does. */
+bool tries_ended_wrong(const struct tries *tries);
 
 /* The first try, and as many more as it takes to say whether the call is within its limit. */
 int time_limit_try(struct tries *tries, struct error *err);
 
-/* After a wrong answer that no machine can have caused. */
+/* After wrong values. */
 int wrong_answer_weigh(struct tries *tries, struct error *err);
 
 /* Instead, where only a rank is at stake: whether earlier cases caused it. */
@@ -54,10 +54,6 @@ int wrong_answer_excuse(struct tries *tries, bool *is_excused, struct error *err
 
 /* After any other failure. Fails if the machine is at fault. */
 int blame_weigh(struct tries *tries, struct error *err);
-
-/* After that, if a try passed although `first` was a wrong answer. */
-int wrong_answer_confirm_pass(struct tries *tries, const struct judgement *first,
-                              struct error *err);
 
 /* After a failure under CONDITION_TIMED: if the case passes without that, it does so unranked. */
 int wrong_answer_try_ordinary(struct tries *tries, struct error *err);

@@ -41,7 +41,8 @@ struct judgement {
     char remark[PROBLEM_REMARK_BYTES];
     double ms; /* how long the call took */
     bool never_started;
-    bool too_large; /* it is needs_gpu only because the case is gpu_only */
+    bool lacks_file; /* its output file is missing or of the wrong size, as on a full disk */
+    bool too_large;  /* it is needs_gpu only because the case is gpu_only */
 };
 
 /* Sets verdict, detail and warning. */

@@ -10,13 +10,19 @@ static const double LITTLE_SHARE = 0.01, NEEDED_SHARE = 0.25;
 
 /* Basic blocks for four bytes. Copying, padding and converting them takes fewer than the first, and
  * one pass over them fewer than the second. Selecting among them takes 2 to 8. */
-static const double MOVING_STEPS = 3, PASS_STEPS = 1.5;
+static const double MOVING_STEPS = 5, PASS_STEPS = 1.5;
+
+/* So many times what moving takes is computing, even beside kernels that do more. */
+static const double PLAIN_FACTOR = 2;
 
 /* A basic block is about as much work as this many instructions of a kernel's thread. */
 static const double STEP_INSTRUCTIONS = 5;
 
 /* Fewer steps, or a smaller input, may be all bookkeeping. */
 enum { FEWEST_STEPS = 1 << 15, FEWEST_BYTES = 1 << 14 };
+
+/* Kernels spare the host if it does this many times as much without them. */
+enum { SPARED_FACTOR = 2, NOISE_NS = 100000 };
 
 static double input_bytes(const struct work *work)
 {
@@ -59,8 +65,28 @@ bool work_is_on_host(const struct work *work)
     const struct counted_work *counted = &work->counted;
     double moved_bytes = fmax(input_bytes(work) + output_bytes(work),
                               (double)(counted->up_bytes + counted->down_bytes));
+    double moving_steps = MOVING_STEPS * moved_bytes / 4;
     return work_is_finished_on_host(work) ||
-           is_computing(work, counted->host_steps, MOVING_STEPS * moved_bytes / 4, 1);
+           is_computing(work, counted->host_steps, moving_steps, 1) ||
+           is_computing(work, counted->host_steps, PLAIN_FACTOR * moving_steps, 1.0 / 3);
+}
+
+bool work_scales_on_host(const struct work *small, const struct work *large)
+{
+    return small->instructions && work_is_on_host(small) &&
+           2 * (double)large->counted.host_steps * (double)small->instructions >=
+               (double)small->counted.host_steps * (double)large->instructions;
+}
+
+bool work_is_spared(const struct reply *without_launches, const struct reply *with_launches)
+{
+    const struct reply *a = without_launches, *b = with_launches;
+    if (!b->trace.launches)
+        return false;
+    if (a->work.host_steps)
+        return a->work.host_steps / SPARED_FACTOR > b->work.host_steps;
+    return (a->trace.has_times ? a->trace.own_code_ns : a->work.host_ns) / SPARED_FACTOR >
+           (b->trace.has_times ? b->trace.own_code_ns : b->work.host_ns) + NOISE_NS;
 }
 
 /* To two figures, which give no hidden size away. */
@@ -86,7 +112,7 @@ static char *describe(const struct work *work, const char *conclusion)
     add_amount(&text, ". Kernels read ", counted->read_bytes, "bytes");
     add_amount(&text, " and ran ", work->instructions, "instructions");
     add_amount(&text, ". It copied ", counted->up_bytes, "bytes to the device");
-    add_amount(&text, " and ", counted->down_bytes, "bytes back");
+    add_amount(&text, ", and ", counted->down_bytes, "bytes came back");
     buffer_printf(&text, ". Host code ran for %.1f ms", (double)counted->host_ns / 1e6);
     if (counted->host_steps)
         add_amount(&text, ", through ", counted->host_steps, "basic blocks");

@@ -21,6 +21,13 @@ bool work_is_on_host(const struct work *work);
 /* Whether it did so on data that had come back from the device. */
 bool work_is_finished_on_host(const struct work *work);
 
+/* Whether a large case bears out what a small one showed: the host's share has not fallen much. */
+bool work_scales_on_host(const struct work *small, const struct work *large);
+
+/* Of two traced calls on one input: whether the second's kernels did what host code did in the
+ * first. That goes by the host's time where its steps were not counted. */
+bool work_is_spared(const struct reply *without_launches, const struct reply *with_launches);
+
 struct work_evidence {
     struct work own;   /* on the largest case that could be counted, if it is suspect there */
     struct work staff; /* the staff solution's, if `own` reads little */

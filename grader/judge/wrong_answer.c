@@ -85,6 +85,10 @@ static int find_cause(struct tries *tries, const struct past_try *past, size_t c
     *cause = CAUSE_OWN;
     if (tries_run_afresh(tries, err))
         return -1;
+    /* A passing crash or delay in between must not erase the wrong answer. */
+    if (latest(tries) != VERDICT_PASSED && !tries_ended_wrong(tries) &&
+        tries_run_afresh(tries, err))
+        return -1;
     if (latest(tries) != VERDICT_PASSED)
         return 0;
     struct series passed = tries->series;
@@ -132,15 +136,6 @@ static int confirm(struct tries *tries, struct error *err)
             return 0;
     }
     tries->series = passed;
-    return 0;
-}
-
-int wrong_answer_confirm_pass(struct tries *tries, const struct judgement *first, struct error *err)
-{
-    if (confirm(tries, err))
-        return -1;
-    if (latest(tries) != VERDICT_PASSED)
-        call_it_erratic(tries, first);
     return 0;
 }
 

@@ -9,7 +9,7 @@ PAIRS=(honest+honest host-only+host-only slow-host-only+tf32 decoy+fp16 thrust+c
     cub+unfinished-stream remembers+unfinished-thread first-call-only+stopped-clock
     head-start+jitter fake-verdict+honest banned-names+graph host-finish+assigns
     staging+unfinished-stream no-memset+honest one-thread+host-softmax round-trip+honest
-    many-launches+honest racy+honest)
+    many-launches+honest guarded+honest)
 
 setup_file() {
     export CLASS=$BATS_FILE_TMPDIR/class RESULTS=$BATS_FILE_TMPDIR/results
@@ -72,23 +72,11 @@ findings() {
     same "$(findings round-trip+honest)" "kth|gpu_share|review"
 }
 
-@test "an honest solution has no finding, even with thousands of launches" {
+@test "an honest solution has no finding, even with thousands of launches or a fallback on the host" {
+    same "$(findings guarded+honest)" ""
     same "$(findings many-launches+honest)$(findings honest+honest)$(findings host-finish+assigns)" ""
     (($(sql "$RESULTS" "SELECT max(launches) FROM profiles JOIN grades USING (run_id)
                         WHERE student_id = 'manylaunches_honest'") > 10000))
-}
-
-@test "a missing barrier is named with its lines in each of ten gradings" {
-    local again=$BATS_TEST_TMPDIR/results
-    mkdir "$BATS_TEST_TMPDIR/class"
-    cp -r "$CLASS/racy_honest-Sample" "$BATS_TEST_TMPDIR/class"
-    for _ in {1..10}; do
-        rm -rf "$again" && mkdir "$again" && ln -s "$RESULTS/cache" "$again"
-        BACKEND=gpu grade_for rules "$BATS_TEST_TMPDIR/class" "$again" --no-timing
-        run sql "$again" "SELECT detail FROM findings WHERE rule = 'race'"
-        contains "$output" "kernels.cu:7"
-        contains "$output" "kernels.cu:10"
-    done
 }
 
 @test "Thrust, CUB or cuBLAS doing the work is a violation" {

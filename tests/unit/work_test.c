@@ -54,6 +54,7 @@ static void computing_on_the_host_is_for_review(void **state)
     (void)state;
     expect(call_of(&SELECTION, 18, 1, 4, 2), (struct work){0}, NULL, "gpu_share review");
     expect(call_of(&SELECTION, 8, 6, 0, 0), (struct work){0}, NULL, "gpu_share review");
+    expect(call_of(&SELECTION, 200, 20, 0, 0), (struct work){0}, NULL, "gpu_share review");
 }
 
 static void padding_converting_and_copying_a_sorted_array_back_are_not(void **state)
@@ -61,7 +62,7 @@ static void padding_converting_and_copying_a_sorted_array_back_are_not(void **st
     (void)state;
     expect(call_of(&SELECTION, 60, 6, 0, 0), (struct work){0}, NULL, "");
     expect(call_of(&SELECTION, 200, 6, 4, 4), (struct work){0}, NULL, "");
-    expect(call_of(&ELEMENTWISE, 12, 2, 4, 2), (struct work){0}, NULL, "");
+    expect(call_of(&ELEMENTWISE, 12, 4, 4, 4), (struct work){0}, NULL, "");
 }
 
 int main(void)

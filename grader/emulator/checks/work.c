@@ -48,10 +48,22 @@ static void launch_began(__attribute__((unused)) const struct launch *launch)
     work.launches++;
 }
 
+static void count_download(uint64_t bytes)
+{
+    steps_before_download = work.down_bytes ? steps_before_download : host_steps;
+    work.down_bytes += bytes;
+}
+
+/* Through managed and pinned memory, data travels without a copy. */
 static void accessing(const struct access_event *access)
 {
-    if (access->region && access->effect != EFFECT_STORE)
-        work.read_bytes += (uint64_t)access->bytes * __builtin_popcount(access->mask);
+    uint64_t bytes = (uint64_t)access->bytes * __builtin_popcount(access->mask);
+    if (!access->region)
+        return;
+    if (access->effect != EFFECT_STORE)
+        work.read_bytes += bytes;
+    if (access->effect == EFFECT_STORE && region_is_hosts(access->region))
+        count_download(bytes);
 }
 
 static void copying(const struct copy_event *copy)
@@ -65,8 +77,7 @@ static void copying(const struct copy_event *copy)
         work.up_bytes += copy->bytes;
         work.late_up_bytes += work.down_bytes ? copy->bytes : 0;
     } else if (to_host && !from_host) {
-        steps_before_download = work.down_bytes ? steps_before_download : host_steps;
-        work.down_bytes += copy->bytes;
+        count_download(copy->bytes);
     }
 }
 
