@@ -55,3 +55,17 @@ untimed_mismatches() {
 @test "on the GPU, correct solutions pass every case that they finish in time" {
     no_output untimed_mismatches
 }
+
+@test "neither backend says of an honest solution that it works on the host" {
+    local results
+    for results in "$ON_GPU" "$EMULATED"; do
+        no_output sql "$results" "SELECT student_id, problem, detail FROM findings
+                                  WHERE rule IN ('not_on_gpu', 'gpu_share') AND student_id <> '90000009'"
+    done
+}
+
+@test "both name the same races, uninitialised reads and accesses out of bounds" {
+    local query="SELECT student_id, problem, rule, detail FROM findings
+                 WHERE rule IN ('race', 'uninitialised', 'out_of_bounds') ORDER BY 1, 2, 3"
+    diff <(sql "$ON_GPU" "$query") <(sql "$EMULATED" "$query")
+}
