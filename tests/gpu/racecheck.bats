@@ -30,6 +30,21 @@ places() {
     grep -oE '[a-z_]+\.cuh:[0-9]+' | sort -u
 }
 
+# racecheck NAME...: adds to the file `log`. A GPU may stop at a wrong program, and the rest then
+# get another process.
+# shellcheck disable=SC2016 # awk's dollars
+racecheck() {
+    local last
+    # The last name is for corpus to say which program it is at, even if only one other is left.
+    until compute-sanitizer --tool racecheck --print-limit 0 "$PROGRAMS/corpus-gpu" "$@" none >>log; do
+        last=$(awk '$1 == "program" { name = $2 } END { print name }' log)
+        echo "# the GPU stopped at $last" >&3
+        names '$2 != "right"' | grep -qx "$last" && [[ " $* " == *" $last "* ]] || return
+        until [[ $1 == "$last" ]]; do shift; done
+        shift
+    done
+}
+
 # shellcheck disable=SC2016,SC2046 # awk's dollars; names have no spaces
 @test "the right programs of the corpus get their results on a GPU" {
     "$PROGRAMS/corpus-gpu" $(names '$2 == "right"')
@@ -39,9 +54,8 @@ places() {
 @test "every race in shared memory that racecheck finds is found without a GPU, at its lines" {
     local name report found=0
     cd "$BATS_TEST_TMPDIR"
-    # The others have no shared memory, and a GPU may fault on them.
-    compute-sanitizer --tool racecheck --print-limit 0 "$PROGRAMS/corpus-gpu" \
-        $(names '$2 !~ /warp_mask|bad_call|leak|lost_output/') >log
+    # The others have no shared memory.
+    racecheck $(names '$2 !~ /warp_mask|bad_call|leak|lost_output/')
     awk '$1 == "program" { name = $2 } / access at / { print >(name ".races") }' log
     for name in *.races; do
         name=${name%.races}
