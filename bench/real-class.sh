@@ -22,7 +22,7 @@ size=$(find "$work/class" -mindepth 1 -maxdepth 1 | wc -l)
 for grading in $(seq "${GRADINGS:-2}"); do
     start=$SECONDS
     (cd "$work" && "$program" grade --cache "$BUILD/cache" --assignment kth-attention --backend gpu \
-        --submissions class --results "results-$grading") | grep -E ' left\)$|^This took'
+        --submissions class --results "results-$grading") | grep --line-buffered -E ' left\)$|^This took'
     awk -v s=$((SECONDS - start)) -v n="$size" \
         'BEGIN { printf "Grading took %d s: %.2f s a submission (6).\n", s, s / n }'
     sqlite3 -header -column "$work/results-$grading/grades.db" <"$ROOT/bench/class-costs.sql"
