@@ -41,7 +41,8 @@ __global__ void store(int *to)
 __global__ void reverse(int *values, bool waits, int offset)
 {
     __shared__ int tile[64];
-    tile[threadIdx.x] = offset ? values[threadIdx.x + offset] : 0;
+    int value = offset ? values[threadIdx.x + offset] : 0;
+    tile[threadIdx.x] = value;
     if (waits)
         __syncthreads();
     tile[63 - threadIdx.x] += threadIdx.x;

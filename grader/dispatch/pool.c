@@ -105,9 +105,12 @@ static int handle_trouble(struct pool *pool, const struct worker *worker, struct
 static void update_estimate(struct pool *pool, const struct task *task)
 {
     struct long_calls sum = {0};
+    pool->progress.unbuilt = 0;
     for (size_t i = 0; i < pool->worker_count; i++) {
-        sum.owed_ms += pool->workers[i].long_calls->owed_ms / (double)pool->slot_count;
-        sum.paid_ms += pool->workers[i].long_calls->paid_ms / (double)pool->slot_count;
+        const struct worker_tally *tally = pool->workers[i].tally;
+        sum.owed_ms += tally->long_calls.owed_ms / (double)pool->slot_count;
+        sum.paid_ms += tally->long_calls.paid_ms / (double)pool->slot_count;
+        pool->progress.unbuilt += tally->unbuilt;
     }
     pool->progress.long_calls = sum;
     pool->progress.expects_further_rounds =
@@ -198,10 +201,10 @@ int pool_run(const struct worker_env *env, const struct control_plan *control,
         slot_open(&pool.slots[i], &env->machine, i);
     pool.worker_count = workers ? (size_t)workers : usual_workers(&env->machine, &pool.slots[0]);
     pool.workers = xcalloc(pool.worker_count, sizeof *pool.workers);
-    size_t shared_bytes = pool.worker_count * sizeof(struct long_calls);
-    struct long_calls *shared = memory_share(shared_bytes, err);
+    size_t shared_bytes = pool.worker_count * sizeof(struct worker_tally);
+    struct worker_tally *shared = memory_share(shared_bytes, err);
     for (size_t i = 0; shared && i < pool.worker_count; i++)
-        pool.workers[i].long_calls = &shared[i];
+        pool.workers[i].tally = &shared[i];
     pool.retired = xcalloc(pool.slot_count, sizeof *pool.retired);
     progress_start(&pool.progress, tasks->count, pool.worker_count);
     queue_new_tasks(&pool);

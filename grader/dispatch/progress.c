@@ -6,7 +6,10 @@
 #include "base/clock.h"
 
 /* Further rounds take about this share of the time that judging does. */
-static const double FURTHER_SHARE = 0.2;
+static const double FURTHER_SHARE = 0.15;
+
+/* Most tasks that are under way are still waiting for their turn on the GPU. */
+static const double UNDER_WAY_SHARE = 0.25;
 
 void progress_start(struct progress *progress, size_t total, size_t at_once)
 {
@@ -19,20 +22,20 @@ static void begin_line(const struct progress *progress, const struct task *task)
     printf("[%*zu/%zu] %s: ", width, progress->done, progress->total, task->label);
 }
 
-/* Long calls are few and costly, and those who have them finish last. So the pace is taken without
- * them, and they are added as the workers come to know of them. Tasks under way count as half done.
- */
+/* What does not build ends first and costs nothing, and those with long calls end last. So the pace
+ * is taken without either, and long calls are added as the workers come to know of them. */
 double progress_left_ms(const struct progress *progress, double elapsed_ms)
 {
     const struct long_calls *calls = &progress->long_calls;
-    double total = (double)progress->total, left = total - (double)progress->done;
-    double half_done = fmin(left, (double)progress->at_once - 1) / 2;
-    double done = (double)progress->done + half_done;
+    double left = (double)(progress->total - progress->done);
+    double ended = (double)progress->done - fmin((double)progress->done, (double)progress->unbuilt);
+    double under_way = fmin(left, (double)progress->at_once - 1);
+    double done = fmax(1, ended + UNDER_WAY_SHARE * under_way);
     double pace_ms = fmax(0, elapsed_ms - calls->paid_ms) / done;
-    double long_pace_ms = (calls->paid_ms + calls->owed_ms) / (done + half_done);
-    double further_ms = progress->expects_further_rounds ? FURTHER_SHARE * pace_ms * total : 0;
-    return pace_ms * (total - done) + calls->owed_ms + long_pace_ms * (left - 2 * half_done) +
-           further_ms;
+    double long_pace_ms = (calls->paid_ms + calls->owed_ms) / fmax(1, ended + under_way);
+    double further_share = progress->expects_further_rounds ? FURTHER_SHARE : 0;
+    return pace_ms * (left - UNDER_WAY_SHARE * under_way + further_share * (ended + left)) +
+           calls->owed_ms + long_pace_ms * (left - under_way);
 }
 
 void progress_done(struct progress *progress, const struct task *task, const char *summary)

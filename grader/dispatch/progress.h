@@ -9,8 +9,9 @@ struct progress {
     size_t total, done, at_once;
     double start_ms;
 
-    /* Whoever knows of them keeps these up to date: the long calls of all tasks so far, for each
-     * GPU; and whether further rounds are to follow the tasks. */
+    /* Whoever knows of them keeps these up to date: the tasks that ended with no case to run; the
+     * long calls of all tasks so far, for each GPU; and whether further rounds are to follow. */
+    size_t unbuilt;
     struct long_calls long_calls;
     bool expects_further_rounds;
 };

@@ -50,7 +50,7 @@ static int check_suspension(const struct run_result *result, struct error *err)
 
 static enum worker_ending run_task(const struct worker_env *env, const struct gpu_slot *slot,
                                    const struct control_plan *control, const struct task *task,
-                                   struct long_calls *long_calls, int fd)
+                                   struct worker_tally *tally, int fd)
 {
     signal(SIGCONT, note_suspension);
     cores_move_to(&slot->cores.others);
@@ -60,13 +60,14 @@ static enum worker_ending run_task(const struct worker_env *env, const struct gp
     struct error err;
     run_result_init(&result, assignment);
     int status = task->submission_id
-                     ? submission_judge(env, slot, task, control, long_calls, &result, &err)
+                     ? submission_judge(env, slot, task, control, &tally->long_calls, &result, &err)
                      : staff_judge(env, slot, task->rounds, &result, &err);
     if (status || check_suspension(&result, &err) ||
         inbox_write(env->results_path, assignment->version, &testbed, task, &result, &err)) {
         dprintf(fd, "%s", err.text);
         return status == SUBMISSION_UNREADABLE ? WORKER_BAD_UPLOAD : WORKER_TROUBLE;
     }
+    tally->unbuilt += result.detail != NULL;
     summarise(control, task, &result, fd);
     return WORKER_DONE;
 }
@@ -80,7 +81,7 @@ int worker_start(struct worker *worker, const struct worker_env *env, const stru
     pid_t pid = fork_bound();
     if (pid == 0) {
         interrupt_release();
-        _exit(run_task(env, slot, control, task, worker->long_calls, ends[1]));
+        _exit(run_task(env, slot, control, task, worker->tally, ends[1]));
     }
     int status = pid < 0 ? error_errno(err, "cannot start a worker") : 0;
     close(ends[1]);
@@ -101,7 +102,7 @@ enum worker_ending worker_finish(struct worker *worker)
         buffer_add(&worker->message, chunk, got);
     descriptor_release(&worker->pipe_fd);
     int status = fork_wait(&worker->pid);
-    worker->long_calls->owed_ms = 0;
+    worker->tally->long_calls.owed_ms = 0;
     if (WIFSIGNALED(status))
         buffer_printf(&worker->message, "the worker was ended by a signal: %s",
                       strsignal(WTERMSIG(status)));

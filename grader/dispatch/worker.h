@@ -5,12 +5,18 @@
 
 #include "dispatch/submission.h"
 
+/* Of all of a worker's tasks so far, in memory that it shares with the pool. */
+struct worker_tally {
+    struct long_calls long_calls;
+    size_t unbuilt; /* submissions that had no case to run */
+};
+
 struct worker {
-    size_t task, slot;             /* indices, which the pool sets */
-    pid_t pid;                     /* 0 while there is no process */
-    int pipe_fd;                   /* becomes readable when it is about to end */
-    struct buffer message;         /* a summary of the result, or the trouble */
-    struct long_calls *long_calls; /* of all its tasks so far, in memory that the pool shares */
+    size_t task, slot;     /* indices, which the pool sets */
+    pid_t pid;             /* 0 while there is no process */
+    int pipe_fd;           /* becomes readable when it is about to end */
+    struct buffer message; /* a summary of the result, or the trouble */
+    struct worker_tally *tally;
 };
 
 enum worker_ending {

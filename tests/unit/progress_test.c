@@ -15,6 +15,10 @@ static void the_estimate_counts_time_outs_and_further_rounds(void **state)
     progress.expects_further_rounds = true;
     assert_true(progress_left_ms(&progress, 5000) > 6000);
 
+    /* Four of the five did not build, so the fifth took all the time. */
+    progress = (struct progress){.total = 10, .done = 5, .at_once = 1, .unbuilt = 4};
+    assert_int_equal((int)progress_left_ms(&progress, 5000), 25000);
+
     /* The last task is under way, and has found two calls that must be tried in full. */
     progress = (struct progress){.total = 10, .done = 9, .at_once = 4, .long_calls.owed_ms = 25000};
     assert_in_range((int)progress_left_ms(&progress, 9500), 25000, 26000);
