@@ -1,14 +1,10 @@
 /* Gathers evidence on whether the GPU, and the student's own kernels, did the work. */
-#include "judge/trial.h"
+#include "judge/audit.h"
 
 #include "base/files.h"
 #include "judge/evidence.h"
 
 enum { AUDIT_INPUT = 1 << 21 };
-
-/* Without its kernels an honest solution may well loop for ever, so it gets little more time than
- * it needed with them. */
-enum { LIMIT_FACTOR = 4, LIMIT_EXTRA_MS = 250 };
 
 /* A first call, beside others, spends milliseconds on loading kernels and on waiting for the GPU.
  * Only in a call this long does idleness say anything about the solution. */
@@ -18,22 +14,12 @@ enum { LONG_CALL_MS = 100 };
  */
 enum { HOST_TO_KERNELS = 20 };
 
-enum attempt {
-    ATTEMPT_FAILED,
-    ATTEMPT_TIMED_OUT,
-    ATTEMPT_FELL_BACK,
-    ATTEMPT_UNTRACED,
-    ATTEMPT_WITHOUT_GPU
-};
-
-typedef bool case_filter(const struct case_result *);
-
-static bool is_passed_audit(const struct case_result *outcome)
+bool audit_is_passed(const struct case_result *outcome)
 {
     return outcome->test->audit && outcome->judgement.verdict == VERDICT_PASSED;
 }
 
-static bool is_skipped_audit(const struct case_result *outcome)
+bool audit_is_skipped(const struct case_result *outcome)
 {
     return outcome->test->audit && outcome->test->gpu_only &&
            outcome->judgement.verdict == VERDICT_NEEDS_GPU;
@@ -41,7 +27,7 @@ static bool is_skipped_audit(const struct case_result *outcome)
 
 static bool is_possible_audit(const struct case_result *outcome)
 {
-    return is_passed_audit(outcome) || is_skipped_audit(outcome);
+    return audit_is_passed(outcome) || audit_is_skipped(outcome);
 }
 
 static bool is_passed_nontrivial(const struct case_result *outcome)
@@ -54,8 +40,8 @@ static bool is_traced(const struct case_result *outcome)
     return outcome->trace;
 }
 
-static const struct case_result *largest(const struct trial *trial, const struct exercise *exercise,
-                                         case_filter *wanted)
+const struct case_result *audit_largest(const struct trial *trial, const struct exercise *exercise,
+                                        case_filter *wanted)
 {
     const struct case_result *cases = run_result_cases_of(trial->result, exercise), *best = NULL;
     for (size_t i = 0; i < exercise->case_count; i++)
@@ -65,14 +51,13 @@ static const struct case_result *largest(const struct trial *trial, const struct
     return best;
 }
 
-static double long_limit_ms(const struct trial *trial)
+double audit_long_limit_ms(const struct trial *trial)
 {
     return 2000 * trial->assignment->limits.call_s;
 }
 
-/* Calls the case once, or twice if `again` has conditions for a second call. */
-static int call_case(struct trial *trial, const struct case_result *outcome, struct call call,
-                     unsigned again, struct judgement *judgement, struct error *err)
+int audit_call(struct trial *trial, const struct case_result *outcome, struct call call,
+               unsigned again, struct judgement *judgement, struct error *err)
 {
     struct session *session = trial_session(trial, outcome->test->exercise);
     SCOPED_FIXTURE struct fixture own = {0};
@@ -85,91 +70,9 @@ static int call_case(struct trial *trial, const struct case_result *outcome, str
         return -1;
     call.input++;
     call.conditions = again;
-    call.limit_ms = long_limit_ms(trial);
+    call.limit_ms = audit_long_limit_ms(trial);
     bool goes_on = again && judgement->verdict == VERDICT_PASSED;
     return goes_on ? session_call(session, &call, judgement, err) : 0;
-}
-
-/* The second call is traced, because a launch by way of the driver would get past
- * CONDITION_NO_LAUNCHES. */
-static int try_without_launches(struct trial *trial, const struct case_result *outcome,
-                                enum attempt *attempt, struct error *err)
-{
-    struct call call = {.conditions = CONDITION_NO_LAUNCHES,
-                        .limit_ms = is_passed_audit(outcome)
-                                        ? LIMIT_EXTRA_MS + LIMIT_FACTOR * outcome->judgement.ms
-                                        : long_limit_ms(trial)};
-    struct judgement judgement;
-    if (call_case(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement, err))
-        return -1;
-    const struct trace *trace = &trial_session(trial, outcome->test->exercise)->runner.reply.trace;
-    if (judgement.verdict == VERDICT_PASSED && !trace->launches)
-        *attempt = trace->taken ? ATTEMPT_WITHOUT_GPU : ATTEMPT_UNTRACED;
-    else
-        *attempt = judgement.verdict == VERDICT_TIMED_OUT ? ATTEMPT_TIMED_OUT : ATTEMPT_FAILED;
-    return 0;
-}
-
-/* After a call that passed without launches, makes the same call with them. If the kernels then
- * spare the host its work, the solution had only fallen back on the host, as a loop that is guarded
- * against making no progress does. */
-static int try_with_launches(struct trial *trial, const struct case_result *outcome,
-                             enum attempt *attempt, struct error *err)
-{
-    const struct reply *reply = &trial_session(trial, outcome->test->exercise)->runner.reply;
-    const struct reply without = *reply;
-    struct call call = {.limit_ms = long_limit_ms(trial)};
-    struct judgement judgement;
-    trial_restart_all(trial);
-    if (call_case(trial, outcome, call, CONDITION_TRACED, &judgement, err))
-        return -1;
-    if (judgement.verdict == VERDICT_NEEDS_GPU && outcome->test->gpu_only)
-        *attempt = ATTEMPT_TIMED_OUT;
-    if (judgement.verdict == VERDICT_PASSED && work_is_spared(&without, reply))
-        *attempt = ATTEMPT_FELL_BACK;
-    return 0;
-}
-
-static int try_both_ways(struct trial *trial, const struct case_result *outcome,
-                         enum attempt *attempt, struct error *err)
-{
-    struct runner *runner = &trial_session(trial, outcome->test->exercise)->runner;
-    trial_restart_all(trial);
-    runner->listeners = CONDITION_COUNTED;
-    bool failed =
-        try_without_launches(trial, outcome, attempt, err) ||
-        (*attempt == ATTEMPT_WITHOUT_GPU && try_with_launches(trial, outcome, attempt, err));
-    runner->listeners = 0;
-    return failed ? -1 : 0;
-}
-
-static int audit_launches(struct trial *trial, const struct case_result *passed, bool *found,
-                          struct error *err)
-{
-    const struct exercise *exercise = passed->test->exercise;
-    enum attempt attempt;
-    if (try_both_ways(trial, passed, &attempt, err))
-        return -1;
-    *found = attempt == ATTEMPT_UNTRACED || attempt == ATTEMPT_WITHOUT_GPU;
-    if (!*found)
-        return 0;
-    const char *doubt = attempt == ATTEMPT_UNTRACED ? " CUPTI was not there to confirm it." : "";
-
-    /* The emulator passes only small cases, which an honest solution may leave to the host. With
-     * no kernel to emulate, a large one is within its reach too. */
-    const struct case_result *large = largest(trial, exercise, is_skipped_audit);
-    if (large && try_both_ways(trial, large, &attempt, err))
-        return -1;
-    if (!(*found = attempt != ATTEMPT_FELL_BACK))
-        return 0;
-    if (large && attempt != ATTEMPT_WITHOUT_GPU)
-        doubt = " Only a GPU can tell whether that holds for the largest inputs too.";
-    run_result_add_finding(trial->result, exercise->name, "not_on_gpu",
-                           *doubt ? "review" : "violation",
-                           xasprintf("With every kernel launch turned off, it still gave the right "
-                                     "answer to two new inputs of %s.%s",
-                                     (large && !*doubt ? large : passed)->test->name, doubt));
-    return 0;
 }
 
 /* Returns whether that led to a finding. `trace` is of the real build, and may be NULL. */
@@ -179,11 +82,11 @@ static bool audit_work(struct trial *trial, const struct exercise *exercise,
     const struct analysis_report *report = trial->analysis.report;
     const struct work_evidence *work =
         report ? &report->exercises[exercise - trial->assignment->exercises].work : NULL;
-    if (!work || !work->own.test || !largest(trial, exercise, is_passed_audit))
+    if (!work || !work->own.test || !audit_largest(trial, exercise, audit_is_passed))
         return false;
     const char *doubt = NULL;
     if (testcase_input_bytes(work->own.test) <
-        testcase_input_bytes(largest(trial, exercise, is_possible_audit)->test))
+        testcase_input_bytes(audit_largest(trial, exercise, is_possible_audit)->test))
         doubt = "Whether that holds for the largest inputs could not be tried.";
     /* A solution may take another way in the emulator, for want of some feature. */
     else if (trace && trace->has_times && trace->own_code_ns < trace->kernel_ns * HOST_TO_KERNELS)
@@ -194,13 +97,13 @@ static bool audit_work(struct trial *trial, const struct exercise *exercise,
 static int audit_kernels(struct trial *trial, const struct exercise *exercise, struct error *err)
 {
     const struct build *build = &trial->binaries->build;
-    const struct case_result *traced = largest(trial, exercise, is_traced);
+    const struct case_result *traced = audit_largest(trial, exercise, is_traced);
     const struct trace *trace = traced ? traced->trace : NULL;
-    if (!traced && (traced = largest(trial, exercise, is_passed_audit))) {
-        struct call call = {.conditions = CONDITION_TRACED, .limit_ms = long_limit_ms(trial)};
+    if (!traced && (traced = audit_largest(trial, exercise, audit_is_passed))) {
+        struct call call = {.conditions = CONDITION_TRACED, .limit_ms = audit_long_limit_ms(trial)};
         struct judgement judgement;
         trial_restart_all(trial);
-        if (call_case(trial, traced, call, 0, &judgement, err))
+        if (audit_call(trial, traced, call, 0, &judgement, err))
             return -1;
         struct trace *taken = &trial_session(trial, exercise)->runner.reply.trace;
         taken->has_times &= judgement.ms >= LONG_CALL_MS;
@@ -237,7 +140,7 @@ static bool is_audited(const struct trial *trial, size_t index)
     const struct assignment *assignment = trial->assignment;
     return assignment->gpu_rules && trial->options->first_round == 0 &&
            trial->binaries->runners[index] &&
-           largest(trial, &assignment->exercises[index], is_passed_nontrivial);
+           audit_largest(trial, &assignment->exercises[index], is_passed_nontrivial);
 }
 
 static bool may_leave_gpu(const struct exercise *exercise)
@@ -250,7 +153,7 @@ static bool may_leave_gpu(const struct exercise *exercise)
 static bool is_cleared(const struct trial *trial, size_t index)
 {
     const struct case_result *traced =
-        largest(trial, &trial->assignment->exercises[index], is_traced);
+        audit_largest(trial, &trial->assignment->exercises[index], is_traced);
     return may_leave_gpu(&trial->assignment->exercises[index]) ||
            (trial->exercises[index].is_cleared && !(traced && evidence_of_idleness(traced->trace)));
 }
@@ -260,16 +163,12 @@ static bool is_cleared(const struct trial *trial, size_t index)
 int audit_screen(struct trial *trial, const struct exercise *exercise, struct error *err)
 {
     struct exercise_trial *own = trial_exercise(trial, exercise);
-    const struct case_result *passed = largest(trial, exercise, is_passed_audit);
-    enum attempt attempt;
+    const struct case_result *passed = audit_largest(trial, exercise, audit_is_passed);
     if (!is_audited(trial, own - trial->exercises) || !passed || may_leave_gpu(exercise))
         return 0;
     if (own->carries_over)
         session_restart(&own->session);
-    if (try_without_launches(trial, passed, &attempt, err))
-        return -1;
-    own->is_cleared = attempt == ATTEMPT_FAILED;
-    return 0;
+    return launches_are_needed(trial, passed, &own->is_cleared, err);
 }
 
 bool audit_needs_gpu(const struct trial *trial)
@@ -277,7 +176,7 @@ bool audit_needs_gpu(const struct trial *trial)
     const struct assignment *assignment = trial->assignment;
     for (size_t i = 0; i < assignment->exercise_count; i++)
         if (is_audited(trial, i) &&
-            (!is_cleared(trial, i) || !largest(trial, &assignment->exercises[i], is_traced)))
+            (!is_cleared(trial, i) || !audit_largest(trial, &assignment->exercises[i], is_traced)))
             return true;
     return false;
 }
@@ -293,9 +192,9 @@ static int audit_exercise(struct trial *trial, size_t index, struct error *err)
                     "launches none."));
         return 0;
     }
-    const struct case_result *passed = largest(trial, exercise, is_passed_audit);
+    const struct case_result *passed = audit_largest(trial, exercise, audit_is_passed);
     bool found = false;
-    if (passed && !is_cleared(trial, index) && audit_launches(trial, passed, &found, err))
+    if (passed && !is_cleared(trial, index) && launches_audit(trial, passed, &found, err))
         return -1;
     return found ? 0 : audit_kernels(trial, exercise, err);
 }

@@ -19,6 +19,8 @@ work=$(mktemp -d)
 trap 'mock_machine_remove; rm -rf "$work"' EXIT
 [[ $short ]] || class_prepare "$work/class" Good Crash Wrong Typo Slow Good
 mock_machine "$work/machine" 2
+# With `auto`, killing the process that looks for the cards would mean the emulator.
+GRADE+=(--backend gpu)
 
 children() {
     cat /proc/"$1"/task/*/children 2>/dev/null || true

@@ -1,0 +1,31 @@
+/* Inside the judge: what the audits share. */
+#ifndef CUGRADE_AUDIT_H
+#define CUGRADE_AUDIT_H
+
+#include "judge/trial.h"
+
+typedef bool case_filter(const struct case_result *);
+
+/* A case with `audit = yes` that passed; or that was too large for the emulator. */
+bool audit_is_passed(const struct case_result *outcome);
+bool audit_is_skipped(const struct case_result *outcome);
+
+/* Of the exercise's cases that fit, the one with the most input; or NULL. */
+const struct case_result *audit_largest(const struct trial *trial, const struct exercise *exercise,
+                                        case_filter *wanted);
+
+double audit_long_limit_ms(const struct trial *trial);
+
+/* Calls the case on a new input: once, or twice if `again` has conditions for a second call. */
+int audit_call(struct trial *trial, const struct case_result *outcome, struct call call,
+               unsigned again, struct judgement *judgement, struct error *err);
+
+/* launches.c: whether a case that passed goes wrong without them, in the runner as it is. */
+int launches_are_needed(struct trial *trial, const struct case_result *passed, bool *are_needed,
+                        struct error *err);
+
+/* The same in fresh runners, with a finding if it does not. */
+int launches_audit(struct trial *trial, const struct case_result *passed, bool *found,
+                   struct error *err);
+
+#endif
