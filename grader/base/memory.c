@@ -1,10 +1,17 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25
+#endif
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static void *checked(void *block)
 {
@@ -68,6 +75,28 @@ void *memory_map(size_t bytes, struct error *err)
     madvise(block, bytes, MADV_HUGEPAGE);
     madvise(block, bytes, MADV_DONTFORK);
     return block;
+}
+
+void *memory_map_file(int fd, size_t bytes)
+{
+    size_t room_bytes = bytes + HUGE_PAGE_BYTES;
+    char *room = mmap(NULL, room_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return NULL;
+    munmap(room, room_bytes);
+    /* The address is only a hint, which the kernel takes while that place is free. */
+    char *aligned = room + -(uintptr_t)room % HUGE_PAGE_BYTES;
+    void *block = mmap(aligned, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    return block == MAP_FAILED ? NULL : block;
+}
+
+void memory_wipe(void *block, size_t bytes)
+{
+    /* The kernel makes a huge page only where there is a small one. */
+    for (size_t at = 0; at < bytes; at += HUGE_PAGE_BYTES)
+        ((char *)block)[at] = 0;
+    madvise(block, bytes, MADV_COLLAPSE);
+    memset(block, 0, bytes);
 }
 
 void memory_release(void *address_of_pointer)

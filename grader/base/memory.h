@@ -29,6 +29,12 @@ void *memory_map(size_t bytes, struct error *err);
 /* The same, but a forked process shares them. */
 void *memory_share(size_t bytes, struct error *err);
 
+/* Maps a file of memory, as from memfd_create, where huge pages can back it. NULL sets errno. */
+void *memory_map_file(int fd, size_t bytes);
+
+/* Zeroes such a block, and moves it to huge pages if the kernel can: they are quicker to pin. */
+void memory_wipe(void *block, size_t bytes);
+
 void *array_grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void memory_release(void *address_of_pointer);
 

@@ -7,12 +7,16 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "course/cases.h"
 #include "judge/slope.h"
 
 enum { ENOUGH_MS = 30 };
 
 /* One sample of such a call will do: what disturbs a single call does so by microseconds. */
 enum { LONG_CALL_MS = 15 };
+
+/* From this size on, an input is worth waking the cores that are not set aside for timing. */
+enum { LARGE_INPUT_BYTES = 12 << 20 };
 
 static const char ONLY_ORDINARY[] =
     "It passes with ordinary vectors and the real cudaMalloc, but fails when timed. Timed calls "
@@ -126,6 +130,8 @@ int host_style_call(struct session *session, const struct call *call, struct jud
     const struct request *request = &session->request;
     struct snapshot snapshot = {.count = 0};
     void *inputs[PROBLEM_MAX_BUFFERS];
+    if (runner->on_timing_cores && testcase_input_bytes(call->fixture->test) >= LARGE_INPUT_BYTES)
+        cores_move_to(&runner->judging->slot->cores.all);
     for (int i = 0; i < PROBLEM_MAX_BUFFERS; i++) {
         char *output = runner->memory + request->outputs[i].offset;
         inputs[i] = runner->memory + request->inputs[i].offset;

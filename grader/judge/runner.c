@@ -56,19 +56,16 @@ int runner_open(struct runner *runner, const struct judging *judging, size_t mem
     judging->machine->style->add_command(&runner->argv, judging->machine->assignment, program);
     /* Sealed, since a runner that shrank it would kill the grader with SIGBUS. */
     int fd = runner->memory_fd = memfd_create("cugrade", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    void *memory = MAP_FAILED;
-    if (fd >= 0 && !ftruncate(fd, (off_t)runner->memory_bytes) &&
-        !fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL))
-        memory = mmap(NULL, runner->memory_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (memory == MAP_FAILED)
+    if (fd < 0 || ftruncate(fd, (off_t)memory_bytes) ||
+        fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) ||
+        !(runner->memory = memory_map_file(fd, memory_bytes)))
         return error_errno(err, "cannot make memory to share with a runner");
-    runner->memory = memory;
     return 0;
 }
 
 void runner_wipe_memory(struct runner *runner)
 {
-    memset(runner->memory, 0, runner->memory_bytes);
+    memory_wipe(runner->memory, runner->memory_bytes);
 }
 
 void runner_close(struct runner *runner)
