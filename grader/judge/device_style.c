@@ -16,6 +16,9 @@ enum { LONG_CALL_MS = 10 };
 /* A round takes no further sample once it has spent this on them, mostly on inputs and checks. */
 enum { ENOUGH_MS = 40 };
 
+/* But a hiccup of 20 us would decide a round of one sample that is shorter than this. */
+enum { SHORT_SAMPLE_MS = 2, FEWEST_SHORT_SAMPLES = 3 };
+
 /* The look at the spots takes an unsteady time, mostly less than this. What it takes beyond is on
  * the clock, since a runner that answers early could also hold it up. */
 static const double FREE_LOOK_MS = 0.025;
@@ -100,10 +103,13 @@ static int take_sample(struct session *session, const struct series_plan *plan, 
     return 0;
 }
 
-static bool wants_more(const struct series_plan *plan, const struct series *series, double spent_ms)
+static bool wants_more(const struct series_plan *plan, const struct series *series, int calls,
+                       double spent_ms)
 {
-    return series->judgement.verdict == VERDICT_PASSED && series->count < plan->most &&
-           (series->count < plan->fewest || spent_ms < ENOUGH_MS);
+    if (series->judgement.verdict != VERDICT_PASSED || series->count >= plan->most)
+        return false;
+    return series->count < plan->fewest || spent_ms < ENOUGH_MS ||
+           (series->count < FEWEST_SHORT_SAMPLES && series->judgement.ms * calls < SHORT_SAMPLE_MS);
 }
 
 /* Calls are timed singly if they are long, and a batch of them would come near the time limit. */
@@ -117,7 +123,7 @@ static int take_samples(struct session *session, const struct series_plan *plan,
         return -1;
     double start_ms = clock_ms();
     int calls = judgement->ms < long_ms ? batch->size : 1;
-    while (wants_more(plan, series, clock_ms() - start_ms) &&
+    while (wants_more(plan, series, calls, clock_ms() - start_ms) &&
            (plan->is_trusted || made + calls <= SERIES_MOST_INPUTS)) {
         if (take_sample(session, plan, batch, calls, &made, series, err))
             return -1;
