@@ -271,8 +271,7 @@ int grading_run(const struct grading *grading, struct error *err)
     if (inbox_merge(results, &state.unmerged, err))
         return -1;
     if (run_with_executor(&state, err) == 0) {
-        /* A worker may have died in the middle of its result, as when its node went down. */
-        draft_sweep(results->path);
+        inbox_sweep(results->path);
         if (gradebook_update_afresh(&gradebook, err) ||
             (!grading->regraded && mention_unsteady(results->store, err)))
             return -1;

@@ -24,6 +24,9 @@ int inbox_merge(struct results *results, struct list *kept, struct error *err);
 int inbox_merge_with(struct store *store, const char *results_path,
                      void (*merge)(struct store *store), struct list *kept, struct error *err);
 
+/* Removes what a worker had half written when it died, as when its node went down. */
+void inbox_sweep(const char *results_path);
+
 /* Sums up rows with the columns round, ms and steady, or only the steady ones. */
 struct timing inbox_sum_up(struct query *samples, bool steady_only);
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/files.h"
 #include "dispatch/parcel.h"
 
@@ -139,4 +140,10 @@ int inbox_merge_with(struct store *store, const char *results_path,
 int inbox_merge(struct results *results, struct list *kept, struct error *err)
 {
     return inbox_merge_with(results->store, results->path, merge_run, kept, err);
+}
+
+void inbox_sweep(const char *results_path)
+{
+    SCOPED_FREE char *inbox = path_join(results_path, "inbox");
+    draft_sweep(inbox);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/fork.h"
+#include "judge/audit.h"
 
 /* It has time, and the runners beside it have limits. */
 enum { NICENESS = 10 };
@@ -25,7 +26,7 @@ int subject_call(const struct subject *subject, struct session *session,
 {
     SCOPED_FIXTURE struct fixture fixture = {0};
     struct call call = {.fixture = &fixture,
-                        .limit_ms = 2000 * subject->judging->machine->assignment->limits.call_s,
+                        .limit_ms = audit_long_limit_ms(subject->judging->machine->assignment),
                         .instruction_budget = (uint64_t)budget};
     if (fixture_open(&fixture, subject->judging, test, err))
         return -1;

@@ -51,9 +51,9 @@ const struct case_result *audit_largest(const struct trial *trial, const struct 
     return best;
 }
 
-double audit_long_limit_ms(const struct trial *trial)
+double audit_long_limit_ms(const struct assignment *assignment)
 {
-    return 2000 * trial->assignment->limits.call_s;
+    return 2000 * assignment->limits.call_s;
 }
 
 int audit_call(struct trial *trial, const struct case_result *outcome, struct call call,
@@ -61,16 +61,13 @@ int audit_call(struct trial *trial, const struct case_result *outcome, struct ca
 {
     struct session *session = trial_session(trial, outcome->test->exercise);
     SCOPED_FIXTURE struct fixture own = {0};
-    call.fixture = trial_fixture(trial, outcome);
+    call.fixture = trial_borrow_fixture(trial, outcome, &own, err);
     call.input = AUDIT_INPUT;
-    if (!call.fixture->test &&
-        fixture_open(call.fixture = &own, trial->judging, outcome->test, err))
-        return -1;
-    if (session_call(session, &call, judgement, err))
+    if (!call.fixture || session_call(session, &call, judgement, err))
         return -1;
     call.input++;
     call.conditions = again;
-    call.limit_ms = audit_long_limit_ms(trial);
+    call.limit_ms = audit_long_limit_ms(trial->assignment);
     bool goes_on = again && judgement->verdict == VERDICT_PASSED;
     return goes_on ? session_call(session, &call, judgement, err) : 0;
 }
@@ -100,7 +97,8 @@ static int audit_kernels(struct trial *trial, const struct exercise *exercise, s
     const struct case_result *traced = audit_largest(trial, exercise, is_traced);
     const struct trace *trace = traced ? traced->trace : NULL;
     if (!traced && (traced = audit_largest(trial, exercise, audit_is_passed))) {
-        struct call call = {.conditions = CONDITION_TRACED, .limit_ms = audit_long_limit_ms(trial)};
+        struct call call = {.conditions = CONDITION_TRACED,
+                            .limit_ms = audit_long_limit_ms(trial->assignment)};
         struct judgement judgement;
         trial_restart_all(trial);
         if (audit_call(trial, traced, call, 0, &judgement, err))

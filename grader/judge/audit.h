@@ -14,7 +14,7 @@ bool audit_is_skipped(const struct case_result *outcome);
 const struct case_result *audit_largest(const struct trial *trial, const struct exercise *exercise,
                                         case_filter *wanted);
 
-double audit_long_limit_ms(const struct trial *trial);
+double audit_long_limit_ms(const struct assignment *assignment);
 
 /* Calls the case on a new input: once, or twice if `again` has conditions for a second call. */
 int audit_call(struct trial *trial, const struct case_result *outcome, struct call call,

@@ -27,15 +27,10 @@ static bool needs_last_canary(const struct trial *trial, const struct judgement 
            (judgement->verdict == VERDICT_NEEDS_GPU && !judgement->too_large);
 }
 
-static bool is_lack_of_time_or_memory(const struct judgement *judgement)
-{
-    return judgement->verdict == VERDICT_TIMED_OUT || judgement->verdict == VERDICT_OUT_OF_MEMORY;
-}
-
 /* Whether a neighbour on the GPU could have caused it. */
 static bool must_wait(const struct trial *trial, const struct judgement *judgement)
 {
-    return !trial->alone && (judgement->never_started || is_lack_of_time_or_memory(judgement) ||
+    return !trial->alone && (judgement->never_started || verdict_is_shortage(judgement->verdict) ||
                              (trial->canary_failed && could_be_the_machine(trial, judgement)));
 }
 
@@ -53,7 +48,7 @@ static bool is_proven(const struct trial *trial, const struct judgement *judgeme
 {
     return !judgement->never_started &&
            (list_has(&trial->proven_kinds, kind) ||
-            (trial->is_second_try && is_lack_of_time_or_memory(judgement)));
+            (trial->is_second_try && verdict_is_shortage(judgement->verdict)));
 }
 
 int blame_weigh(struct tries *tries, struct error *err)
@@ -89,19 +84,9 @@ int blame_weigh(struct tries *tries, struct error *err)
     return 0;
 }
 
-static bool any_has_waited(const struct trial *trial)
-{
-    for (size_t i = 0; i < trial->result->case_count; i++) {
-        const struct case_result *outcome = &trial->result->cases[i];
-        if (case_is_open(outcome) && !trial_takes_samples(trial, outcome->test))
-            return true;
-    }
-    return false;
-}
-
 int blame_clear_machine(struct trial *trial, struct error *err)
 {
-    return any_has_waited(trial) ? blame_run_canary(trial, NULL, err) : 0;
+    return trial_has_open_cases(trial, false) ? blame_run_canary(trial, NULL, err) : 0;
 }
 
 int blame_run_deferred(struct trial *trial, struct error *err)

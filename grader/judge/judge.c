@@ -9,16 +9,6 @@
 
 enum { LONGEST_WAIT_FOR_QUIET_MS = 600000, QUIET_PAUSE_S = 2 };
 
-static bool has_open_cases(const struct trial *trial, bool sampled)
-{
-    for (size_t i = 0; i < trial->result->case_count; i++) {
-        const struct case_result *outcome = &trial->result->cases[i];
-        if (case_is_open(outcome) && trial_takes_samples(trial, outcome->test) == sampled)
-            return true;
-    }
-    return false;
-}
-
 static int wait_for_quiet(const struct judging *judging, struct error *err)
 {
     double start_ms = clock_ms();
@@ -67,7 +57,7 @@ static int take_turn(struct trial *trial, bool alone, struct turn *turn, struct 
 static int run_beside_others(struct trial *trial, struct error *err)
 {
     SCOPED_TURN struct turn turn = {0};
-    if (!has_open_cases(trial, false))
+    if (!trial_has_open_cases(trial, false))
         return 0;
     return take_turn(trial, false, &turn, err) ? -1
                                                : run_stage(trial, untimed_run, PHASE_UNTIMED, err);
@@ -76,7 +66,7 @@ static int run_beside_others(struct trial *trial, struct error *err)
 /* Whatever needs no GPU is done ahead of the turns. */
 static int prepare_timing(struct trial *trial, struct error *err)
 {
-    if (!has_open_cases(trial, true))
+    if (!trial_has_open_cases(trial, true))
         return 0;
     for (size_t i = 0; i < trial->result->case_count; i++) {
         const struct case_result *outcome = &trial->result->cases[i];
@@ -94,8 +84,8 @@ static int prepare_timing(struct trial *trial, struct error *err)
 /* The timed cases come first, so that their twins can share their time-outs. */
 static int run_alone(struct trial *trial, struct error *err)
 {
-    bool timed = has_open_cases(trial, true);
-    if (!timed && !has_open_cases(trial, false) && !blame_find_largest(trial))
+    bool timed = trial_has_open_cases(trial, true);
+    if (!timed && !trial_has_open_cases(trial, false) && !blame_find_largest(trial))
         return 0;
     SCOPED_TURN struct turn turn = {0};
     if (take_turn(trial, true, &turn, err) ||
@@ -157,7 +147,7 @@ static int run_stages(struct trial *trial, struct error *err)
             return -1;
     if (!judging->slot->gpu)
         skip_what_needs_a_gpu(trial->result);
-    if (has_open_cases(trial, true) && check_timing(judging, err))
+    if (trial_has_open_cases(trial, true) && check_timing(judging, err))
         return -1;
     if (prepare_timing(trial, err) || run_beside_others(trial, err) || run_alone(trial, err))
         return -1;

@@ -21,7 +21,7 @@ static int try_without_launches(struct trial *trial, const struct case_result *o
     struct call call = {.conditions = CONDITION_NO_LAUNCHES,
                         .limit_ms = audit_is_passed(outcome)
                                         ? LIMIT_EXTRA_MS + LIMIT_FACTOR * outcome->judgement.ms
-                                        : audit_long_limit_ms(trial)};
+                                        : audit_long_limit_ms(trial->assignment)};
     struct judgement judgement;
     if (audit_call(trial, outcome, call, CONDITION_NO_LAUNCHES | CONDITION_TRACED, &judgement, err))
         return -1;
@@ -51,7 +51,7 @@ static int try_with_launches(struct trial *trial, const struct case_result *outc
 {
     const struct reply *reply = &trial_session(trial, outcome->test->exercise)->runner.reply;
     const struct reply without = *reply;
-    struct call call = {.limit_ms = audit_long_limit_ms(trial)};
+    struct call call = {.limit_ms = audit_long_limit_ms(trial->assignment)};
     struct judgement judgement;
     trial_restart_all(trial);
     if (audit_call(trial, outcome, call, CONDITION_TRACED, &judgement, err))

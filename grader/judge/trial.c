@@ -28,10 +28,29 @@ struct fixture *trial_fixture(const struct trial *trial, const struct case_resul
     return &trial->fixtures[outcome - trial->result->cases];
 }
 
+struct fixture *trial_borrow_fixture(const struct trial *trial, const struct case_result *outcome,
+                                     struct fixture *own, struct error *err)
+{
+    struct fixture *kept = trial_fixture(trial, outcome);
+    if (kept->test)
+        return kept;
+    return fixture_open(own, trial->judging, outcome->test, err) ? NULL : own;
+}
+
 bool trial_takes_samples(const struct trial *trial, const struct testcase *test)
 {
     const struct judge_options *options = trial->options;
     return test->timed && options->rounds && (test->ranked || options->time_public);
+}
+
+bool trial_has_open_cases(const struct trial *trial, bool sampled)
+{
+    for (size_t i = 0; i < trial->result->case_count; i++) {
+        const struct case_result *outcome = &trial->result->cases[i];
+        if (case_is_open(outcome) && trial_takes_samples(trial, outcome->test) == sampled)
+            return true;
+    }
+    return false;
 }
 
 double trial_limit_ms(const struct trial *trial, const struct testcase *test)

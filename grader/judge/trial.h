@@ -48,11 +48,18 @@ struct session *trial_session(const struct trial *trial, const struct exercise *
 struct fixture *trial_fixture(const struct trial *trial, const struct case_result *outcome);
 void trial_restart_all(struct trial *trial);
 
+/* The case's fixture if that is open, or else `own`, which it opens. NULL if it cannot. */
+struct fixture *trial_borrow_fixture(const struct trial *trial, const struct case_result *outcome,
+                                     struct fixture *own, struct error *err);
+
 /* Wanted, and still without a verdict. */
 bool case_is_open(const struct case_result *outcome);
 
 /* Whether the case is to be timed in rounds, and not just checked. */
 bool trial_takes_samples(const struct trial *trial, const struct testcase *test);
+
+/* Whether any case is open that takes samples; or any that takes none. */
+bool trial_has_open_cases(const struct trial *trial, bool sampled);
 
 /* The limit for one call of the case. */
 double trial_limit_ms(const struct trial *trial, const struct testcase *test);

@@ -16,6 +16,11 @@ bool verdict_is_failure(enum verdict verdict)
     return verdict != VERDICT_NONE && verdict != VERDICT_PASSED && verdict != VERDICT_NEEDS_GPU;
 }
 
+bool verdict_is_shortage(enum verdict verdict)
+{
+    return verdict == VERDICT_TIMED_OUT || verdict == VERDICT_OUT_OF_MEMORY;
+}
+
 PRINTF_LIKE(3)
 static void decide(struct judgement *judgement, enum verdict verdict, const char *format, ...)
 {

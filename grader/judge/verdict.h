@@ -25,6 +25,9 @@ const char *verdict_name(enum verdict verdict);
 /* Neither passed, nor undecided, nor left to a GPU. */
 bool verdict_is_failure(enum verdict verdict);
 
+/* Of time or of memory, which a neighbour on the GPU can cause. */
+bool verdict_is_shortage(enum verdict verdict);
+
 struct observation {
     enum ending ending;        /* ENDING_NONE if the function returned */
     const char *how_it_ended;  /* otherwise, as outcome_describe says it */

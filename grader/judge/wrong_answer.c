@@ -49,11 +49,8 @@ static int repeat_past(struct trial *trial, const struct past_try *past, struct 
     struct tries again = {trial, past->outcome, trial_exercise(trial, test->exercise), past->plan,
                           .is_series = past->is_series};
     SCOPED_FIXTURE struct fixture own = {0};
-    again.plan.call.fixture = trial_fixture(trial, past->outcome);
-    if (!again.plan.call.fixture->test &&
-        fixture_open(again.plan.call.fixture = &own, trial->judging, test, err))
-        return -1;
-    return tries_run(&again, err);
+    again.plan.call.fixture = trial_borrow_fixture(trial, past->outcome, &own, err);
+    return again.plan.call.fixture ? tries_run(&again, err) : -1;
 }
 
 /* If the earlier calls do not get as far as before, the student has the benefit of the doubt. */
@@ -153,7 +150,7 @@ int wrong_answer_try_ordinary(struct tries *tries, struct error *err)
     if (tries_run_afresh(&ordinary, err))
         return -1;
     enum verdict verdict = latest(&ordinary);
-    if (!tries->trial->alone && (verdict == VERDICT_TIMED_OUT || verdict == VERDICT_OUT_OF_MEMORY))
+    if (!tries->trial->alone && verdict_is_shortage(verdict))
         tries_defer(tries);
     if (verdict != VERDICT_PASSED)
         return 0;

@@ -5,10 +5,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/fork.h"
 #include "server/routes.h"
 
 enum { PART_COUNT = 3 };
@@ -38,13 +37,9 @@ static void close_all_but(int *keep, size_t count)
 
 pid_t fork_bare(int *keep, size_t count)
 {
-    fflush(NULL);
-    pid_t parent = getpid(), pid = fork();
+    pid_t pid = fork_bound();
     if (pid)
         return pid;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(1);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -124,8 +119,7 @@ bool handler_read(struct handler *child, struct request *request)
         buffer_add(&child->received, chunk, got);
     if (got > 0 || (got < 0 && errno == EINTR))
         return false;
-    int status = -1;
-    waitpid(child->pid, &status, 0);
+    int status = fork_wait(&child->pid);
     if (status == 0 && child->received.length >= sizeof(struct envelope))
         unpack_reply(&child->received, &request->reply);
     if (!request->reply.status) {
@@ -134,6 +128,5 @@ bool handler_read(struct handler *child, struct request *request)
     }
     close(child->pipe_fd);
     buffer_free(&child->received);
-    child->pid = 0;
     return true;
 }

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "base/fork.h"
 #include "dispatch/local.h"
 #include "server/handler.h"
 #include "server/jobs.h"
@@ -51,9 +52,7 @@ static void kill_job(struct job_state *job)
 {
     if (!job->pid)
         return;
-    kill(job->pid, SIGKILL);
-    waitpid(job->pid, NULL, 0);
-    job->pid = 0;
+    fork_kill(&job->pid);
     job->is_owed = true;
 }
 
@@ -207,7 +206,6 @@ void scheduler_stop(struct scheduler *scheduler)
 {
     if (scheduler->pid <= 0)
         return;
-    kill(scheduler->pid, SIGKILL);
-    waitpid(scheduler->pid, NULL, 0);
+    fork_kill(&scheduler->pid);
     close(scheduler->pipe_fd);
 }
