@@ -28,11 +28,10 @@ done
 hand_in_copy "$work/class/9-Slower" KTH_SHARE=0.25 ATTENTION_SHARE=0.10
 
 for grading in $(seq "${GRADINGS:-5}"); do
-    # Each grading times everything anew. Only the compiled objects and the oracles carry over.
+    # Each grading times everything anew. Only the compiled objects carry over.
     results=$work/results-$grading
     mkdir "$results"
     ln -s ../cache "$results/cache"
-    ((grading == 1)) || cp "$work/results-1/secret" "$results"
     start=$SECONDS
     grade_for fairness "$work/class" "$results" >"$results/log"
     echo "Grading $grading took $((SECONDS - start)) s."
