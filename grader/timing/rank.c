@@ -28,6 +28,10 @@ static const double VERY_SLOW_MS = 100;
 /* Of two equal programs with this many rounds each, one has the seven fastest once in 1,716. */
 enum { FIRM_ROUNDS = 7 };
 
+/* Rounds that follow each other share the host's ups and downs, so no one turn on the GPU may give
+ * most of them. */
+enum { MOST_ROUNDS_A_TURN = FIRM_ROUNDS / 2 };
+
 static int compare(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;
@@ -133,5 +137,6 @@ struct neighbours timing_neighbours(const struct timing *entries, size_t count, 
 int timing_rounds_wanted(const struct timing *timing, double points_at_stake)
 {
     double worth = points_at_stake * MS_A_POINT / (ROUND_MS + 2 * timing->median_ms);
-    return (int)fmax(0, fmin(FIRM_ROUNDS, 2 + worth) - timing->rounds);
+    double lacking = fmin(FIRM_ROUNDS, 2 + worth) - timing->rounds;
+    return (int)fmax(0, fmin(lacking, MOST_ROUNDS_A_TURN));
 }

@@ -43,8 +43,9 @@ struct neighbours {
 
 struct neighbours timing_neighbours(const struct timing *entries, size_t count, size_t index);
 
-/* How many further rounds an entry with close neighbours should get. Two in all are the least, and
- * beyond that they cost time in proportion to the points that they could move. */
+/* How many further rounds an entry with close neighbours should get in its next turn. Two in all
+ * are the least, and beyond that they cost time in proportion to the points that they could move.
+ */
 int timing_rounds_wanted(const struct timing *timing, double points_at_stake);
 
 #endif

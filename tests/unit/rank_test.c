@@ -79,15 +79,29 @@ static void a_single_round_is_in_wider_doubt(void **state)
     assert_int_equal(timing_neighbours(field, COUNT(field), 0).close, 0);
 }
 
+static int rounds_in_the_end(struct timing timing, double points_at_stake)
+{
+    for (int more; (more = timing_rounds_wanted(&timing, points_at_stake));)
+        timing.rounds += more;
+    return timing.rounds;
+}
+
 static void further_rounds_follow_the_points_at_stake_but_two_are_the_least(void **state)
 {
     (void)state;
     struct timing quick = {5, 4.8, 5.2, 2}, slow = {600, 600, 600, 1};
-    assert_int_equal(timing_rounds_wanted(&quick, 0.25), 5);
-    assert_int_equal(timing_rounds_wanted(&quick, 0.01), 0);
-    assert_int_equal(timing_rounds_wanted(&slow, 0), 1);
-    assert_int_equal(timing_rounds_wanted(&slow, 0.25), 1);
-    assert_int_equal(timing_rounds_wanted(&slow, 3), 6);
+    assert_int_equal(rounds_in_the_end(quick, 0.25), 7);
+    assert_int_equal(rounds_in_the_end(quick, 0.01), 2);
+    assert_int_equal(rounds_in_the_end(slow, 0), 2);
+    assert_int_equal(rounds_in_the_end(slow, 0.25), 2);
+    assert_int_equal(rounds_in_the_end(slow, 3), 7);
+}
+
+static void no_turn_gives_most_of_a_firm_times_rounds(void **state)
+{
+    (void)state;
+    for (struct timing timing = {5, 4.8, 5.2, 1}; timing.rounds < 7; timing.rounds++)
+        assert_in_range(timing_rounds_wanted(&timing, 10), 1, 3);
 }
 
 int main(void)
@@ -99,6 +113,7 @@ int main(void)
         cmocka_unit_test(only_a_noisy_time_with_a_neighbour_is_measured_further),
         cmocka_unit_test(a_single_round_is_in_wider_doubt),
         cmocka_unit_test(further_rounds_follow_the_points_at_stake_but_two_are_the_least),
+        cmocka_unit_test(no_turn_gives_most_of_a_firm_times_rounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
