@@ -193,10 +193,20 @@ privately() {
     same "$(sql results 'SELECT min(ms) > 30, max(steady) FROM samples JOIN counting_runs
                          USING (run_id) WHERE round = 0')" '1|0'
     same "$(sql results "SELECT count(*) FROM case_results WHERE median_ms < 30")" 1
+}
 
-    # As if it had drifted through every round of that grading.
-    sql results "UPDATE timings SET rounds = 0 WHERE run_id IN (SELECT run_id FROM counting_runs)"
-    contains "$(grade --no-timing)" 'leaves 1 time with no steady round'
+# bats test_tags=long
+@test "a grading gives up on a control that stays off, says so, and the next one takes the time" {
+    rm drop/*
+    echo 'no archive' >drop/100-Sample.tar.gz
+    TIMING=(--rounds 1 --drift 1000)
+    grade >log
+    mock_student drop 101 Good
+    echo 10 >machine/slow-0
+    grade >log
+    rm machine/slow-0
+    contains "$(cat log)" 'leaves 1 submission short of steady rounds'
+    same "$(grep -c '^Timing 1 submission further' log)" 3
     same "$(sql results "SELECT bonus, provisional FROM grades WHERE student_id = '101'")" '0.0|1'
     grade
     same "$(sql results "SELECT bonus, provisional FROM grades WHERE student_id = '101'")" '10.0|0'

@@ -11,7 +11,7 @@
 #include "dispatch/planner.h"
 #include "dispatch/staff.h"
 
-enum { STAFF_ROUNDS = 3, TIMING_PASSES = 7, MOST_NAMED = 5 };
+enum { STAFF_ROUNDS = 3, MOST_FRUITLESS_PASSES = 3, MOST_NAMED = 5 };
 
 struct grading_state {
     const struct grading *grading;
@@ -158,37 +158,42 @@ static void leave_out_undone(const struct grading_state *state, struct tasks *ta
                 tasks_remove(tasks, j);
 }
 
+static void give_up_timing(size_t count)
+{
+    printf(
+        "The control kept drifting, which leaves %zu submission%s short of steady rounds. A time "
+        "with none has no rank. The next grading tries again. If the machine has changed for "
+        "good, `make regrade` times the control and the class anew; if it is never steady, "
+        "allow more with --drift.\n",
+        count, text_plural(count));
+}
+
+/* New rounds can bring a neighbour close, who then needs some too. That ends, since no time is
+ * given rounds without limit. */
 static int settle_ranks(struct grading_state *state, const struct planner *planner,
                         struct error *err)
 {
-    for (int pass = 0; pass < TIMING_PASSES; pass++) {
+    struct store *store = state->grading->results->store;
+    for (int fruitless = 0;;) {
         SCOPED_TASKS struct tasks tasks = {0};
         if (planner_timing(planner, &tasks, err))
             return -1;
         leave_out_undone(state, &tasks);
         if (!tasks.count)
-            break;
+            return 0;
+        if (fruitless == MOST_FRUITLESS_PASSES) {
+            give_up_timing(tasks.count);
+            return 0;
+        }
         if (get_ready(state, err))
             return -1;
         printf("Timing %zu submission%s further, where a rank is not yet certain.\n", tasks.count,
                text_plural(tasks.count));
+        int64_t rounds_before = store_exec(store, "count_steady_rounds");
         if (run_tasks(state, STAGE_TIMING, &tasks, err))
             return -1;
+        fruitless = store_exec(store, "count_steady_rounds") == rounds_before ? fruitless + 1 : 0;
     }
-    return 0;
-}
-
-static int mention_unsteady(struct store *store, struct error *err)
-{
-    int64_t unsteady = store_exec(store, "count_unsteady_times");
-    if (unsteady)
-        printf(
-            "The control kept drifting, which leaves %zu time%s with no steady round, and so with "
-            "no rank. The next grading tries again. If the machine has changed for good, `make "
-            "regrade` times the control and the class anew; if it is never steady, allow more with "
-            "--drift.\n",
-            (size_t)unsteady, text_plural(unsteady));
-    return store_check(store, err);
 }
 
 struct gradebook grading_gradebook(const struct grading *grading)
@@ -272,8 +277,7 @@ int grading_run(const struct grading *grading, struct error *err)
         return -1;
     if (run_with_executor(&state, err) == 0) {
         inbox_sweep(results->path);
-        if (gradebook_update_afresh(&gradebook, err) ||
-            (!grading->regraded && mention_unsteady(results->store, err)))
+        if (gradebook_update_afresh(&gradebook, err))
             return -1;
         return state.undone.count ? report_undone(&state, err) : 0;
     }

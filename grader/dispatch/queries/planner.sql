@@ -28,5 +28,5 @@ UPDATE submissions SET trouble = :trouble
 WHERE id IN (SELECT submission_id FROM wanted_submissions) AND sha256 <> ''
   AND NOT EXISTS (SELECT 1 FROM runs WHERE submission_id = submissions.id);
 
--- name: count_unsteady_times
-SELECT count(*) FROM timings WHERE rounds = 0 AND run_id IN (SELECT run_id FROM counting_runs);
+-- name: count_steady_rounds
+SELECT coalesce(sum(rounds), 0) FROM timings;
