@@ -121,6 +121,18 @@ calls() {
     contains "$(of few detail)" 's at best, in 3 tries'
 }
 
+@test "everybody gets the rounds that were asked for, also after the first two agree" {
+    TIMING=(--rounds 4 --no-sandbox)
+    play
+    same "$(of timed rounds)" 4
+}
+
+@test "a sample that stalls does not end the round of a quick call" {
+    sed -i 's/^n = 64/n = 65/' cases/twice/hidden.ini
+    play 65 ..s.
+    same "$(sql results 'SELECT count(*) >= 3, max(ms) > 100 FROM samples')" '1|1'
+}
+
 @test "a second cudaFree fails as it would, and leaves the pool whole" {
     play 64 f
     same "$(of timed 'verdict, rank, unranked')" 'passed|1|'

@@ -163,7 +163,8 @@ static int rounds_wanted(const struct timing_plan *plan, const struct field_entr
     int rounds = assignment->policy->curve == CURVE_SPEED
                      ? rounds_by_speed(assignment, bonus, entry)
                      : rounds_by_rank(assignment->policy, bonus, field, count, index);
-    return rounds || timing_will_do(own) ? rounds : plan->planner->rounds - own->rounds;
+    int fewest = plan->planner->rounds;
+    return rounds || timing_will_do(own, fewest) ? rounds : fewest - own->rounds;
 }
 
 static void want_more(struct timing_plan *plan, const struct field_entry *entry,

@@ -103,13 +103,13 @@ static int take_sample(struct session *session, const struct series_plan *plan, 
     return 0;
 }
 
-static bool wants_more(const struct series_plan *plan, const struct series *series, int calls,
-                       double spent_ms)
+static bool wants_more(const struct series_plan *plan, const struct series *series,
+                       double sample_ms, double spent_ms)
 {
     if (series->judgement.verdict != VERDICT_PASSED || series->count >= plan->most)
         return false;
     return series->count < plan->fewest || spent_ms < ENOUGH_MS ||
-           (series->count < FEWEST_SHORT_SAMPLES && series->judgement.ms * calls < SHORT_SAMPLE_MS);
+           (series->count < FEWEST_SHORT_SAMPLES && sample_ms < SHORT_SAMPLE_MS);
 }
 
 /* Calls are timed singly if they are long, and a batch of them would come near the time limit. */
@@ -123,7 +123,7 @@ static int take_samples(struct session *session, const struct series_plan *plan,
         return -1;
     double start_ms = clock_ms();
     int calls = judgement->ms < long_ms ? batch->size : 1;
-    while (wants_more(plan, series, calls, clock_ms() - start_ms) &&
+    while (wants_more(plan, series, calls * session->fastest_ms, clock_ms() - start_ms) &&
            (plan->is_trusted || made + calls <= SERIES_MOST_INPUTS)) {
         if (take_sample(session, plan, batch, calls, &made, series, err))
             return -1;

@@ -158,13 +158,15 @@ int host_style_call(struct session *session, const struct call *call, struct jud
     return 0;
 }
 
-static bool wants_more(const struct series_plan *plan, const struct series *series, double spent_ms)
+/* The fastest call says how long the calls are, since any other may have stalled. */
+static bool wants_more(const struct session *session, const struct series_plan *plan,
+                       const struct series *series, double spent_ms)
 {
     if (series->judgement.verdict != VERDICT_PASSED || series->count >= plan->most)
         return false;
     if (series->count < plan->fewest)
         return true;
-    return series->judgement.ms < LONG_CALL_MS && (series->count < 3 || spent_ms < ENOUGH_MS);
+    return session->fastest_ms < LONG_CALL_MS && (series->count < 3 || spent_ms < ENOUGH_MS);
 }
 
 int host_style_run_series(struct session *session, const struct series_plan *plan,
@@ -177,7 +179,7 @@ int host_style_run_series(struct session *session, const struct series_plan *pla
     series->count = 0;
     if (session_call(session, &call, judgement, err))
         return -1;
-    for (double start_ms = clock_ms(); wants_more(plan, series, clock_ms() - start_ms);) {
+    for (double start_ms = clock_ms(); wants_more(session, plan, series, clock_ms() - start_ms);) {
         call.input++;
         call.limit_ms = plan->later_limit_ms;
         call.is_repeat = plan->is_trusted;

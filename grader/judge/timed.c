@@ -23,8 +23,10 @@ static bool is_rankable(const struct trial *trial, const struct case_result *out
 static bool wants_round(const struct trial *trial, const struct case_result *outcome)
 {
     struct timing timing = case_timing(outcome, true);
+    int fewest = trial->options->first_round ? 0 : trial->options->rounds;
     return trial_takes_samples(trial, outcome->test) &&
-           (case_is_open(outcome) || (is_rankable(trial, outcome) && !timing_will_do(&timing)));
+           (case_is_open(outcome) ||
+            (is_rankable(trial, outcome) && !timing_will_do(&timing, fewest)));
 }
 
 int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixture *fixture,

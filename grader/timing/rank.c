@@ -102,9 +102,9 @@ static bool is_firm(const struct timing *timing)
             timing->high_ms <= timing->low_ms * (1 + AGREEING_SHARE * (timing->rounds - 1)));
 }
 
-bool timing_will_do(const struct timing *timing)
+bool timing_will_do(const struct timing *timing, int fewest_rounds)
 {
-    return (timing->rounds < FIRM_ROUNDS && is_firm(timing)) ||
+    return (timing->rounds >= fewest_rounds && timing->rounds < FIRM_ROUNDS && is_firm(timing)) ||
            (timing->rounds >= 1 && timing->median_ms >= VERY_SLOW_MS);
 }
 

@@ -31,9 +31,9 @@ double *timing_sorted_reaches(const struct timing *entries, size_t count);
 /* ranks[i] becomes 1 + the number of entries that are clearly faster than entry i. */
 void rank_timings(const struct timing *entries, size_t count, int *ranks);
 
-/* Whether only a close neighbour could be a reason for another round: its rounds agree, or it is
- * very slow. */
-bool timing_will_do(const struct timing *timing);
+/* Whether only a close neighbour could be a reason for another round: it has that many rounds and
+ * they agree, or it is very slow. */
+bool timing_will_do(const struct timing *timing, int fewest_rounds);
 
 /* The other entries that further rounds of entry `index` would leave ahead of it, and those that
  * they could put on either side. Both are 0 if its time is firm. */

@@ -3,7 +3,7 @@
 //
 //   .  right      w  wrong          p  wrong, as are all later calls in the process
 //   h  hangs      n  takes 2.1 s    f  right, but frees its memory twice
-//   c  crashes
+//   c  crashes    s  stalls for 0.1 s
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,6 +32,8 @@ void twice(const int *in, int *out, int n)
     char letter = next_letter(n);
     // Timed calls are so long that they get one sample a round.
     usleep(letter == 'h' ? 20000000 : letter == 'n' ? 2100000 : n == 64 ? 20000 : 0);
+    if (letter == 's')
+        usleep(100000);
     if (letter == 'c')
         abort();
     is_spoilt |= letter == 'p';
