@@ -163,6 +163,19 @@ privately() {
     contains "$(cat log-last)" 'Dropping the damaged result'
 }
 
+@test "a draft is swept once its writer is dead, reaped or not, and not before" {
+    # The parent turns into a program that never waits.
+    bash -c 'until grep -qsx sleep /proc/$$/comm; do sleep 0.1; done &
+             echo $! >writer; exec sleep 30' 3>&- &
+    parent=$!
+    await test -s writer
+    await grep -q ') Z ' "/proc/$(cat writer)/stat"
+    touch "results/.partial-$(uname -n)-"{"$(cat writer)",$parent}
+    CUGRADE_NVCC=/nowhere run grade
+    kill $parent
+    same "$(find results -name '.partial-*')" "results/.partial-$(uname -n)-$parent"
+}
+
 @test "a sandbox that a kill has stranded is ended, and a shell in the same folder is not" {
     cp /bin/sleep bwrap
     mkdir tmp/cugrade-scratch-orphan
@@ -178,14 +191,19 @@ privately() {
     kill $bystander
 }
 
-# bats test_tags=long
-@test "the rounds around which the control drifts do not count" {
+# The control is timed, the card slows down, and then student 101 hands in.
+hand_in_after_slowdown() {
     rm drop/*
     echo 'no archive' >drop/100-Sample.tar.gz
     TIMING=(--rounds 1 --drift 1000)
     grade >log
     mock_student drop 101 Good
     echo 10 >machine/slow-0
+}
+
+# bats test_tags=long
+@test "the rounds around which the control drifts do not count" {
+    hand_in_after_slowdown
     grade_behind log
     await grep -q 'the control drifted' log
     rm machine/slow-0
@@ -197,12 +215,7 @@ privately() {
 
 # bats test_tags=long
 @test "a grading gives up on a control that stays off, says so, and the next one takes the time" {
-    rm drop/*
-    echo 'no archive' >drop/100-Sample.tar.gz
-    TIMING=(--rounds 1 --drift 1000)
-    grade >log
-    mock_student drop 101 Good
-    echo 10 >machine/slow-0
+    hand_in_after_slowdown
     grade >log
     rm machine/slow-0
     contains "$(cat log)" 'leaves 1 submission short of steady rounds'

@@ -87,6 +87,17 @@ void draft_close(struct draft *draft)
     *draft = (struct draft){0};
 }
 
+/* A killed orphan keeps its number until init reaps it, which a container's may never do. */
+static bool has_ended(pid_t pid)
+{
+    if (kill(pid, 0))
+        return errno == ESRCH;
+    SCOPED_FREE char *path = xasprintf("/proc/%d/status", pid);
+    SCOPED_BUFFER struct buffer status = {0};
+    file_read(path, SIZE_MAX, &status, &(struct error){0});
+    return strstr(buffer_text(&status), "\nState:\tZ");
+}
+
 static int remove_if_abandoned(const char *path, const struct stat *status, int type,
                                struct FTW *where)
 {
@@ -97,8 +108,8 @@ static int remove_if_abandoned(const char *path, const struct stat *status, int 
     char *end = NULL;
     long writer = text_starts(name, ours) ? strtol(name + strlen(ours), &end, 10) : 0;
     /* A database that is being made has SQLite's journal beside it. */
-    bool writer_is_gone = writer > 0 && (!*end || text_equal(end, "-journal")) &&
-                          kill((pid_t)writer, 0) && errno == ESRCH;
+    bool writer_is_gone =
+        writer > 0 && (!*end || text_equal(end, "-journal")) && has_ended((pid_t)writer);
     if (writer_is_gone || time(NULL) - status->st_mtime > ABANDONED_AFTER_S)
         unlink(path);
     return 0;
