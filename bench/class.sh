@@ -5,15 +5,10 @@
 # 2^22 from 2 to 950 ms with 9 in the middle, and attention from 2 to 330 ms with 30 in the middle.
 # One in ten does not compile, and a quarter fail kth from 600,000 elements on.
 set -euo pipefail
-# shellcheck source=tests/helpers.bash
-. "$(dirname "$0")/../tests/helpers.bash"
-# shellcheck source=tests/programs.bash
-. "$ROOT/tests/programs.bash"
-has_gpu || { echo "Skipped: this needs a GPU." && exit; }
+# shellcheck source=bench/on-gpu.bash
+. "$(dirname "$0")/on-gpu.bash"
 
 size=${CLASS_SIZE:-60}
-work=$BUILD/bench/class
-rm -rf "$work"
 
 # speed PLACE FASTEST MIDDLE SLOWEST: log-normal on each side of the middle, by the logistic curve.
 speed() {

@@ -2,14 +2,9 @@
 # In the device style, grades eight copies of one solution and a ninth that does 5% more work, on
 # twenty cases, and shows how often the ranks come out right.
 set -euo pipefail
-# shellcheck source=tests/helpers.bash
-. "$(dirname "$0")/../tests/helpers.bash"
-# shellcheck source=tests/programs.bash
-TEST_BACKEND=gpu . "$ROOT/tests/programs.bash"
-has_gpu || { echo "Skipped: this needs a GPU." && exit; }
+# shellcheck source=bench/on-gpu.bash
+. "$(dirname "$0")/on-gpu.bash"
 
-work=$BUILD/bench/device-fairness
-rm -rf "$work"
 for id in 1 2 3 4 5 6 7 8; do
     hand_in_leap "$work/class/$id-Copy" honest
 done

@@ -2,15 +2,8 @@
 # Grades eight copies of one solution and a slower ninth, five times over, and shows how often the
 # ranks come out right. The solution's kth makes hundreds of launches; its attention is one kernel.
 set -euo pipefail
-# shellcheck source=tests/helpers.bash
-. "$(dirname "$0")/../tests/helpers.bash"
-# shellcheck source=tests/programs.bash
-TEST_BACKEND=gpu . "$ROOT/tests/programs.bash"
-has_gpu || { echo "Skipped: this needs a GPU." && exit; }
-
-work=$BUILD/bench/fairness
-rm -rf "$work"
-mkdir -p "$work/cache"
+# shellcheck source=bench/on-gpu.bash
+. "$(dirname "$0")/on-gpu.bash"
 
 hand_in_copy() {
     hand_in_slowed "$1" Halfway "${@:2}"
@@ -28,12 +21,9 @@ done
 hand_in_copy "$work/class/9-Slower" KTH_SHARE=0.25 ATTENTION_SHARE=0.10
 
 for grading in $(seq "${GRADINGS:-5}"); do
-    # Each grading times everything anew. Only the compiled objects carry over.
     results=$work/results-$grading
-    mkdir "$results"
-    ln -s ../cache "$results/cache"
     start=$SECONDS
-    grade_for fairness "$work/class" "$results" >"$results/log"
+    grade_anew fairness "$results"
     echo "Grading $grading took $((SECONDS - start)) s."
     sqlite3 "$work/all.db" "
         ATTACH '$results/grades.db' AS one;

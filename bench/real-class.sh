@@ -5,17 +5,12 @@
 #   GRADINGS=1      only once
 #   CUGRADE=FILE    with another build of cugrade, such as an earlier release's
 set -euo pipefail
-# shellcheck source=tests/helpers.bash
-. "$(dirname "$0")/../tests/helpers.bash"
-# shellcheck source=tests/programs.bash
-. "$ROOT/tests/programs.bash"
+# shellcheck source=bench/on-gpu.bash
+. "$(dirname "$0")/on-gpu.bash"
 # shellcheck source=bench/real-class/hand-in.bash
 . "$ROOT/bench/real-class/hand-in.bash"
-has_gpu || { echo "Skipped: this needs a GPU." && exit; }
 
-work=$BUILD/bench/real-class
 program=${CUGRADE:-$BUILD/cugrade}
-rm -rf "$work"
 hand_in_real_class "$work/class"
 size=$(find "$work/class" -mindepth 1 -maxdepth 1 | wc -l)
 
