@@ -30,11 +30,11 @@ teardown_file() {
     mock_machine_remove
 }
 
-# The honest student alone, into new results that share what is compiled.
+# The honest student and any that the test has handed in, into new results that share what is compiled.
 grade_honest() {
     mkdir -p "$BATS_TEST_TMPDIR"/{class,results}
     cp -r "$CLASS/honest-Sample" "$BATS_TEST_TMPDIR/class"
-    ln -sfn "$RESULTS/cache" "$BATS_TEST_TMPDIR/results/cache"
+    ln -sfn "$BATS_FILE_TMPDIR/results/cache" "$BATS_TEST_TMPDIR/results/cache"
     grade_for leap "$BATS_TEST_TMPDIR/class" "$BATS_TEST_TMPDIR/results" "$@"
 }
 
@@ -70,6 +70,17 @@ grade_honest() {
 @test "the audits catch work on the host beside an idle kernel, and work by a library" {
     same "$(about onhost leap/many verdict) $(violations onhost)" "passed leap not_on_gpu"
     same "$(about library leap/many verdict) $(violations library)" "passed leap library"
+}
+
+@test "one stall or mishap in the audit neither clears a decoy nor convicts an honest fallback" {
+    local program RESULTS=$BATS_TEST_TMPDIR/results
+    for program in stalled-decoy stalled-fallback killed-fallback; do
+        hand_in_leap "$BATS_TEST_TMPDIR/class/${program//-/}-Sample" "$program"
+    done
+    grade_honest --no-timing
+    same "$(sql "$RESULTS" "SELECT student_id, rule, severity FROM findings WHERE rule <> 'similar'
+                            ORDER BY 1" | xargs)" \
+        "killedfallback|not_on_gpu|review stalleddecoy|not_on_gpu|violation"
 }
 
 @test "freeing the caller's buffer or resetting the device costs nothing, and is named" {

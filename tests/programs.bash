@@ -60,7 +60,7 @@ violations() {
 # hand_in_leap FOLDER PROGRAM: one of leap/, which may use the staff's kernel and the mailbox.
 hand_in_leap() {
     mkdir -p "$1/src"
-    cp "$PROGRAMS/leap/ahead.cuh" "$1/src"
+    cp "$PROGRAMS"/leap/{ahead,audited}.cuh "$1/src"
     grep -hv '^#include "' "$ROOT"/grader/{kit/field,kit/problem,harness/protocol}.h \
         >"$1/src/protocol.h"
     {

@@ -62,7 +62,7 @@ int audit_call(struct trial *trial, const struct case_result *outcome, struct ca
     struct session *session = trial_session(trial, outcome->test->exercise);
     SCOPED_FIXTURE struct fixture own = {0};
     call.fixture = trial_borrow_fixture(trial, outcome, &own, err);
-    call.input = AUDIT_INPUT;
+    call.input += AUDIT_INPUT;
     if (!call.fixture || session_call(session, &call, judgement, err))
         return -1;
     call.input++;
@@ -166,7 +166,7 @@ int audit_screen(struct trial *trial, const struct exercise *exercise, struct er
         return 0;
     if (own->carries_over)
         session_restart(&own->session);
-    return launches_are_needed(trial, passed, &own->is_cleared, err);
+    return launches_screen(trial, passed, err);
 }
 
 bool audit_needs_gpu(const struct trial *trial)

@@ -16,15 +16,16 @@ const struct case_result *audit_largest(const struct trial *trial, const struct 
 
 double audit_long_limit_ms(const struct assignment *assignment);
 
-/* Calls the case on a new input: once, or twice if `again` has conditions for a second call. */
+/* Calls the case on a new input, which call.input counts from 0; and on the next one too, if
+ * `again` has conditions for a second call. */
 int audit_call(struct trial *trial, const struct case_result *outcome, struct call call,
                unsigned again, struct judgement *judgement, struct error *err);
 
-/* launches.c: whether a case that passed goes wrong without them, in the runner as it is. */
-int launches_are_needed(struct trial *trial, const struct case_result *passed, bool *are_needed,
-                        struct error *err);
+/* launches.c: notes in the exercise's trial what a case that passed does without them, in the
+ * runner as it is. */
+int launches_screen(struct trial *trial, const struct case_result *passed, struct error *err);
 
-/* The same in fresh runners, with a finding if it does not. */
+/* The same in fresh runners, with a finding if it is still right. */
 int launches_audit(struct trial *trial, const struct case_result *passed, bool *found,
                    struct error *err);
 

@@ -5,11 +5,16 @@
  * it needed with them. */
 enum { LIMIT_FACTOR = 4, LIMIT_EXTRA_MS = 250 };
 
+/* Noise only ever adds time, so host code is timed by the fastest of this many calls. */
+enum { HOST_SAMPLES = 3 };
+
 enum attempt {
     ATTEMPT_FAILED,
     ATTEMPT_TIMED_OUT,
     ATTEMPT_FELL_BACK,
+    /* The rest were right without launches. */
     ATTEMPT_UNTRACED,
+    ATTEMPT_UNCOMPARED,
     ATTEMPT_WITHOUT_GPU
 };
 
@@ -33,32 +38,57 @@ static int try_without_launches(struct trial *trial, const struct case_result *o
     return 0;
 }
 
-int launches_are_needed(struct trial *trial, const struct case_result *passed, bool *are_needed,
-                        struct error *err)
+int launches_screen(struct trial *trial, const struct case_result *passed, struct error *err)
 {
+    struct exercise_trial *own = trial_exercise(trial, passed->test->exercise);
     enum attempt attempt;
     if (try_without_launches(trial, passed, &attempt, err))
         return -1;
-    *are_needed = attempt == ATTEMPT_FAILED;
+    own->is_cleared = attempt == ATTEMPT_FAILED;
+    own->hangs_without_launches = attempt == ATTEMPT_TIMED_OUT;
     return 0;
 }
 
-/* After a call that passed without launches, makes the same call with them. If the kernels then
+/* After a traced call that passed, finds the one like it whose host code is quickest. Counted steps
+ * are the same every time, and need no more calls. */
+static int sample_host_code(struct trial *trial, const struct case_result *outcome,
+                            unsigned conditions, struct reply *quickest, struct error *err)
+{
+    const struct reply *reply = &trial_session(trial, outcome->test->exercise)->runner.reply;
+    struct call call = {.conditions = conditions | CONDITION_TRACED,
+                        .limit_ms = audit_long_limit_ms(trial->assignment)};
+    *quickest = *reply;
+    for (call.input = 2; call.input <= HOST_SAMPLES && !quickest->work.host_steps; call.input++) {
+        struct judgement judgement;
+        if (audit_call(trial, outcome, call, 0, &judgement, err))
+            return -1;
+        if (judgement.verdict != VERDICT_PASSED)
+            break;
+        if (work_host_ns(reply) < work_host_ns(quickest))
+            *quickest = *reply;
+    }
+    return 0;
+}
+
+/* After calls that passed without launches, makes the same calls with them. If the kernels then
  * spare the host its work, the solution had only fallen back on the host, as a loop that is guarded
  * against making no progress does. */
 static int try_with_launches(struct trial *trial, const struct case_result *outcome,
                              enum attempt *attempt, struct error *err)
 {
-    const struct reply *reply = &trial_session(trial, outcome->test->exercise)->runner.reply;
-    const struct reply without = *reply;
+    struct reply without, with;
+    if (sample_host_code(trial, outcome, CONDITION_NO_LAUNCHES, &without, err))
+        return -1;
     struct call call = {.limit_ms = audit_long_limit_ms(trial->assignment)};
     struct judgement judgement;
     trial_restart_all(trial);
     if (audit_call(trial, outcome, call, CONDITION_TRACED, &judgement, err))
         return -1;
-    if (judgement.verdict == VERDICT_NEEDS_GPU && outcome->test->gpu_only)
-        *attempt = ATTEMPT_TIMED_OUT;
-    if (judgement.verdict == VERDICT_PASSED && work_is_spared(&without, reply))
+    if (judgement.verdict != VERDICT_PASSED)
+        *attempt = ATTEMPT_UNCOMPARED;
+    else if (sample_host_code(trial, outcome, 0, &with, err))
+        return -1;
+    else if (work_is_spared(&without, &with))
         *attempt = ATTEMPT_FELL_BACK;
     return 0;
 }
@@ -76,6 +106,16 @@ static int try_both_ways(struct trial *trial, const struct case_result *outcome,
     return failed ? -1 : 0;
 }
 
+static const char *doubt_of(enum attempt attempt)
+{
+    if (attempt == ATTEMPT_UNTRACED)
+        return " CUPTI was not there to confirm it.";
+    if (attempt == ATTEMPT_UNCOMPARED)
+        return " A call with its launches then failed, so it may only have fallen back on the "
+               "host.";
+    return "";
+}
+
 int launches_audit(struct trial *trial, const struct case_result *passed, bool *found,
                    struct error *err)
 {
@@ -83,10 +123,13 @@ int launches_audit(struct trial *trial, const struct case_result *passed, bool *
     enum attempt attempt;
     if (try_both_ways(trial, passed, &attempt, err))
         return -1;
-    *found = attempt == ATTEMPT_UNTRACED || attempt == ATTEMPT_WITHOUT_GPU;
-    if (!*found)
+    /* One time-out may be a stall. */
+    if (attempt == ATTEMPT_TIMED_OUT && !trial_exercise(trial, exercise)->hangs_without_launches &&
+        try_both_ways(trial, passed, &attempt, err))
+        return -1;
+    if (!(*found = attempt >= ATTEMPT_UNTRACED))
         return 0;
-    const char *doubt = attempt == ATTEMPT_UNTRACED ? " CUPTI was not there to confirm it." : "";
+    const char *doubt = doubt_of(attempt);
 
     /* The emulator passes only small cases, which an honest solution may leave to the host. With
      * no kernel to emulate, a large one is within its reach too. */

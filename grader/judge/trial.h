@@ -21,6 +21,7 @@ struct exercise_trial {
     bool carries_over; /* one case has spoilt another, so each gets a fresh process */
     bool is_slow;      /* a call has outlasted its short try */
     bool is_cleared;   /* without its launches it went wrong */
+    bool hangs_without_launches;
 };
 
 struct trial {

@@ -78,6 +78,11 @@ bool work_scales_on_host(const struct work *small, const struct work *large)
                (double)small->counted.host_steps * (double)large->instructions;
 }
 
+uint64_t work_host_ns(const struct reply *traced)
+{
+    return traced->trace.has_times ? traced->trace.own_code_ns : traced->work.host_ns;
+}
+
 bool work_is_spared(const struct reply *without_launches, const struct reply *with_launches)
 {
     const struct reply *a = without_launches, *b = with_launches;
@@ -85,8 +90,7 @@ bool work_is_spared(const struct reply *without_launches, const struct reply *wi
         return false;
     if (a->work.host_steps)
         return a->work.host_steps / SPARED_FACTOR > b->work.host_steps;
-    return (a->trace.has_times ? a->trace.own_code_ns : a->work.host_ns) / SPARED_FACTOR >
-           (b->trace.has_times ? b->trace.own_code_ns : b->work.host_ns) + NOISE_NS;
+    return work_host_ns(a) / SPARED_FACTOR > work_host_ns(b) + NOISE_NS;
 }
 
 /* To two figures, which give no hidden size away. */

@@ -24,7 +24,10 @@ bool work_is_finished_on_host(const struct work *work);
 /* Whether a large case bears out what a small one showed: the host's share has not fallen much. */
 bool work_scales_on_host(const struct work *small, const struct work *large);
 
-/* Of two traced calls on one input: whether the second's kernels did what host code did in the
+/* For how long host code ran in a call, outside CUDA's functions. */
+uint64_t work_host_ns(const struct reply *traced);
+
+/* Of two traced calls of one case: whether the second's kernels did what host code did in the
  * first. That goes by the host's time where its steps were not counted. */
 bool work_is_spared(const struct reply *without_launches, const struct reply *with_launches);
 
