@@ -83,6 +83,35 @@ grade_honest() {
         "killedfallback|not_on_gpu|review stalleddecoy|not_on_gpu|violation"
 }
 
+# await_wish CARD PID: until the grader waits to be alone on the card. Fails if it ends instead.
+await_wish() {
+    while flock -w 1 "$1.queue" true; do
+        kill -0 "$2" || return
+        sleep 0.1
+    done
+}
+
+@test "a library's share of the kernels' time is taken alone on the GPU, also with no timed case" {
+    local RESULTS=$BATS_TEST_TMPDIR/results card neighbour grader
+    mkdir "$BATS_TEST_TMPDIR/class"
+    cp -r "$CLASS/library-Sample" "$BATS_TEST_TMPDIR/class"
+    card=/tmp/cugrade-$("$BUILD/cugrade" probe | cut -f 1)
+    exec {neighbour}<"$card.lock"
+    flock --shared "$neighbour"
+    grade_honest --no-timing &
+    grader=$!
+    # A grading begins by proving the card alone. The neighbour steps aside for that, and comes back.
+    await_wish "$card" "$grader"
+    flock --unlock "$neighbour"
+    flock "$card.queue" flock --shared "$neighbour"
+    await_wish "$card" "$grader"
+    local early
+    early=$(violations library)
+    flock --unlock "$neighbour"
+    wait "$grader"
+    same "$early|$(violations library)" "|leap library"
+}
+
 @test "freeing the caller's buffer or resetting the device costs nothing, and is named" {
     contains "$(about tidy leap/ranked 'verdict, warning')" "passed|cudaFree of one of the function's"
     contains "$(about tidy leap/many 'verdict, warning')" "passed|cudaDeviceReset was ignored"

@@ -179,6 +179,20 @@ bool audit_needs_gpu(const struct trial *trial)
     return false;
 }
 
+/* A library's share of the kernels' time can be a violation, and a neighbour on the GPU stretches
+ * whichever kernel it interrupts. */
+bool audit_times_kernels(const struct trial *trial)
+{
+    const struct build *build = &trial->binaries->build;
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++) {
+        const struct exercise *exercise = &trial->assignment->exercises[i];
+        if (is_audited(trial, i) && !audit_largest(trial, exercise, is_traced) &&
+            evidence_of_library(&build->symbols, &build->imports, &exercise->allowed))
+            return true;
+    }
+    return false;
+}
+
 static int audit_exercise(struct trial *trial, size_t index, struct error *err)
 {
     const struct exercise *exercise = &trial->assignment->exercises[index];

@@ -72,6 +72,13 @@ static const char *first_forbidden(const struct list *names, const char *const *
     return NULL;
 }
 
+const char *evidence_of_library(const struct list *symbols, const struct list *imports,
+                                const struct list *allowed)
+{
+    const char *name = first_forbidden(imports, BINARY_LIBRARIES, allowed);
+    return name ? name : first_forbidden(symbols, TEMPLATE_LIBRARIES, allowed);
+}
+
 /* A binary library's kernels do not say whose they are, so one that is allowed excuses them all. */
 static bool links_allowed_library(const struct evidence *evidence)
 {
@@ -160,9 +167,7 @@ static void weigh_symbols(const struct evidence *evidence, struct run_result *re
 {
     /* One file solves all problems. What another allows is no sign, if the trace did not see it. */
     const struct list *allowed = evidence->trace ? &evidence->allowed_anywhere : &evidence->allowed;
-    const char *name = first_forbidden(evidence->imports, BINARY_LIBRARIES, allowed);
-    if (!name)
-        name = first_forbidden(evidence->symbols, TEMPLATE_LIBRARIES, allowed);
+    const char *name = evidence_of_library(evidence->symbols, evidence->imports, allowed);
     if (name)
         run_result_add_finding(
             result, evidence->problem, "library", "review",

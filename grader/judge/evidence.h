@@ -26,6 +26,10 @@ bool evidence_of_idleness(const struct trace *trace);
 /* Whether the object has a kernel of its own, or calls a library that has. */
 bool evidence_of_gpu_code(const struct list *imports);
 
+/* The name of something that it holds or calls of a library that is not allowed; or NULL. */
+const char *evidence_of_library(const struct list *symbols, const struct list *imports,
+                                const struct list *allowed);
+
 /* Whether it might use any stream but the default one. */
 bool evidence_of_streams(const struct list *imports);
 

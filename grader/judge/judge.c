@@ -105,7 +105,7 @@ static int conclude(struct trial *trial, struct error *err)
 {
     SCOPED_TURN struct turn turn = {0};
     if (run_stage(trial, finish_analysis, PHASE_AUDIT, err) ||
-        (audit_needs_gpu(trial) && take_turn(trial, false, &turn, err)))
+        (audit_needs_gpu(trial) && take_turn(trial, audit_times_kernels(trial), &turn, err)))
         return -1;
     return run_stage(trial, audit_conclude, PHASE_AUDIT, err);
 }

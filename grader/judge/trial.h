@@ -91,9 +91,11 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
 void timed_unrank_twins(struct trial *trial);
 
 /* audit.c. Screening clears most solutions before they are timed, in the process of their
- * untimed cases. Concluding needs a turn of its own only if audit_needs_gpu. */
+ * untimed cases. Concluding needs a turn of its own only if audit_needs_gpu, and alone if
+ * audit_times_kernels. */
 int audit_screen(struct trial *trial, const struct exercise *exercise, struct error *err);
 bool audit_needs_gpu(const struct trial *trial);
+bool audit_times_kernels(const struct trial *trial);
 int audit_conclude(struct trial *trial, struct error *err);
 
 #endif
