@@ -304,6 +304,18 @@ roster_of() {
     teams '1003|1003+1004|1' '1004|1003+1004|1'
 }
 
+@test "a decision follows its student's upload from the name that it had at the time" {
+    upload drop/1003+1004-Red.cu
+    take_in drop
+    ta adjust 1003 --points 1 --reason 'made while it was the pair'
+    mv drop/1003+1004-Red.cu drop/2021-007-Ann.cu
+    take_in drop
+    ta adjust 2021 --points 5 --reason 'made under half of her id'
+    printf '%s\n' id,name 2021-007,Ann 1003,Cy >roster.csv
+    take_in drop --roster roster.csv
+    gives "SELECT student_id, points FROM marks ORDER BY 1" '1003|1.0' '2021-007|5.0'
+}
+
 @test "one member's extension never makes the other's attempt a late one" {
     enrol ann Red
     enrol bob Red

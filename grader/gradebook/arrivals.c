@@ -88,7 +88,7 @@ static int guard_release(struct store *store, const struct actor *actor, int64_t
 
 /* A roster may change a student's id and their grade at once. */
 static int follow_ids(const struct gradebook *gradebook, const struct people *then,
-                      struct error *err)
+                      int64_t last_decision, struct error *err)
 {
     SCOPED_SCORED_CLASS struct scored_class now = {0};
     if (gradebook_score(gradebook, &now, err))
@@ -97,7 +97,7 @@ static int follow_ids(const struct gradebook *gradebook, const struct people *th
         const struct student *was = then->students.items[i];
         const struct student *is = people_find(
             &now.people, &(struct mention){was->facts.id, was->platform, was->platform_id,
-                                           was->on_roster, was->own_upload_id});
+                                           was->on_roster, was->own_upload_id, last_decision});
         if (is && !text_equal(was->facts.id, is->facts.id))
             store_exec(gradebook->results->store, "differences_follow_id",
                        BIND("was", was->facts.id), BIND("now", is->facts.id));
@@ -137,7 +137,7 @@ static int record(const struct gradebook *gradebook, const struct arrival *arriv
     if ((arrival->submissions &&
          sightings_record(gradebook, &arrival->actor, found, number, err)) ||
         gradebook_update(gradebook, err) ||
-        (follows_ids && follow_ids(gradebook, &then.people, err)))
+        (follows_ids && follow_ids(gradebook, &then.people, last_decision, err)))
         return -1;
     int losses =
         is_released ? guard_release(store, &arrival->actor, number, last_decision, err) : 0;

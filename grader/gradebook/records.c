@@ -105,7 +105,6 @@ static void read_uploads(struct store *store, struct arena *arena, struct record
             .seen_ns = query_int(row, "seen_ns"),
             .format = name_format(query_text(row, "file_name")),
             .first_origin = records_text(arena, row, "origin"),
-            .first_sender = records_text(arena, row, "sender"),
             .is_void = query_int(row, "is_void"),
             .upload.name = read_name(arena, row),
             .upload.sha256 = records_text(arena, row, "sha256"),
@@ -125,8 +124,9 @@ static void read_uploads(struct store *store, struct arena *arena, struct record
         struct upload_record *record = records_upload(records, query_int(rename, "submission_id"));
         if (!record)
             continue;
+        *ARENA_ADD(arena, record->renames, record->rename_count) =
+            (struct rename_record){query_int(rename, "decision_id"), record->upload.name.sender};
         record->upload.name = read_name(arena, rename);
-        record->is_renamed = true;
         record->renamed_ns = query_int(rename, "file_ns");
     }
 }
@@ -139,6 +139,7 @@ static struct mention read_mention(struct arena *arena, struct query *row)
         .platform_id = records_text(arena, row, "platform_id"),
         .on_roster = query_int(row, "on_roster"),
         .own_upload_id = query_int(row, "own_upload_id"),
+        .last_decision = query_int(row, "last_decision"),
     };
 }
 

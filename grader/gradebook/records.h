@@ -13,6 +13,12 @@ struct mention {
     const char *platform, *platform_id;
     bool on_roster;
     int64_t own_upload_id;
+    int64_t last_decision; /* tells which name that upload had; 0 for its first */
+};
+
+struct rename_record {
+    int64_t decision_id; /* that logs it */
+    const char *former_sender;
 };
 
 struct roster_record {
@@ -26,9 +32,11 @@ struct roster_record {
 
 struct upload_record {
     int64_t id, patch_of, arrival, seen_ns;
-    struct upload upload;                             /* under its latest name */
-    const char *format, *first_origin, *first_sender; /* of its first name */
-    bool is_renamed, is_void;
+    struct upload upload;              /* under its latest name */
+    const char *format, *first_origin; /* of its first name */
+    bool is_void;
+    struct rename_record *renames;
+    size_t rename_count;
     int64_t renamed_ns; /* its file's date when it was last renamed */
     struct run_list runs;
 

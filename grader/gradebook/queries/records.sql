@@ -8,14 +8,20 @@ SELECT * FROM roster_rows WHERE roster_id = :roster_id ORDER BY line;
 SELECT * FROM submissions ORDER BY id;
 
 -- name: read_renames
-SELECT * FROM renames ORDER BY id;
+-- Each is logged by one decision, in the same order.
+SELECT * FROM (SELECT *, row_number() OVER (ORDER BY id) AS number FROM renames)
+LEFT JOIN (SELECT id AS decision_id, row_number() OVER (ORDER BY id) AS number
+           FROM decisions WHERE action = 'rename') USING (number)
+ORDER BY id;
 
 -- name: read_decisions
-SELECT *, id IN (SELECT undoes FROM decisions WHERE undoes IS NOT NULL) AS is_undone
+-- A rename's student is from before its intake, which may have renamed other files first.
+SELECT *, id IN (SELECT undoes FROM decisions WHERE undoes IS NOT NULL) AS is_undone,
+       iif(action = 'rename', 0, id - 1) AS last_decision
 FROM decisions ORDER BY id;
 
 -- name: read_pseudonyms
-SELECT * FROM pseudonyms ORDER BY id;
+SELECT *, 0 AS last_decision FROM pseudonyms ORDER BY id;
 
 -- name: unseen_work_arrival
 SELECT coalesce(max(arrival), 0) FROM unseen_work WHERE is_unread = :is_unread;
