@@ -107,13 +107,16 @@ static const struct model_run *first_held(const struct history *history, int tes
     return first;
 }
 
-static void keep_held_rank(const struct history *history, struct model_entrant *entrant,
-                           int testbed, int shape, int test)
+/* Outside the field a run keeps its rank, unless the class is on another model of GPU. One that
+ * came after the class's also ends once its entrant does not compete. */
+static bool keep_held_rank(const struct history *history, struct model_entrant *entrant,
+                           int testbed, int test, bool competes)
 {
     const struct model_run *run = &history->runs[entrant->run];
-    if (run->testbed == testbed && run->cases.shape[test] == shape &&
-        run->held_at[test] == history->ranked_at)
+    if (strcmp(COURSE_TESTBEDS[run->testbed].gpu, COURSE_TESTBEDS[testbed].gpu) == 0 &&
+        (competes || run->held_at[test] == history->ranked_at))
         entrant->ranks[test] = run->held[test];
+    return entrant->ranks[test].rank;
 }
 
 static void rank_case(struct history *history, struct model_class *class, int testbed, int test)
@@ -125,10 +128,9 @@ static void rank_case(struct history *history, struct model_class *class, int te
         struct model_run *run = entry(history, &class->entrants[i], test);
         if (run && run->testbed == testbed && run->cases.shape[test] == shape)
             field[i] = run;
-        else if (run)
+        else if (model_may_rank(history, &class->entrants[i], test) &&
+                 !keep_held_rank(history, &class->entrants[i], testbed, test, run) && run)
             class->entrants[i].is_incomparable = true;
-        else if (model_may_rank(history, &class->entrants[i], test))
-            keep_held_rank(history, &class->entrants[i], testbed, shape, test);
     }
     for (int i = 0; i < class->count; i++) {
         if (!field[i])

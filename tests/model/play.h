@@ -20,8 +20,9 @@ struct play {
     struct table expected, seen;
     struct table before; /* what was seen after the step before */
 
-    int released_totals[STUDENTS]; /* the last that each had, since the release; or NONE */
-    unsigned may_fall;             /* who has had cause to fall since then */
+    int released_totals[STUDENTS];   /* the last that each had, since the release; or NONE */
+    int ranked_at[MOST_RUNS][CASES]; /* the last step after which each was seen with a rank */
+    unsigned may_fall;               /* who has had cause to fall since then */
 };
 
 /* What the rules must know of a step. */

@@ -94,10 +94,19 @@ static int change_ids(struct play *play)
     return 5;
 }
 
+/* A copy under a name that its upload had before is no upload, and under any other a new one. */
+static bool is_upload(const struct history *history, int file)
+{
+    for (int i = 0; i < history->upload_count; i++)
+        if (history->uploads[i].file.date == history->folder[file].date)
+            return true;
+    return false;
+}
+
 static int rename_file(struct play *play)
 {
     int file = choose_file(play);
-    if (file == NONE)
+    if (file == NONE || !is_upload(&play->history, file))
         return 0;
     struct model_name from = play->history.folder[file].name, to = from;
     bool stays = dice_one_in(&play->dice, 2) || !may_change_hands(play, file);

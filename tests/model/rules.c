@@ -61,6 +61,12 @@ static void check_unchecked(struct play *play, struct step step, int student)
             "has an emulated run in place of a GPU's");
 }
 
+/* Such a rank comes from the field that it had when it was given. */
+static bool is_held(const struct play *play, int run, int test)
+{
+    return play->history.released_at && play->ranked_at[run][test] >= play->history.ranked_at;
+}
+
 static void check_fields(struct play *play, int student, int test)
 {
     const struct table_row *own = &play->seen.rows[student];
@@ -75,8 +81,9 @@ static void check_fields(struct play *play, int student, int test)
             continue;
         const struct model_run *rivals = &play->history.runs[other->run];
         REQUIRE(play, 4, student,
-                run->testbed == rivals->testbed &&
-                    run->cases.shape[test] == rivals->cases.shape[test],
+                (run->testbed == rivals->testbed &&
+                 run->cases.shape[test] == rivals->cases.shape[test]) ||
+                    (is_held(play, own->run, test) && is_held(play, other->run, test)),
                 "is ranked with a time from another testbed or version of the case");
         counted |= other->team;
         field++;
@@ -177,4 +184,8 @@ void rules_check(struct play *play, struct step step)
         check_no_rank(play, student);
         check_pending(play, student);
     }
+    EACH_STUDENT (student, EVERYBODY)
+        for (int test = 0; test < CASES; test++)
+            if (play->seen.rows[student].ranks[test].rank)
+                play->ranked_at[play->seen.rows[student].run][test] = play->history.now;
 }
