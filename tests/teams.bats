@@ -316,6 +316,45 @@ roster_of() {
     gives "SELECT student_id, points FROM marks ORDER BY 1" '1003|1.0' '2021-007|5.0'
 }
 
+# rename FROM TO: in the drop folder, and takes that in.
+rename() {
+    mv "drop/$1.cu" "drop/$2.cu"
+    take_in drop
+}
+
+@test "decisions follow an id through each rename in turn, and never pass to a partner" {
+    upload drop/1001+1002-Red.cu
+    take_in drop
+    ta adjust 1001 --points 1 --reason 'ends under 1004'
+    ta adjust 1002 --points 2 --reason 'ends under 1003'
+    rename 1001+1002-Red 1001+1003-Red
+    rename 1001+1003-Red 1004+1003-Red
+    gives "SELECT student_id, points FROM marks ORDER BY 1" '1003|2.0' '1004|1.0'
+    upload drop/2001-Ann.cu
+    take_in drop
+    ta adjust 2001 --points -20 --reason 'hers alone'
+    rename 2001-Ann 2001+2002-Blue
+    rename 2001+2002-Blue 2002-Bo
+    rename 2002-Bo 2002+2003-Blue
+    gives "SELECT student_id FROM marks WHERE points < 0" 2001
+}
+
+@test "a decision from before the upload follows an id that the roster and the file's name correct" {
+    printf '%s\n' id,name 1001,Ann 1002,Bo >roster.csv
+    mkdir drop
+    take_in drop --roster roster.csv
+    ta adjust 1001 --points 1 --reason 'before she handed in'
+    ta adjust 1002 --points 2 --reason 'he drops the course'
+    upload drop/1001-Ann.cu
+    upload drop/1002-Bo.cu
+    take_in drop
+    printf '%s\n' id,name 1009,Ann 1003,Cy >roster.csv
+    mv drop/1001-Ann.cu drop/1009-Ann.cu
+    mv drop/1002-Bo.cu drop/1003-Cy.cu
+    take_in drop --roster roster.csv
+    gives "SELECT student_id, points FROM marks ORDER BY 1" '1002|2.0' '1009|1.0'
+}
+
 @test "one member's extension never makes the other's attempt a late one" {
     enrol ann Red
     enrol bob Red

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/id.h"
+#include "gradebook/renames.h"
 #include "intake/names.h"
 
 void people_note(struct people *people, const char *kind, const char *subject, const char *format,
@@ -91,45 +92,17 @@ struct student *people_sender(const struct people *people, const struct upload_r
     return people->owners[upload - people->records->uploads].items[0];
 }
 
-/* The upload's first rename since the mention, or NULL. */
-static const struct rename_record *next_rename(const struct upload_record *upload,
-                                               const struct mention *mention)
-{
-    for (size_t i = 0; i < upload->rename_count; i++)
-        if (upload->renames[i].decision_id > mention->last_decision)
-            return &upload->renames[i];
-    return NULL;
-}
-
-static const char *sender_then(const struct upload_record *upload, const struct mention *mention)
-{
-    const struct rename_record *rename = next_rename(upload, mention);
-    return rename ? rename->former_sender : upload->upload.name.sender;
-}
-
-/* The upload's owner; or if it was a team's at the mention, the one owner whom a rename has put in
- * place of one other. NULL if there is no such one. */
+/* The owner who has taken the mentioned student's place in the upload, or NULL. */
 static struct student *heir_of(const struct people *people, const struct upload_record *upload,
                                const struct mention *mention)
 {
     struct students owners = owners_of(people, upload);
-    if (!owners.count || !strchr(sender_then(upload, mention), '+'))
-        return owners.count == 1 ? owners.items[0] : NULL;
+    if (!owners.count)
+        return NULL;
     if (upload->move)
-        return NULL;
-    SCOPED_LIST struct list former_ids = {0};
-    list_split(&former_ids, sender_then(upload, mention), "+");
-    if (former_ids.count != owners.count)
-        return NULL;
-    struct student *heir = NULL;
-    for (size_t i = 0; i < owners.count; i++) {
-        if (list_has(&former_ids, owners.items[i]->facts.id))
-            continue;
-        if (heir)
-            return NULL;
-        heir = owners.items[i];
-    }
-    return heir;
+        return strchr(renames_sender_then(upload, mention), '+') ? NULL : owners.items[0];
+    int place = renames_follow(upload, mention, owners.count);
+    return place < 0 ? NULL : owners.items[place];
 }
 
 /* An upload that could not be read has no owner once its file can be, so that file stands in. */
@@ -148,14 +121,14 @@ static const struct upload_record *upload_of(const struct records *records,
 
 static bool has_changed_hands(const struct upload_record *upload, const struct mention *mention)
 {
-    return upload && (next_rename(upload, mention) || upload->move);
+    return upload && (renames_since(upload, mention) || upload->move);
 }
 
 /* Without a roster's word, a student is whoever sent their upload. */
 static bool is_known_by_upload(const struct mention *mention, const struct upload_record *upload)
 {
     return !mention->on_roster && !has_changed_hands(upload, mention) &&
-           !strchr(sender_then(upload, mention), '+');
+           !strchr(renames_sender_then(upload, mention), '+');
 }
 
 /* A platform's number, which a stranger goes by, is somebody's id only by chance. */
@@ -200,6 +173,9 @@ struct student *people_find(const struct people *people, const struct mention *m
 
     if (student)
         return student;
+    /* A decision may be older than the student's first upload. */
+    if (!upload && mention->on_roster)
+        upload = renames_find(people->records, mention);
     /* A listed student is a person of their own, even if their only upload was not theirs. */
     student = heir_of(people, upload, mention);
     bool is_another = mention->on_roster && has_changed_hands(upload, mention) &&
