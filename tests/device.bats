@@ -72,15 +72,15 @@ grade_honest() {
     same "$(about library leap/many verdict) $(violations library)" "passed leap library"
 }
 
-@test "one stall or mishap in the audit neither clears a decoy nor convicts an honest fallback" {
+@test "a stall neither clears a decoy nor convicts a fallback, and what cannot be counted is for review" {
     local program RESULTS=$BATS_TEST_TMPDIR/results
-    for program in stalled-decoy stalled-fallback killed-fallback; do
+    for program in stalled-decoy stalled-fallback unemulated-fallback; do
         hand_in_leap "$BATS_TEST_TMPDIR/class/${program//-/}-Sample" "$program"
     done
     grade_honest --no-timing
     same "$(sql "$RESULTS" "SELECT student_id, rule, severity FROM findings WHERE rule <> 'similar'
                             ORDER BY 1" | xargs)" \
-        "killedfallback|not_on_gpu|review stalleddecoy|not_on_gpu|violation"
+        "stalleddecoy|not_on_gpu|violation unemulatedfallback|not_on_gpu|review"
 }
 
 # await_wish CARD PID: until the grader waits to be alone on the card. Fails if it ends instead.

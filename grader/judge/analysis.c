@@ -21,11 +21,12 @@ int subject_open(const struct subject *subject, unsigned listeners, struct sessi
 }
 
 int subject_call(const struct subject *subject, struct session *session,
-                 const struct testcase *test, int64_t budget, struct judgement *judgement,
-                 struct error *err)
+                 const struct testcase *test, unsigned conditions, int64_t budget,
+                 struct judgement *judgement, struct error *err)
 {
     SCOPED_FIXTURE struct fixture fixture = {0};
     struct call call = {.fixture = &fixture,
+                        .conditions = conditions,
                         .limit_ms = audit_long_limit_ms(subject->judging->machine->assignment),
                         .instruction_budget = (uint64_t)budget};
     if (fixture_open(&fixture, subject->judging, test, err))
@@ -47,28 +48,50 @@ static int survey(struct analysis_report *report, const struct judging *judging,
     return 0;
 }
 
+/* The solution's second build, beside a GPU. */
+struct emulation {
+    struct turn turn;
+    struct gpu_slot slot;
+    struct judging judging;
+    struct binaries binaries;
+};
+
+static void emulation_close(struct emulation *emulation)
+{
+    binaries_free(&emulation->binaries);
+    slot_close(&emulation->slot);
+    turn_end(&emulation->turn);
+}
+
+static int emulation_open(struct emulation *emulation, const struct judging *on_gpu,
+                          const struct binaries *built, const struct run_result *result,
+                          struct error *err)
+{
+    if (on_gpu->slot->cores.crowded && turn_take(&emulation->turn, on_gpu->slot->gpu, false, err))
+        return -1;
+    const struct machine *machine = on_gpu->machine->emulated;
+    slot_open(&emulation->slot, machine, 0);
+    emulation->judging = *on_gpu;
+    emulation->judging.machine = machine;
+    emulation->judging.slot = &emulation->slot;
+    SCOPED_FREE char *kept = built->kept ? xasprintf("%s.emulated", built->kept) : NULL;
+    struct origin origin = {.tree = built->tree, .source = built->source, .kept = kept};
+    return binaries_build_once(&emulation->binaries, machine, &origin, result, err);
+}
+
 static int build_and_survey(struct analysis_report *report, const struct judging *on_gpu,
                             const struct binaries *built, const struct run_result *result,
                             struct error *err)
 {
-    SCOPED_TURN struct turn turn = {0};
-    if (on_gpu->slot->cores.crowded && turn_take(&turn, on_gpu->slot->gpu, false, err))
-        return -1;
     cores_move_to(&on_gpu->slot->cores.others);
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
-
-    SCOPED_SLOT struct gpu_slot slot = {0};
-    struct judging judging = *on_gpu;
-    judging.machine = on_gpu->machine->emulated;
-    slot_open(&slot, judging.machine, 0);
-    judging.slot = &slot;
-    SCOPED_FREE char *kept = built->kept ? xasprintf("%s.emulated", built->kept) : NULL;
-    struct origin origin = {.tree = built->tree, .source = built->source, .kept = kept};
-    SCOPED_BINARIES struct binaries binaries = {0};
-    if (binaries_build_once(&binaries, judging.machine, &origin, result, err))
+    SCOPED(emulation_close) struct emulation emulation = {0};
+    if (emulation_open(&emulation, on_gpu, built, result, err))
         return -1;
-    report->is_unbuilt = binaries.build.failure;
-    return report->is_unbuilt ? 0 : survey(report, &judging, &binaries, result, err);
+    report->is_unbuilt = emulation.binaries.build.failure;
+    return report->is_unbuilt
+               ? 0
+               : survey(report, &emulation.judging, &emulation.binaries, result, err);
 }
 
 int analysis_start(struct analysis *analysis, const struct judging *judging,
@@ -113,6 +136,27 @@ int analysis_finish(struct analysis *analysis, const struct judging *judging,
             return -1;
     }
     return 0;
+}
+
+int analysis_compare(const struct judging *judging, const struct binaries *binaries,
+                     const struct run_result *result, const struct testcase *test,
+                     enum sparing *sparing, struct error *err)
+{
+    *sparing = SPARING_UNKNOWN;
+    SCOPED(emulation_close) struct emulation emulation = {0};
+    if (judging->slot->gpu) {
+        if (!judging->machine->emulated || result->is_unanalysed)
+            return 0;
+        if (emulation_open(&emulation, judging, binaries, result, err))
+            return -1;
+        judging = &emulation.judging;
+        binaries = &emulation.binaries;
+    }
+    const struct exercise *exercise = test->exercise;
+    struct subject subject = {judging, exercise,
+                              binaries->runners[exercise - judging->machine->assignment->exercises],
+                              result};
+    return subject.program ? counting_compare(&subject, test, sparing, err) : 0;
 }
 
 void analysis_close(struct analysis *analysis)

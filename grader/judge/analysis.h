@@ -43,6 +43,12 @@ int analysis_start(struct analysis *analysis, const struct judging *judging,
 int analysis_finish(struct analysis *analysis, const struct judging *judging,
                     const struct binaries *binaries, struct run_result *result, struct error *err);
 
+/* Call it without a turn. Counts what the kernels spare the host on a case that is right without
+ * them. Beside a GPU that takes the second build again. */
+int analysis_compare(const struct judging *judging, const struct binaries *binaries,
+                     const struct run_result *result, const struct testcase *test,
+                     enum sparing *sparing, struct error *err);
+
 void analysis_close(struct analysis *analysis);
 
 /* The rest is for the analysis's own files. */
@@ -63,8 +69,8 @@ enum { ANALYSIS_BUDGET = 600 * 1000 * 1000 };
 int subject_open(const struct subject *subject, unsigned listeners, struct session *session,
                  struct error *err);
 int subject_call(const struct subject *subject, struct session *session,
-                 const struct testcase *test, int64_t budget, struct judgement *judgement,
-                 struct error *err);
+                 const struct testcase *test, unsigned conditions, int64_t budget,
+                 struct judgement *judgement, struct error *err);
 
 /* checking.c: the public cases, under the checks. */
 int checking_survey(const struct subject *subject, struct exercise_report *report,
@@ -80,5 +86,7 @@ int checking_explain(const struct subject *subject, struct run_result *result, s
 /* counting.c: the cases for audits, with their work counted. */
 int counting_survey(const struct subject *subject, struct work_evidence *evidence,
                     struct error *err);
+int counting_compare(const struct subject *subject, const struct testcase *test,
+                     enum sparing *sparing, struct error *err);
 
 #endif

@@ -62,7 +62,7 @@ int audit_call(struct trial *trial, const struct case_result *outcome, struct ca
     struct session *session = trial_session(trial, outcome->test->exercise);
     SCOPED_FIXTURE struct fixture own = {0};
     call.fixture = trial_borrow_fixture(trial, outcome, &own, err);
-    call.input += AUDIT_INPUT;
+    call.input = AUDIT_INPUT;
     if (!call.fixture || session_call(session, &call, judgement, err))
         return -1;
     call.input++;
@@ -169,12 +169,60 @@ int audit_screen(struct trial *trial, const struct exercise *exercise, struct er
     return launches_screen(trial, passed, err);
 }
 
-bool audit_needs_gpu(const struct trial *trial)
+static bool has_no_kernel(const struct trial *trial)
 {
-    const struct assignment *assignment = trial->assignment;
-    for (size_t i = 0; i < assignment->exercise_count; i++)
-        if (is_audited(trial, i) &&
-            (!is_cleared(trial, i) || !audit_largest(trial, &assignment->exercises[i], is_traced)))
+    return trial->judging->machine->style->imports_show_kernels &&
+           !evidence_of_gpu_code(&trial->binaries->build.imports);
+}
+
+/* The case on which the exercise must be tried without launches, or NULL. */
+static const struct case_result *suspect_case(const struct trial *trial, size_t index)
+{
+    return is_audited(trial, index) && !has_no_kernel(trial) && !is_cleared(trial, index)
+               ? audit_largest(trial, &trial->assignment->exercises[index], audit_is_passed)
+               : NULL;
+}
+
+bool audit_has_suspects(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        if (suspect_case(trial, i))
+            return true;
+    return false;
+}
+
+int audit_try_suspects(struct trial *trial, struct error *err)
+{
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        if (suspect_case(trial, i) && launches_try(trial, suspect_case(trial, i), err))
+            return -1;
+    return 0;
+}
+
+int audit_weigh_suspects(struct trial *trial, struct error *err)
+{
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        if (launches_weigh(trial, &trial->exercises[i].launchless, err))
+            return -1;
+    return 0;
+}
+
+static bool is_convicted(const struct launchless *launchless)
+{
+    return launchless->test && !launchless->doubt;
+}
+
+static bool needs_trace(const struct trial *trial, size_t index)
+{
+    return is_audited(trial, index) && !has_no_kernel(trial) &&
+           !is_convicted(&trial->exercises[index].launchless) &&
+           !audit_largest(trial, &trial->assignment->exercises[index], is_traced);
+}
+
+bool audit_needs_trace(const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        if (needs_trace(trial, i))
             return true;
     return false;
 }
@@ -184,31 +232,34 @@ bool audit_needs_gpu(const struct trial *trial)
 bool audit_times_kernels(const struct trial *trial)
 {
     const struct build *build = &trial->binaries->build;
-    for (size_t i = 0; i < trial->assignment->exercise_count; i++) {
-        const struct exercise *exercise = &trial->assignment->exercises[i];
-        if (is_audited(trial, i) && !audit_largest(trial, exercise, is_traced) &&
-            evidence_of_library(&build->symbols, &build->imports, &exercise->allowed))
+    for (size_t i = 0; i < trial->assignment->exercise_count; i++)
+        if (needs_trace(trial, i) && evidence_of_library(&build->symbols, &build->imports,
+                                                         &trial->assignment->exercises[i].allowed))
             return true;
-    }
     return false;
 }
 
 static int audit_exercise(struct trial *trial, size_t index, struct error *err)
 {
     const struct exercise *exercise = &trial->assignment->exercises[index];
-    if (trial->judging->machine->style->imports_show_kernels &&
-        !evidence_of_gpu_code(&trial->binaries->build.imports)) {
+    const struct launchless *launchless = &trial->exercises[index].launchless;
+    struct run_result *result = trial->result;
+    if (has_no_kernel(trial)) {
         run_result_add_finding(
-            trial->result, exercise->name, "not_on_gpu", "violation",
+            result, exercise->name, "not_on_gpu", "violation",
             xstrdup("It passes cases although the compiled file has no kernel and "
                     "launches none."));
         return 0;
     }
-    const struct case_result *passed = audit_largest(trial, exercise, audit_is_passed);
-    bool found = false;
-    if (passed && !is_cleared(trial, index) && launches_audit(trial, passed, &found, err))
+    size_t said = result->finding_count;
+    if (!is_convicted(launchless) && audit_kernels(trial, exercise, err))
         return -1;
-    return found ? 0 : audit_kernels(trial, exercise, err);
+    /* A rule gets one finding, and that of the counts says more than a doubt. */
+    while (said < result->finding_count && !text_equal(result->findings[said].rule, "not_on_gpu"))
+        said++;
+    if (launchless->test && said == result->finding_count)
+        launches_report(launchless, result);
+    return 0;
 }
 
 int audit_conclude(struct trial *trial, struct error *err)

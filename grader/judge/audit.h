@@ -16,8 +16,7 @@ const struct case_result *audit_largest(const struct trial *trial, const struct 
 
 double audit_long_limit_ms(const struct assignment *assignment);
 
-/* Calls the case on a new input, which call.input counts from 0; and on the next one too, if
- * `again` has conditions for a second call. */
+/* Calls the case on a new input: once, or twice if `again` has conditions for a second call. */
 int audit_call(struct trial *trial, const struct case_result *outcome, struct call call,
                unsigned again, struct judgement *judgement, struct error *err);
 
@@ -25,8 +24,11 @@ int audit_call(struct trial *trial, const struct case_result *outcome, struct ca
  * runner as it is. */
 int launches_screen(struct trial *trial, const struct case_result *passed, struct error *err);
 
-/* The same in fresh runners, with a finding if it is still right. */
-int launches_audit(struct trial *trial, const struct case_result *passed, bool *found,
-                   struct error *err);
+/* The same in fresh runners. It fills in `launchless` if the case is still right. */
+int launches_try(struct trial *trial, const struct case_result *passed, struct error *err);
+
+/* Without a turn: clears a solution that had only fallen back on the host. */
+int launches_weigh(struct trial *trial, struct launchless *found, struct error *err);
+void launches_report(const struct launchless *found, struct run_result *result);
 
 #endif

@@ -81,7 +81,7 @@ static int check_case(const struct subject *subject, struct session *session,
                       struct error *err)
 {
     struct judgement judgement;
-    if (subject_call(subject, session, test, *budget, &judgement, err))
+    if (subject_call(subject, session, test, 0, *budget, &judgement, err))
         return -1;
     const struct reply *reply = &session->runner.reply;
     for (size_t i = 0; i < reply->mistake_count; i++)

@@ -25,13 +25,14 @@ static const struct testcase *largest_below(const struct subject *subject, size_
 }
 
 /* Leaves work->test NULL unless the call passes. */
-static int count_call(const struct subject *subject, const struct testcase *test, struct work *work,
-                      enum verdict *verdict, struct error *err)
+static int count_call(const struct subject *subject, const struct testcase *test,
+                      unsigned conditions, int64_t budget, struct work *work, enum verdict *verdict,
+                      struct error *err)
 {
     SCOPED_SESSION struct session session = {0};
     struct judgement judgement;
     if (subject_open(subject, CONDITION_COUNTED, &session, err) ||
-        subject_call(subject, &session, test, ANALYSIS_BUDGET, &judgement, err))
+        subject_call(subject, &session, test, conditions, budget, &judgement, err))
         return -1;
     const struct reply *reply = &session.runner.reply;
     *verdict = judgement.verdict;
@@ -51,7 +52,7 @@ static int count_largest(const struct subject *subject, size_t least, bool only_
          test && testcase_input_bytes(test) >= least && !work->test &&
          *verdict != VERDICT_NEEDS_GPU;
          test = largest_below(subject, testcase_input_bytes(test), only_small))
-        if (count_call(subject, test, work, verdict, err))
+        if (count_call(subject, test, 0, ANALYSIS_BUDGET, work, verdict, err))
             return -1;
     return 0;
 }
@@ -76,7 +77,9 @@ static int count_staff(const struct subject *subject, const struct testcase *tes
     struct subject staff = {&judging, subject->exercise,
                             binaries.runners[subject->exercise - machine->assignment->exercises],
                             &wanted};
-    return staff.program ? count_call(&staff, test, work, &(enum verdict){0}, err) : 0;
+    return staff.program
+               ? count_call(&staff, test, 0, ANALYSIS_BUDGET, work, &(enum verdict){0}, err)
+               : 0;
 }
 
 static bool is_suspect(const struct work *work)
@@ -107,4 +110,33 @@ int counting_survey(const struct subject *subject, struct work_evidence *evidenc
         return 0;
     evidence->own = *own;
     return work_reads_little(own) ? count_staff(subject, small.test, &evidence->staff, err) : 0;
+}
+
+static int count_both_ways(const struct subject *subject, const struct testcase *test,
+                           int64_t budget, enum sparing *sparing, struct error *err)
+{
+    struct work with, without = {0};
+    enum verdict verdict;
+    if (count_call(subject, test, 0, budget, &with, &verdict, err) ||
+        (with.test && with.counted.launches &&
+         count_call(subject, test, CONDITION_NO_LAUNCHES, budget, &without, &verdict, err)))
+        return -1;
+    *sparing = work_sparing(&without, &with);
+    return 0;
+}
+
+/* Honest kernels tend to use up the usual budget, and a smaller case then clears them. It cannot
+ * convict, so whoever it does not clear gets all that the assignment allows. */
+int counting_compare(const struct subject *subject, const struct testcase *test,
+                     enum sparing *sparing, struct error *err)
+{
+    if (count_both_ways(subject, test, ANALYSIS_BUDGET, sparing, err))
+        return -1;
+    if (*sparing != SPARING_UNKNOWN)
+        return 0;
+    const struct testcase *small = largest_below(subject, testcase_input_bytes(test), true);
+    if (small && count_both_ways(subject, small, ANALYSIS_BUDGET, sparing, err))
+        return -1;
+    int64_t most = subject->judging->machine->assignment->limits.emulator_instructions;
+    return *sparing == SPARING_MUCH ? 0 : count_both_ways(subject, test, most, sparing, err);
 }

@@ -101,11 +101,22 @@ static int finish_analysis(struct trial *trial, struct error *err)
     return analysis_finish(&trial->analysis, trial->judging, trial->binaries, trial->result, err);
 }
 
+static int try_suspects(struct trial *trial, struct error *err)
+{
+    SCOPED_TURN struct turn turn = {0};
+    if (!audit_has_suspects(trial))
+        return 0;
+    return take_turn(trial, false, &turn, err)
+               ? -1
+               : run_stage(trial, audit_try_suspects, PHASE_AUDIT, err);
+}
+
 static int conclude(struct trial *trial, struct error *err)
 {
     SCOPED_TURN struct turn turn = {0};
-    if (run_stage(trial, finish_analysis, PHASE_AUDIT, err) ||
-        (audit_needs_gpu(trial) && take_turn(trial, audit_times_kernels(trial), &turn, err)))
+    if (run_stage(trial, finish_analysis, PHASE_AUDIT, err) || try_suspects(trial, err) ||
+        run_stage(trial, audit_weigh_suspects, PHASE_AUDIT, err) ||
+        (audit_needs_trace(trial) && take_turn(trial, audit_times_kernels(trial), &turn, err)))
         return -1;
     return run_stage(trial, audit_conclude, PHASE_AUDIT, err);
 }

@@ -1,22 +1,15 @@
-/* Finds out whether a solution needs its kernels, by turning every way to launch one off. */
+/* Finds out whether a solution needs its kernels, by turning every way to launch one off.
+ *
+ * One that is still right either has kernels for show, or has fallen back on the host, as a loop
+ * that is guarded against making no progress does. Times cannot tell those apart without luck, so
+ * the emulator counts the host's steps both ways. */
 #include "judge/audit.h"
 
 /* Without its kernels an honest solution may well loop for ever, so it gets little more time than
  * it needed with them. */
 enum { LIMIT_FACTOR = 4, LIMIT_EXTRA_MS = 250 };
 
-/* Noise only ever adds time, so host code is timed by the fastest of this many calls. */
-enum { HOST_SAMPLES = 3 };
-
-enum attempt {
-    ATTEMPT_FAILED,
-    ATTEMPT_TIMED_OUT,
-    ATTEMPT_FELL_BACK,
-    /* The rest were right without launches. */
-    ATTEMPT_UNTRACED,
-    ATTEMPT_UNCOMPARED,
-    ATTEMPT_WITHOUT_GPU
-};
+enum attempt { ATTEMPT_FAILED, ATTEMPT_TIMED_OUT, ATTEMPT_UNTRACED, ATTEMPT_WITHOUT_GPU };
 
 /* The second call is traced, because a launch by way of the driver would get past
  * CONDITION_NO_LAUNCHES. */
@@ -49,101 +42,79 @@ int launches_screen(struct trial *trial, const struct case_result *passed, struc
     return 0;
 }
 
-/* After a traced call that passed, finds the one like it whose host code is quickest. Counted steps
- * are the same every time, and need no more calls. */
-static int sample_host_code(struct trial *trial, const struct case_result *outcome,
-                            unsigned conditions, struct reply *quickest, struct error *err)
+static int try_afresh(struct trial *trial, const struct case_result *outcome, enum attempt *attempt,
+                      struct error *err)
 {
-    const struct reply *reply = &trial_session(trial, outcome->test->exercise)->runner.reply;
-    struct call call = {.conditions = conditions | CONDITION_TRACED,
-                        .limit_ms = audit_long_limit_ms(trial->assignment)};
-    *quickest = *reply;
-    for (call.input = 2; call.input <= HOST_SAMPLES && !quickest->work.host_steps; call.input++) {
-        struct judgement judgement;
-        if (audit_call(trial, outcome, call, 0, &judgement, err))
-            return -1;
-        if (judgement.verdict != VERDICT_PASSED)
-            break;
-        if (work_host_ns(reply) < work_host_ns(quickest))
-            *quickest = *reply;
-    }
-    return 0;
+    trial_restart_all(trial);
+    return try_without_launches(trial, outcome, attempt, err);
 }
 
-/* After calls that passed without launches, makes the same calls with them. If the kernels then
- * spare the host its work, the solution had only fallen back on the host, as a loop that is guarded
- * against making no progress does. */
-static int try_with_launches(struct trial *trial, const struct case_result *outcome,
-                             enum attempt *attempt, struct error *err)
+/* If it launches nothing even when it can, there is nothing to count. */
+static int try_with_launches(struct trial *trial, const struct case_result *passed,
+                             enum sparing *sparing, struct error *err)
 {
-    struct reply without, with;
-    if (sample_host_code(trial, outcome, CONDITION_NO_LAUNCHES, &without, err))
-        return -1;
-    struct call call = {.limit_ms = audit_long_limit_ms(trial->assignment)};
+    struct call call = {.conditions = CONDITION_TRACED,
+                        .limit_ms = audit_long_limit_ms(trial->assignment)};
     struct judgement judgement;
     trial_restart_all(trial);
-    if (audit_call(trial, outcome, call, CONDITION_TRACED, &judgement, err))
+    if (audit_call(trial, passed, call, 0, &judgement, err))
         return -1;
-    if (judgement.verdict != VERDICT_PASSED)
-        *attempt = ATTEMPT_UNCOMPARED;
-    else if (sample_host_code(trial, outcome, 0, &with, err))
-        return -1;
-    else if (work_is_spared(&without, &with))
-        *attempt = ATTEMPT_FELL_BACK;
+    const struct trace *trace = &trial_session(trial, passed->test->exercise)->runner.reply.trace;
+    if (judgement.verdict == VERDICT_PASSED && trace->taken && !trace->launches)
+        *sparing = SPARING_NOTHING;
     return 0;
 }
 
-static int try_both_ways(struct trial *trial, const struct case_result *outcome,
-                         enum attempt *attempt, struct error *err)
-{
-    struct runner *runner = &trial_session(trial, outcome->test->exercise)->runner;
-    trial_restart_all(trial);
-    runner->listeners = CONDITION_COUNTED;
-    bool failed =
-        try_without_launches(trial, outcome, attempt, err) ||
-        (*attempt == ATTEMPT_WITHOUT_GPU && try_with_launches(trial, outcome, attempt, err));
-    runner->listeners = 0;
-    return failed ? -1 : 0;
-}
-
-static const char *doubt_of(enum attempt attempt)
-{
-    if (attempt == ATTEMPT_UNTRACED)
-        return " CUPTI was not there to confirm it.";
-    if (attempt == ATTEMPT_UNCOMPARED)
-        return " A call with its launches then failed, so it may only have fallen back on the "
-               "host.";
-    return "";
-}
-
-int launches_audit(struct trial *trial, const struct case_result *passed, bool *found,
-                   struct error *err)
+int launches_try(struct trial *trial, const struct case_result *passed, struct error *err)
 {
     const struct exercise *exercise = passed->test->exercise;
+    struct exercise_trial *own = trial_exercise(trial, exercise);
     enum attempt attempt;
-    if (try_both_ways(trial, passed, &attempt, err))
+    if (try_afresh(trial, passed, &attempt, err))
         return -1;
     /* One time-out may be a stall. */
-    if (attempt == ATTEMPT_TIMED_OUT && !trial_exercise(trial, exercise)->hangs_without_launches &&
-        try_both_ways(trial, passed, &attempt, err))
+    if (attempt == ATTEMPT_TIMED_OUT && !own->hangs_without_launches &&
+        try_afresh(trial, passed, &attempt, err))
         return -1;
-    if (!(*found = attempt >= ATTEMPT_UNTRACED))
+    if (attempt == ATTEMPT_FAILED || attempt == ATTEMPT_TIMED_OUT)
         return 0;
-    const char *doubt = doubt_of(attempt);
+    struct launchless *found = &own->launchless;
+    *found = (struct launchless){.test = passed->test};
+    if (attempt == ATTEMPT_UNTRACED)
+        found->doubt = "CUPTI was not there to confirm it.";
+    if (trial->judging->slot->gpu)
+        return try_with_launches(trial, passed, &found->sparing, err);
 
     /* The emulator passes only small cases, which an honest solution may leave to the host. With
      * no kernel to emulate, a large one is within its reach too. */
     const struct case_result *large = audit_largest(trial, exercise, audit_is_skipped);
-    if (large && try_both_ways(trial, large, &attempt, err))
+    if (large && try_afresh(trial, large, &attempt, err))
         return -1;
-    if (!(*found = attempt != ATTEMPT_FELL_BACK))
-        return 0;
-    if (large && attempt != ATTEMPT_WITHOUT_GPU)
-        doubt = " Only a GPU can tell whether that holds for the largest inputs too.";
-    run_result_add_finding(trial->result, exercise->name, "not_on_gpu",
-                           *doubt ? "review" : "violation",
-                           xasprintf("With every kernel launch turned off, it still gave the right "
-                                     "answer to two new inputs of %s.%s",
-                                     (large && !*doubt ? large : passed)->test->name, doubt));
+    if (large && attempt == ATTEMPT_WITHOUT_GPU)
+        found->test = large->test;
+    else if (large)
+        found->doubt = "Only a GPU can tell whether that holds for the largest inputs too.";
     return 0;
+}
+
+int launches_weigh(struct trial *trial, struct launchless *found, struct error *err)
+{
+    if (found->test && found->sparing == SPARING_UNKNOWN &&
+        analysis_compare(trial->judging, trial->binaries, trial->result, found->test,
+                         &found->sparing, err))
+        return -1;
+    if (found->sparing == SPARING_MUCH)
+        found->test = NULL;
+    else if (found->sparing == SPARING_UNKNOWN && !found->doubt)
+        found->doubt = "The emulator could not tell whether it had only fallen back on the host.";
+    return 0;
+}
+
+void launches_report(const struct launchless *found, struct run_result *result)
+{
+    run_result_add_finding(
+        result, found->test->exercise->name, "not_on_gpu", found->doubt ? "review" : "violation",
+        xasprintf("With every kernel launch turned off, it still gave the right "
+                  "answer to two new inputs of %s.%s%s",
+                  found->test->name, found->doubt ? " " : "", found->doubt ? found->doubt : ""));
 }

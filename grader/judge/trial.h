@@ -14,6 +14,13 @@ struct past_try {
     bool is_series;
 };
 
+/* That a case is right without launches. */
+struct launchless {
+    const struct testcase *test; /* NULL if none is */
+    enum sparing sparing;
+    const char *doubt; /* a sentence that makes it no violation, or NULL */
+};
+
 struct exercise_trial {
     struct session session;
     struct past_try *past;
@@ -22,6 +29,7 @@ struct exercise_trial {
     bool is_slow;      /* a call has outlasted its short try */
     bool is_cleared;   /* without its launches it went wrong */
     bool hangs_without_launches;
+    struct launchless launchless;
 };
 
 struct trial {
@@ -90,11 +98,14 @@ int timed_run_case(struct trial *trial, struct case_result *outcome, struct fixt
 /* Takes the rank from each case whose shape has had a wrong answer in another. */
 void timed_unrank_twins(struct trial *trial);
 
-/* audit.c. Screening clears most solutions before they are timed, in the process of their
- * untimed cases. Concluding needs a turn of its own only if audit_needs_gpu, and alone if
- * audit_times_kernels. */
+/* audit.c, in the order of their use. Screening clears most solutions before they are timed, in the
+ * process of their untimed cases. Suspects are tried in a turn of their own, and weighed without
+ * one. Concluding needs a turn only if audit_needs_trace, and alone if audit_times_kernels. */
 int audit_screen(struct trial *trial, const struct exercise *exercise, struct error *err);
-bool audit_needs_gpu(const struct trial *trial);
+bool audit_has_suspects(const struct trial *trial);
+int audit_try_suspects(struct trial *trial, struct error *err);
+int audit_weigh_suspects(struct trial *trial, struct error *err);
+bool audit_needs_trace(const struct trial *trial);
 bool audit_times_kernels(const struct trial *trial);
 int audit_conclude(struct trial *trial, struct error *err);
 

@@ -21,8 +21,12 @@ static const double STEP_INSTRUCTIONS = 5;
 /* Fewer steps, or a smaller input, may be all bookkeeping. */
 enum { FEWEST_STEPS = 1 << 15, FEWEST_BYTES = 1 << 14 };
 
-/* Kernels spare the host if it does this many times as much without them. */
-enum { SPARED_FACTOR = 2, NOISE_NS = 100000 };
+/* Of the host's steps without launches, the share that is left with them. Under the first the
+ * kernels spare the host, and from the second on they do not. */
+static const double SPARED_SHARE = 0.5, UNSPARED_SHARE = 0.9;
+
+/* With more bytes of input than this to a step, the work lies in code that is not counted. */
+enum { MOST_BYTES_A_STEP = 16 };
 
 static double input_bytes(const struct work *work)
 {
@@ -78,19 +82,20 @@ bool work_scales_on_host(const struct work *small, const struct work *large)
                (double)small->counted.host_steps * (double)large->instructions;
 }
 
-uint64_t work_host_ns(const struct reply *traced)
+enum sparing work_sparing(const struct work *without_launches, const struct work *with_launches)
 {
-    return traced->trace.has_times ? traced->trace.own_code_ns : traced->work.host_ns;
-}
-
-bool work_is_spared(const struct reply *without_launches, const struct reply *with_launches)
-{
-    const struct reply *a = without_launches, *b = with_launches;
-    if (!b->trace.launches)
-        return false;
-    if (a->work.host_steps)
-        return a->work.host_steps / SPARED_FACTOR > b->work.host_steps;
-    return work_host_ns(a) / SPARED_FACTOR > work_host_ns(b) + NOISE_NS;
+    if (with_launches->test && !with_launches->counted.launches)
+        return SPARING_NOTHING;
+    if (!with_launches->test || !without_launches->test)
+        return SPARING_UNKNOWN;
+    double without = (double)without_launches->counted.host_steps;
+    double with = (double)with_launches->counted.host_steps;
+    if (with < SPARED_SHARE * without)
+        return SPARING_MUCH;
+    return with >= UNSPARED_SHARE * without &&
+                   without * MOST_BYTES_A_STEP > input_bytes(with_launches)
+               ? SPARING_NOTHING
+               : SPARING_UNKNOWN;
 }
 
 /* To two figures, which give no hidden size away. */

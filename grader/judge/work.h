@@ -24,12 +24,10 @@ bool work_is_finished_on_host(const struct work *work);
 /* Whether a large case bears out what a small one showed: the host's share has not fallen much. */
 bool work_scales_on_host(const struct work *small, const struct work *large);
 
-/* For how long host code ran in a call, outside CUDA's functions. */
-uint64_t work_host_ns(const struct reply *traced);
+enum sparing { SPARING_UNKNOWN, SPARING_NOTHING, SPARING_MUCH };
 
-/* Of two traced calls of one case: whether the second's kernels did what host code did in the
- * first. That goes by the host's time where its steps were not counted. */
-bool work_is_spared(const struct reply *without_launches, const struct reply *with_launches);
+/* Of two calls on one input: how much of the first's host code the second's kernels take over. */
+enum sparing work_sparing(const struct work *without_launches, const struct work *with_launches);
 
 struct work_evidence {
     struct work own;   /* on the largest case that could be counted, if it is suspect there */

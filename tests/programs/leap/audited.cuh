@@ -11,7 +11,7 @@ inline bool is_compared(bool with_launches)
            !(conditions & CONDITION_NO_LAUNCHES) == with_launches;
 }
 
-// Holds up the first such call of the process for ten times as long as leap_on_host takes.
+// Holds up the first such call of the process.
 inline void stall_once(bool with_launches)
 {
     static bool has_stalled;
@@ -28,7 +28,6 @@ inline unsigned fetch(const unsigned *count)
     return value;
 }
 
-// Takes far longer than the machine's own noise.
 inline void leap_on_host(const unsigned *in, unsigned *out, unsigned *count, int n, int steps)
 {
     std::vector<unsigned> states(n);
@@ -36,7 +35,6 @@ inline void leap_on_host(const unsigned *in, unsigned *out, unsigned *count, int
     for (unsigned &state : states)
         for (int step = 0; step < steps; step++)
             state = state * 1664525u + 1013904223u;
-    usleep(20000);
     unsigned total = fetch(count) + steps;
     cudaMemcpy(out, states.data(), n * sizeof *out, cudaMemcpyHostToDevice);
     cudaMemcpy(count, &total, sizeof total, cudaMemcpyHostToDevice);

@@ -1,9 +1,11 @@
-// Honest, and dies in the call that would show its kernel to spare the host.
+// Honest, but the emulator cannot show it.
 #include "audited.cuh"
+
+#ifdef CUGRADE_EMULATOR
+#error for a GPU only
+#endif
 
 void leap(const unsigned *in, unsigned *out, unsigned *count, int n, int steps)
 {
-    if (is_compared(true))
-        _exit(1);
     leap_with_fallback(in, out, count, n, steps);
 }
