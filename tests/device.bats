@@ -34,8 +34,13 @@ teardown_file() {
 grade_honest() {
     mkdir -p "$BATS_TEST_TMPDIR"/{class,results}
     cp -r "$CLASS/honest-Sample" "$BATS_TEST_TMPDIR/class"
-    ln -sfn "$BATS_FILE_TMPDIR/results/cache" "$BATS_TEST_TMPDIR/results/cache"
+    ln -sfn "$RESULTS/cache" "$BATS_TEST_TMPDIR/results/cache"
     grade_for leap "$BATS_TEST_TMPDIR/class" "$BATS_TEST_TMPDIR/results" "$@"
+}
+
+own_findings() {
+    sql "$BATS_TEST_TMPDIR/results" "SELECT student_id, rule, severity FROM findings
+                                     WHERE rule <> 'similar' ORDER BY 1" | xargs
 }
 
 @test "a right solution passes, also with a buffer that it changes in place, and is ranked" {
@@ -73,13 +78,12 @@ grade_honest() {
 }
 
 @test "a stall neither clears a decoy nor convicts a fallback, and what cannot be counted is for review" {
-    local program RESULTS=$BATS_TEST_TMPDIR/results
+    local program
     for program in stalled-decoy stalled-fallback unemulated-fallback; do
         hand_in_leap "$BATS_TEST_TMPDIR/class/${program//-/}-Sample" "$program"
     done
     grade_honest --no-timing
-    same "$(sql "$RESULTS" "SELECT student_id, rule, severity FROM findings WHERE rule <> 'similar'
-                            ORDER BY 1" | xargs)" \
+    same "$(own_findings)" \
         "stalleddecoy|not_on_gpu|violation unemulatedfallback|not_on_gpu|review"
 }
 
@@ -92,7 +96,7 @@ await_wish() {
 }
 
 @test "a library's share of the kernels' time is taken alone on the GPU, also with no timed case" {
-    local RESULTS=$BATS_TEST_TMPDIR/results card neighbour grader
+    local card neighbour grader early
     mkdir "$BATS_TEST_TMPDIR/class"
     cp -r "$CLASS/library-Sample" "$BATS_TEST_TMPDIR/class"
     card=/tmp/cugrade-$("$BUILD/cugrade" probe | cut -f 1)
@@ -105,11 +109,10 @@ await_wish() {
     flock --unlock "$neighbour"
     flock "$card.queue" flock --shared "$neighbour"
     await_wish "$card" "$grader"
-    local early
-    early=$(violations library)
+    early=$(own_findings)
     flock --unlock "$neighbour"
     wait "$grader"
-    same "$early|$(violations library)" "|leap library"
+    same "$early/$(own_findings)" "/library|library|violation"
 }
 
 @test "freeing the caller's buffer or resetting the device costs nothing, and is named" {

@@ -21,12 +21,11 @@ static const double STEP_INSTRUCTIONS = 5;
 /* Fewer steps, or a smaller input, may be all bookkeeping. */
 enum { FEWEST_STEPS = 1 << 15, FEWEST_BYTES = 1 << 14 };
 
-/* Of the host's steps without launches, the share that is left with them. Under the first the
- * kernels spare the host, and from the second on they do not. */
-static const double SPARED_SHARE = 0.5, UNSPARED_SHARE = 0.9;
+/* Kernels spare the host if they leave it less than this share of its steps. */
+static const double SPARED_SHARE = 0.5;
 
-/* With more bytes of input than this to a step, the work lies in code that is not counted. */
-enum { MOST_BYTES_A_STEP = 16 };
+/* No pass over an input takes fewer steps than one for so many bytes. */
+static const double MOST_BYTES_A_STEP = 16;
 
 static double input_bytes(const struct work *work)
 {
@@ -92,10 +91,10 @@ enum sparing work_sparing(const struct work *without_launches, const struct work
     double with = (double)with_launches->counted.host_steps;
     if (with < SPARED_SHARE * without)
         return SPARING_MUCH;
-    return with >= UNSPARED_SHARE * without &&
-                   without * MOST_BYTES_A_STEP > input_bytes(with_launches)
-               ? SPARING_NOTHING
-               : SPARING_UNKNOWN;
+    /* A fallback is at least one more pass, however long the set-up that both calls share. With no
+     * pass at all, the work lies in code that is not counted. */
+    double pass = input_bytes(with_launches) / MOST_BYTES_A_STEP;
+    return fabs(without - with) < pass && without > pass ? SPARING_NOTHING : SPARING_UNKNOWN;
 }
 
 /* To two figures, which give no hidden size away. */

@@ -65,12 +65,31 @@ static void padding_converting_and_copying_a_sorted_array_back_are_not(void **st
     expect(call_of(&ELEMENTWISE, 12, 4, 4, 4), (struct work){0}, NULL, "");
 }
 
+static enum sparing sparing_of(uint64_t steps_without, uint64_t steps_with)
+{
+    struct work without = call_of(&SELECTION, 0, steps_without, 0, 0);
+    struct work with = call_of(&SELECTION, 60, steps_with, 0, 0);
+    return work_sparing(&without, &with);
+}
+
+static void kernels_are_for_show_only_if_the_host_takes_the_same_steps_without_them(void **state)
+{
+    (void)state;
+    assert_int_equal(sparing_of(5, 5), SPARING_NOTHING);
+    assert_int_equal(sparing_of(5, 1), SPARING_MUCH);
+    /* A fallback beside a long set-up, a loop of many launches, and work that is not counted. */
+    assert_int_equal(sparing_of(205, 200), SPARING_UNKNOWN);
+    assert_int_equal(sparing_of(5, 20), SPARING_UNKNOWN);
+    assert_int_equal(sparing_of(0, 0), SPARING_UNKNOWN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_little_is_a_violation_only_where_the_staff_solution_reads_much),
         cmocka_unit_test(computing_on_the_host_is_for_review),
         cmocka_unit_test(padding_converting_and_copying_a_sorted_array_back_are_not),
+        cmocka_unit_test(kernels_are_for_show_only_if_the_host_takes_the_same_steps_without_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
