@@ -345,6 +345,9 @@ rename() {
     take_in drop --roster roster.csv
     ta adjust 1001 --points 1 --reason 'before she handed in'
     ta adjust 1002 --points 2 --reason 'he drops the course'
+    upload drop/1001-Di.cu
+    take_in drop
+    rename 1001-Di 1004-Di
     upload drop/1001-Ann.cu
     upload drop/1002-Bo.cu
     take_in drop

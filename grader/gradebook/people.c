@@ -138,13 +138,13 @@ static bool goes_by_number(const struct mention *mention)
            text_ends(mention->id, mention->platform_id);
 }
 
-/* Whether a roster has put the student in place of a namesake with that id, and none has both. */
-static bool corrects_id(const struct people *people, const struct student *student, const char *id)
+/* The namesake whom a roster has put in place of the id, if none has both; or NULL. */
+static struct student *successor_of(const struct people *people, const char *id)
 {
     const struct roster_entry *was = directory_by_id(&people->former, id);
     const struct roster_entry *is = was ? directory_by_name(&people->roster, was->name) : NULL;
-    if (!is || !student || !text_equal(is->id, student->facts.id))
-        return false;
+    if (!is)
+        return NULL;
     for (size_t i = 0; i < people->records->roster_count; i++) {
         const struct roster_record *roster = &people->records->rosters[i];
         int listed = 0;
@@ -152,9 +152,22 @@ static bool corrects_id(const struct people *people, const struct student *stude
             listed += text_equal(roster->entries[j].id, was->id) ||
                       text_equal(roster->entries[j].id, is->id);
         if (listed > 1)
-            return false;
+            return NULL;
     }
-    return true;
+    return map_get(&people->by_id, is->id);
+}
+
+static bool has_upload_from_id(const struct people *people, const struct student *student,
+                               const char *id)
+{
+    for (size_t i = 0; i < people->records->upload_count; i++) {
+        const struct upload_record *upload = &people->records->uploads[i];
+        struct students owners = owners_of(people, upload);
+        for (size_t j = 0; j < owners.count; j++)
+            if (owners.items[j] == student && renames_had_id(upload, id))
+                return true;
+    }
+    return false;
 }
 
 struct student *people_find(const struct people *people, const struct mention *mention)
@@ -173,13 +186,13 @@ struct student *people_find(const struct people *people, const struct mention *m
 
     if (student)
         return student;
-    /* A decision may be older than the student's first upload. */
-    if (!upload && mention->on_roster)
-        upload = renames_find(people->records, mention);
+    struct student *successor = mention->on_roster ? successor_of(people, mention->id) : NULL;
+    if (successor && has_upload_from_id(people, successor, mention->id))
+        return successor;
     /* A listed student is a person of their own, even if their only upload was not theirs. */
     student = heir_of(people, upload, mention);
-    bool is_another = mention->on_roster && has_changed_hands(upload, mention) &&
-                      !corrects_id(people, student, mention->id);
+    bool is_another =
+        mention->on_roster && has_changed_hands(upload, mention) && student != successor;
     return is_another ? NULL : student;
 }
 

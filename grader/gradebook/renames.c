@@ -78,17 +78,10 @@ int renames_follow(const struct upload_record *upload, const struct mention *men
     return ids.count == count ? place : -1;
 }
 
-const struct upload_record *renames_find(const struct records *records,
-                                         const struct mention *mention)
+bool renames_had_id(const struct upload_record *upload, const char *id)
 {
-    for (size_t i = 0; i < records->upload_count; i++) {
-        const struct upload_record *upload = &records->uploads[i];
-        if (!renames_since(upload, mention))
-            continue;
-        SCOPED_LIST struct list ids = {0};
-        list_split(&ids, renames_sender_then(upload, mention), "+");
-        if (place_of(&ids, mention->id) >= 0)
-            return upload;
-    }
-    return NULL;
+    SCOPED_LIST struct list ids = {0};
+    for (size_t i = 0; i < upload->rename_count; i++)
+        list_split(&ids, upload->renames[i].former_sender, "+");
+    return place_of(&ids, id) >= 0;
 }

@@ -14,9 +14,7 @@ const char *renames_sender_then(const struct upload_record *upload, const struct
  * Returns where it ends up among the `count` ids of today's name, or -1 if it drops out. */
 int renames_follow(const struct upload_record *upload, const struct mention *mention, size_t count);
 
-/* The first upload that has been renamed since the mention and had its id then; or NULL. Uploads
- * that came later count by their first name. */
-const struct upload_record *renames_find(const struct records *records,
-                                         const struct mention *mention);
+/* Whether any of its earlier names had the id. */
+bool renames_had_id(const struct upload_record *upload, const char *id);
 
 #endif
