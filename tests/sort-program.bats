@@ -1,11 +1,13 @@
 #!/usr/bin/env bats
-# The assignment sort-program in the emulator: its samples, and all that can go wrong with a
-# Makefile, an output file or a report.
+# The assignment sort-program without a GPU: its samples, its audits, and all that can go wrong with
+# a Makefile, an output file or a report.
 
 # bats file_tags=long
 
 load helpers
 load verdicts
+# shellcheck source=tests/mock-gpu/machine.bash
+source "$ROOT/tests/mock-gpu/machine.bash"
 
 EXAMPLES=$ROOT/submissions/examples/sort-program
 
@@ -83,6 +85,10 @@ setup_file() {
     cugrade grade --assignment sort-program --submissions drop --results faults --backend emulator
 }
 
+teardown() {
+    [[ -z ${MACHINE:-} ]] || mock_machine_remove
+}
+
 # outcome NAME: the status, or the case's verdict, and its detail.
 outcome() {
     sql "$FAULTS" "SELECT iif(status = 'graded', verdict, status), r.detail
@@ -100,6 +106,29 @@ charge() {
     no_output as_expected "$CLASS" "$EXAMPLES"/*
     same "$(sql "$CLASS" "SELECT deductions FROM grades ORDER BY student_id" | xargs)" "0.0 25.0 0.0"
     contains "$(cat "$CLASS/feedback/90000002.html")" "in output.bin, value 0: expected 0, got"
+}
+
+# host_sort FOLDER EDIT: the sample that sorts on the host, after that script for sed.
+host_sort() {
+    cp -r "$EXAMPLES"/*Host "$1"
+    sed -i "$2" "$1/sources/hw3_cuda.cu"
+}
+
+@test "on either backend, a host sort is a violation unless a kernel reads the input, and then for review" {
+    cd "$BATS_TEST_TMPDIR" && mkdir drop
+    host_sort drop/1-Token ''
+    host_sort drop/2-Unlaunched 's/kernel<<</if (!argv[0]) &/'
+    host_sort drop/3-Reading 's/keys.threadIdx.x. = .*/for (int i = threadIdx.x; i < n; i += 32) keys[i]++;/
+        s/(uint32_t .keys/&, int n/; s/>>>(keys/&, count/; s/keys, 32/keys, count/'
+    mock_machine machine 1
+    local backend
+    for backend in emulator gpu; do
+        cugrade grade --assignment sort-program --submissions drop --results $backend \
+            --backend $backend --no-timing
+        same "$backend: $(sql $backend "SELECT student_id, severity FROM findings
+                                        WHERE rule = 'not_on_gpu' ORDER BY 1" | xargs)" \
+            "$backend: 1|violation 2|violation 3|review"
+    done
 }
 
 @test "a Makefile that fails, hangs or makes no program fails the build, and says which" {

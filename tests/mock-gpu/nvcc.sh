@@ -3,6 +3,8 @@
 # mk/mock-gpu.mk fills in where the real one is.
 mock=${0%/bin/nvcc}
 links=yes
+# A whole program that is built for the emulator gets its runtime from the linker's stand-in.
+[ -e "${CUGRADE_HARNESS:-$mock}/emulator.o" ] && links=
 for argument; do
     shift
     case $argument in
