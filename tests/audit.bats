@@ -44,6 +44,27 @@ setup_file() {
     same "$(sql "$RESULTS" "SELECT rule FROM findings WHERE student_id = '6' AND rule <> 'similar'")" ''
 }
 
+# searched: grades the class in the current folder, and lists totals and findings.
+searched() {
+    cugrade grade --course . --assignment search --submissions class --results results \
+        --backend emulator >&2
+    sql results "SELECT g.student_id, total, rule, severity FROM grades g
+                 LEFT JOIN findings f ON f.student_id = g.student_id AND rule <> 'similar'
+                 ORDER BY 1" | xargs
+}
+
+@test "reading less than the staff's solution is no finding; the problem says if all must be read" {
+    cp -r "$ROOT/tests/fixtures/search" "$BATS_TEST_TMPDIR" && cd "$BATS_TEST_TMPDIR/search"
+    local way
+    for way in 1-BISECTS 2-ON_HOST; do
+        mkdir -p class/$way/src
+        sed "1i #define ${way#*-}" reference/search/staff/kernels.cu >class/$way/src/kernels.cu
+    done
+    same "$(searched)" "1|100.0|| 2|100.0|gpu_share|review"
+    sed -i '/^function/a reads_all = yes' reference/search/problem.ini
+    contains "$(searched)" "2|0.0|not_on_gpu|violation"
+}
+
 @test "attention in half precision is wrong" {
     same "$(about 2 attention/ordinary verdict)" wrong_answer
 }

@@ -36,6 +36,7 @@ const char *calls_plan(const void *shape, struct plan *plan)
         plan->starts_as[i] = layout.outputs[i].parameter->input + 1;
     }
     plan->answer_bytes = layout.answer_bytes;
+    plan->reads_all = layout.declaration->reads_all;
     plan->flops = layout.flops;
     plan->moved_bytes = layout.bytes;
     for (int i = 0; i < declaration->input_count && !plan->number_bytes; i++)

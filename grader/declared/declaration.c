@@ -12,6 +12,7 @@
 struct general {
     const char *title, *function, *types, *tolerance, *scale, *require, *flops, *bytes;
     enum declared_style style;
+    bool reads_all;
 };
 
 static const struct field general_fields[] = {
@@ -24,6 +25,7 @@ static const struct field general_fields[] = {
     FIELD_TEXT(struct general, flops, ""),
     FIELD_TEXT(struct general, bytes, ""),
     FIELD_WORD(struct general, style, "any", "any host device"),
+    FIELD_BOOL(struct general, reads_all, "no"),
     {0},
 };
 
@@ -173,6 +175,7 @@ static int read_general(struct declaration *declaration, const struct section *s
     if (read_tolerances(declaration, general.tolerance, err))
         return section_error(section, line_of(section, "tolerance"), err, "%s", err->text);
     declaration->style = general.style;
+    declaration->reads_all = general.reads_all;
     declaration->title = arena_text(arena, general.title);
     declaration->scale = keep(arena, section_setting(section, "scale"));
     declaration->require = keep(arena, section_setting(section, "require"));

@@ -56,6 +56,7 @@ struct declaration {
     const char *function;
     int function_line;
     enum declared_style style;
+    bool reads_all;
 
     struct parameter parameters[DECLARED_MAX_PARAMETERS]; /* what is returned comes last */
     size_t parameter_count;

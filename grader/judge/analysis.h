@@ -17,7 +17,7 @@ enum { ANALYSIS_MOST_MISTAKES = 16 };
 struct exercise_report {
     struct mistake mistakes[ANALYSIS_MOST_MISTAKES]; /* one for each cause */
     size_t mistake_count;
-    struct work_evidence work;
+    struct work work; /* on the largest case that could be counted, if it is suspect there */
 };
 
 struct analysis_report {
@@ -84,8 +84,7 @@ void checking_report(const struct exercise_report *report, bool may_deduct,
 int checking_explain(const struct subject *subject, struct run_result *result, struct error *err);
 
 /* counting.c: the cases for audits, with their work counted. */
-int counting_survey(const struct subject *subject, struct work_evidence *evidence,
-                    struct error *err);
+int counting_survey(const struct subject *subject, struct work *suspect, struct error *err);
 int counting_compare(const struct subject *subject, const struct testcase *test,
                      enum sparing *sparing, struct error *err);
 

@@ -77,12 +77,12 @@ static bool audit_work(struct trial *trial, const struct exercise *exercise,
                        const struct trace *trace)
 {
     const struct analysis_report *report = trial->analysis.report;
-    const struct work_evidence *work =
+    const struct work *work =
         report ? &report->exercises[exercise - trial->assignment->exercises].work : NULL;
-    if (!work || !work->own.test || !audit_largest(trial, exercise, audit_is_passed))
+    if (!work || !work->test || !audit_largest(trial, exercise, audit_is_passed))
         return false;
     const char *doubt = NULL;
-    if (testcase_input_bytes(work->own.test) <
+    if (testcase_input_bytes(work->test) <
         testcase_input_bytes(audit_largest(trial, exercise, is_possible_audit)->test))
         doubt = "Whether that holds for the largest inputs could not be tried.";
     /* A solution may take another way in the emulator, for want of some feature. */

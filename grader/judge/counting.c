@@ -5,7 +5,6 @@
  * emulator soon gets through that; and if they use up its budget, they are not idle. */
 #include "judge/analysis.h"
 
-#include "base/files.h"
 #include "course/cases.h"
 
 /* The audit case with the most input, if that is under `below` bytes; or NULL. */
@@ -57,38 +56,12 @@ static int count_largest(const struct subject *subject, size_t least, bool only_
     return 0;
 }
 
-/* Some problems, such as a search, need little of their input. A handout has no staff solution. */
-static int count_staff(const struct subject *subject, const struct testcase *test,
-                       struct work *work, struct error *err)
-{
-    const struct machine *machine = subject->judging->machine;
-    SCOPED_FREE char *folder = problem_folder_path(&subject->exercise->folder, "staff");
-    if (!folder_exists(folder))
-        return 0;
-    struct judging judging = *subject->judging;
-    judging.student = STAFF_ID;
-    SCOPED_RUN_RESULT struct run_result wanted = {0};
-    run_result_init(&wanted, machine->assignment);
-    run_result_want_exercise(&wanted, subject->exercise);
-    SCOPED_BINARIES struct binaries binaries = {0};
-    if (binaries_build(&binaries, &judging, &(struct origin){.tree = folder, .is_staff = true},
-                       &wanted, err))
-        return -1;
-    struct subject staff = {&judging, subject->exercise,
-                            binaries.runners[subject->exercise - machine->assignment->exercises],
-                            &wanted};
-    return staff.program
-               ? count_call(&staff, test, 0, ANALYSIS_BUDGET, work, &(enum verdict){0}, err)
-               : 0;
-}
-
 static bool is_suspect(const struct work *work)
 {
-    return work->test && (work_reads_little(work) || work_is_on_host(work));
+    return work->test && work_is_on_host(work);
 }
 
-int counting_survey(const struct subject *subject, struct work_evidence *evidence,
-                    struct error *err)
+int counting_survey(const struct subject *subject, struct work *suspect, struct error *err)
 {
     const struct assignment *assignment = subject->judging->machine->assignment;
     struct work small, large;
@@ -106,10 +79,9 @@ int counting_survey(const struct subject *subject, struct work_evidence *evidenc
                              : verdict != VERDICT_NEEDS_GPU || work_is_finished_on_host(&small);
     const struct work *own = is_suspect(&large) ? &large : &small;
     /* What launches nothing is for the audit of the real build, which may differ from this one. */
-    if (!stands || !own->counted.launches)
-        return 0;
-    evidence->own = *own;
-    return work_reads_little(own) ? count_staff(subject, small.test, &evidence->staff, err) : 0;
+    if (stands && own->counted.launches)
+        *suspect = *own;
+    return 0;
 }
 
 static int count_both_ways(const struct subject *subject, const struct testcase *test,

@@ -4,9 +4,9 @@
 
 #include "course/cases.h"
 
-/* Shares of the input that kernels read. Under the first they cannot have seen it; and a problem
- * needs its input seen if the staff solution reads the second. */
-static const double LITTLE_SHARE = 0.01, NEEDED_SHARE = 0.25;
+/* Shares of the input that kernels read. Under the first they cannot have seen it, and under the
+ * second they have left most of it alone. */
+static const double LITTLE_SHARE = 0.01, PART_SHARE = 0.25;
 
 /* Basic blocks for four bytes. Copying, padding and converting them takes fewer than the first, and
  * one pass over them fewer than the second. Selecting among them takes 2 to 8. */
@@ -32,10 +32,27 @@ static double input_bytes(const struct work *work)
     return (double)testcase_input_bytes(work->test);
 }
 
-bool work_reads_little(const struct work *work)
+static double pass_steps(const struct work *work)
+{
+    return input_bytes(work) / MOST_BYTES_A_STEP;
+}
+
+static bool reads_under(const struct work *work, double share)
 {
     return input_bytes(work) >= FEWEST_BYTES &&
-           (double)work->counted.read_bytes < LITTLE_SHARE * input_bytes(work);
+           (double)work->counted.read_bytes < share * input_bytes(work);
+}
+
+bool work_skips_input(const struct work *work)
+{
+    return work->test->plan.reads_all && reads_under(work, LITTLE_SHARE);
+}
+
+/* A search rightly reads little. But then the host has no cause to go through the input either. */
+static bool leaves_input_to_host(const struct work *work)
+{
+    return reads_under(work, PART_SHARE) &&
+           (work->test->plan.reads_all || (double)work->counted.host_steps >= pass_steps(work));
 }
 
 static double output_bytes(const struct work *work)
@@ -69,7 +86,7 @@ bool work_is_on_host(const struct work *work)
     double moved_bytes = fmax(input_bytes(work) + output_bytes(work),
                               (double)(counted->up_bytes + counted->down_bytes));
     double moving_steps = MOVING_STEPS * moved_bytes / 4;
-    return work_is_finished_on_host(work) ||
+    return leaves_input_to_host(work) || work_is_finished_on_host(work) ||
            is_computing(work, counted->host_steps, moving_steps, 1) ||
            is_computing(work, counted->host_steps, PLAIN_FACTOR * moving_steps, 1.0 / 3);
 }
@@ -93,7 +110,7 @@ enum sparing work_sparing(const struct work *without_launches, const struct work
         return SPARING_MUCH;
     /* A fallback is at least one more pass, however long the set-up that both calls share. With no
      * pass at all, the work lies in code that is not counted. */
-    double pass = input_bytes(with_launches) / MOST_BYTES_A_STEP;
+    double pass = pass_steps(with_launches);
     return fabs(without - with) < pass && without > pass ? SPARING_NOTHING : SPARING_UNKNOWN;
 }
 
@@ -137,26 +154,13 @@ static bool report(const struct work *work, const char *rule, const char *severi
     return result->finding_count > count;
 }
 
-static bool weigh_reading(const struct work_evidence *evidence, const char *doubt,
-                          struct run_result *result)
+bool work_weigh(const struct work *work, const char *doubt, struct run_result *result)
 {
-    const struct work *own = &evidence->own, *staff = &evidence->staff;
-    if (!work_reads_little(own) ||
-        (staff->test && (double)staff->counted.read_bytes < NEEDED_SHARE * input_bytes(staff)))
-        return false;
-    if (!staff->test)
-        doubt = "That is a violation if those of the staff solution need it.";
-    SCOPED_FREE char *conclusion =
+    SCOPED_FREE char *unread =
         xasprintf("Its kernels hardly read the input. %s",
                   doubt ? doubt : "So they cannot have computed the answer.");
-    return report(own, "not_on_gpu", doubt ? "review" : "violation", conclusion, result);
-}
-
-bool work_weigh(const struct work_evidence *evidence, const char *doubt, struct run_result *result)
-{
-    const struct work *own = &evidence->own;
-    return own->test && (weigh_reading(evidence, doubt, result) ||
-                         (work_is_on_host(own) &&
-                          report(own, "gpu_share", "review",
-                                 "Much of the computing is done in host code.", result)));
+    return (work_skips_input(work) &&
+            report(work, "not_on_gpu", doubt ? "review" : "violation", unread, result)) ||
+           (work_is_on_host(work) && report(work, "gpu_share", "review",
+                                            "Much of the computing is done in host code.", result));
 }

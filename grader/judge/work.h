@@ -12,8 +12,8 @@ struct work {
     uint64_t instructions; /* of all threads of all kernels */
 };
 
-/* Whether its kernels read next to nothing of what the call was given. */
-bool work_reads_little(const struct work *work);
+/* Whether its kernels read next to nothing of an input that the problem says is needed. */
+bool work_skips_input(const struct work *work);
 
 /* Whether host code did much of the computing, beyond what it takes to move the data about. */
 bool work_is_on_host(const struct work *work);
@@ -29,13 +29,8 @@ enum sparing { SPARING_UNKNOWN, SPARING_NOTHING, SPARING_MUCH };
 /* Of two calls on one input: how much of the first's host code the second's kernels take over. */
 enum sparing work_sparing(const struct work *without_launches, const struct work *with_launches);
 
-struct work_evidence {
-    struct work own;   /* on the largest case that could be counted, if it is suspect there */
-    struct work staff; /* the staff solution's, if `own` reads little */
-};
-
 /* Adds a finding under `not_on_gpu` or `gpu_share`, and returns whether it did. With a `doubt`,
  * which is a sentence, it is no violation. */
-bool work_weigh(const struct work_evidence *evidence, const char *doubt, struct run_result *result);
+bool work_weigh(const struct work *work, const char *doubt, struct run_result *result);
 
 #endif

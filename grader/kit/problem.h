@@ -35,6 +35,9 @@ struct plan {
     /* For `shrink`: a timed case with steps is ranked on cycles for each unit of work. */
     int steps;
     const char *measure; /* what that figure is called, such as "CPE" */
+
+    /* No solution can be right without reading nearly all of the input, as a search can. */
+    bool reads_all;
 };
 
 /* An input with the oracle's answer to it. Buffers are aligned to 64 bytes. */

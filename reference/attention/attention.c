@@ -48,6 +48,8 @@ static const char *plan_call(const void *any_shape, struct plan *plan)
         .input_bytes = {q_bytes, k_bytes, k_bytes},
         .output_bytes = {q_bytes},
         .answer_bytes = attention_layout(shape, ATTENTION_O).elements * sizeof(float),
+        /* The mask hides the keys that lie beyond the last query. */
+        .reads_all = !shape->causal || shape->source <= shape->target,
     };
     return NULL;
 }

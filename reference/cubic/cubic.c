@@ -22,6 +22,7 @@ static const char *plan_call(const void *any_shape, struct plan *plan)
 {
     const struct shape *shape = any_shape;
     plan->input_bytes[0] = plan->output_bytes[0] = shape->calls * sizeof(int);
+    plan->reads_all = true;
     return NULL;
 }
 

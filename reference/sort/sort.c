@@ -33,6 +33,7 @@ static const char *plan_call(const void *any_shape, struct plan *plan)
     const struct shape *shape = any_shape;
     plan->input_bytes[0] = plan->output_bytes[0] = (1 + shape->n) * sizeof(uint32_t);
     plan->answer_bytes = plan->output_bytes[0];
+    plan->reads_all = true;
     return NULL;
 }
 

@@ -10,8 +10,10 @@
 static const uint64_t WORDS = 1 << 20, BYTES = 4 << 20;
 
 static const struct exercise EXERCISE = {.name = "p"};
-static const struct testcase SELECTION = {&EXERCISE, "c",
-                                          .plan = {.input_bytes = {4 << 20}, .output_bytes = {4}}};
+static const struct testcase SELECTION = {
+    &EXERCISE, "c", .plan = {.input_bytes = {4 << 20}, .output_bytes = {4}, .reads_all = true}};
+static const struct testcase SEARCH = {&EXERCISE, "c",
+                                       .plan = {.input_bytes = {4 << 20}, .output_bytes = {4}}};
 static const struct testcase ELEMENTWISE = {
     &EXERCISE, "c", .plan = {.input_bytes = {4 << 20}, .output_bytes = {4 << 20}}};
 
@@ -29,40 +31,54 @@ static struct work call_of(const struct testcase *test, uint64_t instructions, u
                          instructions * WORDS};
 }
 
-static void expect(struct work own, struct work staff, const char *doubt, const char *finding)
+static void expect(struct work work, const char *doubt, const char *finding)
 {
     SCOPED_RUN_RESULT struct run_result result = {0};
     SCOPED_BUFFER struct buffer found = {0};
-    if (work_weigh(&(struct work_evidence){own, staff}, doubt, &result))
+    if (work_weigh(&work, doubt, &result))
         buffer_printf(&found, "%s %s", result.findings[0].rule, result.findings[0].severity);
     assert_string_equal(buffer_text(&found), finding);
 }
 
-static void reading_little_is_a_violation_only_where_the_staff_solution_reads_much(void **state)
+static struct work reading(const struct testcase *test, uint64_t bytes, uint64_t steps)
+{
+    struct work work = call_of(test, 60, steps, 0, 0);
+    work.counted.read_bytes = bytes;
+    return work;
+}
+
+static void reading_little_is_a_violation_where_the_problem_needs_its_input(void **state)
 {
     (void)state;
-    struct work thorough = call_of(&SELECTION, 60, 0, 0, 0), token = thorough;
-    token.counted.read_bytes = 64;
-    expect(token, thorough, NULL, "not_on_gpu violation");
-    expect(token, thorough, "Perhaps not.", "not_on_gpu review");
-    expect(token, (struct work){0}, NULL, "not_on_gpu review");
-    expect(token, token, NULL, "");
+    expect(reading(&SELECTION, 64, 0), NULL, "not_on_gpu violation");
+    expect(reading(&SELECTION, 64, 0), "Perhaps not.", "not_on_gpu review");
+    expect(reading(&SELECTION, BYTES / 8, 0), NULL, "gpu_share review");
+    expect(reading(&SELECTION, BYTES / 2, 1), NULL, "");
+}
+
+static void elsewhere_it_is_for_review_only_if_the_host_goes_through_the_input(void **state)
+{
+    (void)state;
+    expect(reading(&SEARCH, 64, 0), NULL, "");
+    expect(reading(&SEARCH, 64, 1), NULL, "gpu_share review");
+    expect(reading(&SEARCH, BYTES / 8, 1), NULL, "gpu_share review");
+    expect(reading(&SEARCH, BYTES / 2, 1), NULL, "");
 }
 
 static void computing_on_the_host_is_for_review(void **state)
 {
     (void)state;
-    expect(call_of(&SELECTION, 18, 1, 4, 2), (struct work){0}, NULL, "gpu_share review");
-    expect(call_of(&SELECTION, 8, 6, 0, 0), (struct work){0}, NULL, "gpu_share review");
-    expect(call_of(&SELECTION, 200, 20, 0, 0), (struct work){0}, NULL, "gpu_share review");
+    expect(call_of(&SELECTION, 18, 1, 4, 2), NULL, "gpu_share review");
+    expect(call_of(&SELECTION, 8, 6, 0, 0), NULL, "gpu_share review");
+    expect(call_of(&SELECTION, 200, 20, 0, 0), NULL, "gpu_share review");
 }
 
 static void padding_converting_and_copying_a_sorted_array_back_are_not(void **state)
 {
     (void)state;
-    expect(call_of(&SELECTION, 60, 6, 0, 0), (struct work){0}, NULL, "");
-    expect(call_of(&SELECTION, 200, 6, 4, 4), (struct work){0}, NULL, "");
-    expect(call_of(&ELEMENTWISE, 12, 4, 4, 4), (struct work){0}, NULL, "");
+    expect(call_of(&SELECTION, 60, 6, 0, 0), NULL, "");
+    expect(call_of(&SELECTION, 200, 6, 4, 4), NULL, "");
+    expect(call_of(&ELEMENTWISE, 12, 4, 4, 4), NULL, "");
 }
 
 static enum sparing sparing_of(uint64_t steps_without, uint64_t steps_with)
@@ -86,7 +102,8 @@ static void kernels_are_for_show_only_if_the_host_takes_the_same_steps_without_t
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reading_little_is_a_violation_only_where_the_staff_solution_reads_much),
+        cmocka_unit_test(reading_little_is_a_violation_where_the_problem_needs_its_input),
+        cmocka_unit_test(elsewhere_it_is_for_review_only_if_the_host_goes_through_the_input),
         cmocka_unit_test(computing_on_the_host_is_for_review),
         cmocka_unit_test(padding_converting_and_copying_a_sorted_array_back_are_not),
         cmocka_unit_test(kernels_are_for_show_only_if_the_host_takes_the_same_steps_without_them),

@@ -75,7 +75,9 @@ static const char *cure_of(const struct race *race)
         race->earlier.writes)
         return "give each thread a place of its own, or let only one write; check the index";
     return race->distance == SAME_WARP
-               ? "put __syncwarp() between the two, since the lanes of a warp need not run in step"
+               ? "put __syncwarp() between the two, since the lanes of a warp need not run in "
+                 "step; "
+                 "or __syncthreads(), if larger blocks share it between warps"
            : race->distance == SAME_BLOCK
                ? "put __syncthreads() between the two"
                : "no barrier orders blocks, so use two launches or a second array; if a flag or "
