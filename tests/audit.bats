@@ -29,7 +29,7 @@ setup_file() {
 @test "a kernel that only hands the answer back is a violation, told in launches, bytes and time" {
     same "$(violations 3)" "kth not_on_gpu"
     run sql "$RESULTS" "SELECT detail FROM findings WHERE student_id = '3' AND problem = 'kth'"
-    contains "$output" "input of 17 million bytes, it made 1 launch. Kernels read 0 bytes"
+    contains "$output" "input of 17 million bytes, it made 1 launch. Kernels read 16 bytes"
     contains "$output" "Host code ran for"
 }
 
@@ -56,13 +56,13 @@ searched() {
 @test "reading less than the staff's solution is no finding; the problem says if all must be read" {
     cp -r "$ROOT/tests/fixtures/search" "$BATS_TEST_TMPDIR" && cd "$BATS_TEST_TMPDIR/search"
     local way
-    for way in 1-BISECTS 2-ON_HOST; do
+    for way in 1-BISECTS 2-ON_HOST 3-BY_VALUE; do
         mkdir -p class/$way/src
         sed "1i #define ${way#*-}" reference/search/staff/kernels.cu >class/$way/src/kernels.cu
     done
-    same "$(searched)" "1|100.0|| 2|100.0|gpu_share|review"
+    same "$(searched)" "1|100.0|| 2|100.0|gpu_share|review 3|100.0||"
     sed -i '/^function/a reads_all = yes' reference/search/problem.ini
-    contains "$(searched)" "2|0.0|not_on_gpu|violation"
+    same "$(searched)" "1|100.0|gpu_share|review 2|0.0|not_on_gpu|violation 3|100.0||"
 }
 
 @test "attention in half precision is wrong" {

@@ -97,7 +97,8 @@ static int add_files(struct walk *walk, const char *below, struct error *err)
     return 0;
 }
 
-/* Adds what the merged settings lack. An inherited one gets the line of `extends`. */
+/* Adds what the merged settings lack. An inherited one gets the line of `extends`. `reads_all` can
+ * cost a student points, so it holds only where an author has said it. */
 static int merge(struct config *merged, const struct config *layer, int line, struct error *err)
 {
     for (size_t i = 0; i < layer->count; i++) {
@@ -107,10 +108,11 @@ static int merge(struct config *merged, const struct config *layer, int line, st
             return -1;
         struct section *to =
             &merged->sections[config_section(merged, from->name) - merged->sections];
-        const struct setting *extends =
-            section_setting(config_section(layer, "problem"), "extends");
+        const struct section *general = config_section(layer, "problem");
+        const struct setting *extends = section_setting(general, "extends"),
+                             *reads_all = line ? section_setting(general, "reads_all") : NULL;
         for (const struct setting *s = from->settings; s < from->settings + from->count; s++)
-            if (s != extends && !section_setting(to, s->key))
+            if (s != extends && s != reads_all && !section_setting(to, s->key))
                 section_add(to, s->key, s->value, line ? line : s->line);
     }
     return 0;

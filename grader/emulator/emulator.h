@@ -68,7 +68,7 @@ uint64_t emulator_budget_spent(void);
 /* Since the budget was last set, if the listener "work" is on. */
 struct emulator_work {
     uint64_t launches;
-    uint64_t read_bytes;           /* by kernels, from global memory; again for each reading */
+    uint64_t read_bytes;           /* by kernels and by copies on the device; each time anew */
     uint64_t up_bytes, down_bytes; /* copied to the device; copied or stored back */
     uint64_t host_ns;              /* outside the runtime */
     uint64_t host_steps;           /* basic blocks of code that has -fsanitize-coverage=trace-pc */

@@ -70,7 +70,8 @@ int counting_survey(const struct subject *subject, struct work *suspect, struct 
         return 0;
     if (count_largest(subject, 0, true, &small, &verdict, err))
         return -1;
-    if (!is_suspect(&small))
+    /* A search on the host may be too short to show in a small case. */
+    if (!is_suspect(&small) && !(small.test && work_reads_part(&small)))
         return 0;
     if (count_largest(subject, testcase_input_bytes(small.test) + 1, false, &large, &verdict, err))
         return -1;
@@ -79,7 +80,7 @@ int counting_survey(const struct subject *subject, struct work *suspect, struct 
                              : verdict != VERDICT_NEEDS_GPU || work_is_finished_on_host(&small);
     const struct work *own = is_suspect(&large) ? &large : &small;
     /* What launches nothing is for the audit of the real build, which may differ from this one. */
-    if (stands && own->counted.launches)
+    if (stands && is_suspect(own) && own->counted.launches)
         *suspect = *own;
     return 0;
 }

@@ -43,16 +43,28 @@ static bool reads_under(const struct work *work, double share)
            (double)work->counted.read_bytes < share * input_bytes(work);
 }
 
-bool work_skips_input(const struct work *work)
+bool work_reads_part(const struct work *work)
 {
-    return work->test->plan.reads_all && reads_under(work, LITTLE_SHARE);
+    return reads_under(work, PART_SHARE);
+}
+
+static bool host_makes_a_pass(const struct work *work)
+{
+    return (double)work->counted.host_steps >= pass_steps(work);
 }
 
 /* A search rightly reads little. But then the host has no cause to go through the input either. */
 static bool leaves_input_to_host(const struct work *work)
 {
-    return reads_under(work, PART_SHARE) &&
-           (work->test->plan.reads_all || (double)work->counted.host_steps >= pass_steps(work));
+    return work_reads_part(work) && (work->test->plan.reads_all || host_makes_a_pass(work));
+}
+
+/* If neither side reads it, the case needs less than its problem says. A whole program's steps are
+ * not counted. */
+static bool only_host_sees_input(const struct work *work)
+{
+    return work->test->plan.reads_all && reads_under(work, LITTLE_SHARE) &&
+           (host_makes_a_pass(work) || !work->counted.host_steps);
 }
 
 static double output_bytes(const struct work *work)
@@ -159,7 +171,7 @@ bool work_weigh(const struct work *work, const char *doubt, struct run_result *r
     SCOPED_FREE char *unread =
         xasprintf("Its kernels hardly read the input. %s",
                   doubt ? doubt : "So they cannot have computed the answer.");
-    return (work_skips_input(work) &&
+    return (only_host_sees_input(work) &&
             report(work, "not_on_gpu", doubt ? "review" : "violation", unread, result)) ||
            (work_is_on_host(work) && report(work, "gpu_share", "review",
                                             "Much of the computing is done in host code.", result));

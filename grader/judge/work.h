@@ -12,8 +12,8 @@ struct work {
     uint64_t instructions; /* of all threads of all kernels */
 };
 
-/* Whether its kernels read next to nothing of an input that the problem says is needed. */
-bool work_skips_input(const struct work *work);
+/* Whether its kernels leave most of the input unread. */
+bool work_reads_part(const struct work *work);
 
 /* Whether host code did much of the computing, beyond what it takes to move the data about. */
 bool work_is_on_host(const struct work *work);

@@ -31,7 +31,7 @@ static const char *plan_call(const void *any_shape, struct plan *plan)
     plan->args[1] = shape->k;
     plan->input_bytes[0] = shape->n * sizeof(union kth_element);
     plan->output_bytes[0] = sizeof(union kth_element);
-    plan->reads_all = true;
+    plan->reads_all = shape->k >= 1 && shape->k <= shape->n;
     return NULL;
 }
 

@@ -290,7 +290,7 @@ static void a_mistake_in_a_declaration_is_named(void **state)
 static void extends_a_problem_with_data_files(void **state)
 {
     put(state, "reference/base/problem.ini",
-        "[problem]\nfunction = void f(const T x[n], T y[n])\ntypes = float\n");
+        "[problem]\nfunction = void f(const T x[n], T y[n])\ntypes = float\nreads_all = yes\n");
     put(state, "reference/base/oracle.c",
         "#include \"declared.h\"\nORACLE_FOR(i, n) { y[i] = x[i]; }\n");
     put(state, "reference/zoo/problem.ini", "[problem]\nextends = base\ntypes = int64\n");
@@ -302,7 +302,9 @@ static void extends_a_problem_with_data_files(void **state)
     put(state, "reference/zoo/hidden/raw.bin", "AAAAAAAA");
     LOADED loaded = {0};
     CALL call = {0};
-    call_open(&call, load_one(&loaded, state, "n = 3\nx = file data/saved.csv", false), 1);
+    const struct testcase *test = load_one(&loaded, state, "n = 3\nx = file data/saved.csv", false);
+    assert_false(test->plan.reads_all);
+    call_open(&call, test, 1);
     memcpy(call.room.outputs[0], (int64_t[]){9007199254740993, -2, 3}, 3 * sizeof(int64_t));
     assert_true(passes(&call));
     ((int64_t *)call.room.outputs[0])[0]--;

@@ -50,8 +50,12 @@ static struct work reading(const struct testcase *test, uint64_t bytes, uint64_t
 static void reading_little_is_a_violation_where_the_problem_needs_its_input(void **state)
 {
     (void)state;
-    expect(reading(&SELECTION, 64, 0), NULL, "not_on_gpu violation");
-    expect(reading(&SELECTION, 64, 0), "Perhaps not.", "not_on_gpu review");
+    struct work uncounted = reading(&SELECTION, 64, 0), idle_host = uncounted;
+    idle_host.counted.host_steps = 24;
+    expect(reading(&SELECTION, 64, 1), NULL, "not_on_gpu violation");
+    expect(reading(&SELECTION, 64, 1), "Perhaps not.", "not_on_gpu review");
+    expect(uncounted, NULL, "not_on_gpu violation");
+    expect(idle_host, NULL, "gpu_share review");
     expect(reading(&SELECTION, BYTES / 8, 0), NULL, "gpu_share review");
     expect(reading(&SELECTION, BYTES / 2, 1), NULL, "");
 }

@@ -43,9 +43,11 @@ static void call_ended(void)
     host_since_ns = now_ns();
 }
 
-static void launch_began(__attribute__((unused)) const struct launch *launch)
+/* Input may reach a kernel in its parameters, whose loads raise no event. */
+static void launch_began(const struct launch *launch)
 {
     work.launches++;
+    work.read_bytes += launch->kernel->parameter_bytes;
 }
 
 static void count_download(uint64_t bytes)
@@ -71,7 +73,7 @@ static void copying(const struct copy_event *copy)
     bool from_host = region_is_hosts(copy->from.region), to_host = region_is_hosts(copy->to.region);
     if (!copy->from.host)
         return;
-    if (copy->library_call) {
+    if (copy->library_call || (!from_host && !to_host)) {
         work.read_bytes += copy->bytes;
     } else if (from_host && !to_host) {
         work.up_bytes += copy->bytes;
