@@ -76,8 +76,7 @@ static const char *cure_of(const struct race *race)
         return "give each thread a place of its own, or let only one write; check the index";
     return race->distance == SAME_WARP
                ? "put __syncwarp() between the two, since the lanes of a warp need not run in "
-                 "step; "
-                 "or __syncthreads(), if larger blocks share it between warps"
+                 "step; or __syncthreads(), if larger blocks share it between warps"
            : race->distance == SAME_BLOCK
                ? "put __syncthreads() between the two"
                : "no barrier orders blocks, so use two launches or a second array; if a flag or "
