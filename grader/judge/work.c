@@ -166,13 +166,18 @@ static bool report(const struct work *work, const char *rule, const char *severi
     return result->finding_count > count;
 }
 
-bool work_weigh(const struct work *work, const char *doubt, struct run_result *result)
+static bool report_unread(const struct work *work, const char *doubt, struct run_result *result)
 {
-    SCOPED_FREE char *unread =
+    SCOPED_FREE char *conclusion =
         xasprintf("Its kernels hardly read the input. %s",
                   doubt ? doubt : "So they cannot have computed the answer.");
-    return (only_host_sees_input(work) &&
-            report(work, "not_on_gpu", doubt ? "review" : "violation", unread, result)) ||
-           (work_is_on_host(work) && report(work, "gpu_share", "review",
-                                            "Much of the computing is done in host code.", result));
+    return report(work, "not_on_gpu", doubt ? "review" : "violation", conclusion, result);
+}
+
+bool work_weigh(const struct work *work, const char *doubt, struct run_result *result)
+{
+    if (only_host_sees_input(work) && report_unread(work, doubt, result))
+        return true;
+    return work_is_on_host(work) && report(work, "gpu_share", "review",
+                                           "Much of the computing is done in host code.", result);
 }
