@@ -125,6 +125,8 @@ calls() {
     TIMING=(--rounds 4 --no-sandbox)
     play
     same "$(of timed rounds)" 4
+    same "$(sql results 'SELECT min(second_slowest_ms BETWEEN median_ms AND high_ms)
+                         FROM timings WHERE rounds = 4')" 1
 }
 
 @test "a sample that stalls does not end the round of a quick call" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Results that earlier versions wrote, in formats 1 to 3; and results that cannot be trusted.
+# Results that earlier versions wrote, in formats 1 to 4; and results that cannot be trusted.
 
 load helpers
 
@@ -70,10 +70,10 @@ all_refuse() {
 
 @test "once migrated, every view has the rows that it had" {
     local course
-    for course in 1/{released,edited,canvas,moodle} 2/{released,canvas,moodle} 3/released; do
+    for course in 1/{released,edited,canvas,moodle} 2/{released,canvas,moodle} {3,4}/released; do
         old "${course#*/}" "${course%/*}"
         ta history >/dev/null
-        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '4 ok'
+        gives 'PRAGMA user_version; PRAGMA integrity_check; PRAGMA foreign_key_check' '5 ok'
         # shellcheck disable=SC2046 # the names are words
         as_before $(every_view)
     done
@@ -96,6 +96,16 @@ all_refuse() {
         # shellcheck disable=SC2046 # the names are words
         as_before $(every_view)
     done
+}
+
+@test "scored afresh, times from format 4 keep their ranks and ranges" {
+    old released 4
+    local before ranges='SELECT student_id, rank, ranked_ms, reach_ms FROM case_ranks ORDER BY 1'
+    before=$(sql results "$ranges")
+    contains "$before" '101|1|'
+    contains "$(ta score)" 'No grade changes.'
+    same "$(sql results "$ranges")" "$before"
+    as_before case_results explanations
 }
 
 @test "released totals stay, and only the excused and the unlisted lose their ranks" {

@@ -136,6 +136,18 @@ interval() {
     contains "$(report feedback/dan.html)" 'Rank 3 of 4'
 }
 
+@test "a second slow round carries a range past the limit for one, and the page shows how far" {
+    graded bob 2.3
+    graded ann 2
+    interval 2 3
+    ta score
+    contains "$(report feedback/bob.html)" 'To beat 2.203 ms for rank 1'
+    ask 'UPDATE timings SET second_slowest_ms = 2.35 WHERE high_ms = 3'
+    ta score
+    contains "$(report feedback/bob.html)" 'Rank 1 of 2, tied'
+    contains "$(report feedback/ann.html)" 'range up to 2.397 ms'
+}
+
 @test "the page explains the course's own curve, and a rank that the release holds" {
     staff_solution 1
     graded ann 2

@@ -36,7 +36,8 @@ static void sum_up_case(struct store *store, int64_t run_id, const char *problem
     store_exec(store, "set_timing", BIND("run_id", run_id), BIND("problem", problem),
                BIND("case_name", name), BIND("median_ms", timing.median_ms),
                BIND("low_ms", timing.low_ms), BIND("high_ms", timing.high_ms),
-               BIND("rounds", steady ? timing.rounds : 0));
+               BIND("rounds", steady ? timing.rounds : 0),
+               BIND("second_slowest_ms", timing.second_slowest_ms));
 }
 
 static void merge_run(struct store *store)

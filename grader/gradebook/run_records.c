@@ -109,7 +109,8 @@ static void add_time(struct arena *arena, struct run_facts *run, struct query *r
         *ARENA_ADD(arena, run->times, run->time_count) = (struct time_facts){
             .test = test,
             .timing = {query_real(row, "median_ms"), query_real(row, "low_ms"),
-                       query_real(row, "high_ms"), (int)query_int(row, "rounds")}};
+                       query_real(row, "high_ms"), (int)query_int(row, "rounds"),
+                       query_real(row, "second_slowest_ms")}};
 }
 
 static void add_evidence(struct arena *arena, struct run_facts *run, struct query *row)

@@ -151,5 +151,5 @@ struct timing case_timing(const struct case_result *outcome, bool steady_only)
         }
     }
     return round_count ? timing_from_rounds(rounds, round_count)
-                       : (struct timing){NAN, NAN, NAN, 0};
+                       : (struct timing){.median_ms = NAN, .low_ms = NAN, .high_ms = NAN};
 }

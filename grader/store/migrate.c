@@ -21,6 +21,7 @@ EMBED(schema_3_staff, "grader/store/schema/3-staff.sql");
 EMBED(schema_4_marking, "grader/store/schema/4-marking.sql");
 EMBED(schema_4_rates, "grader/store/schema/4-rates.sql");
 EMBED(schema_4_server, "grader/store/schema/4-server.sql");
+EMBED(schema_5_timings, "grader/store/schema/5-timings.sql");
 
 enum { APPLICATION_ID = 0x43754772 /* "CuGr" */ };
 
@@ -29,11 +30,11 @@ static const struct {
     int version;
     const char *sql;
 } steps[] = {
-    {1, schema_1_runs},  {1, schema_1_class},   {1, schema_1_scores}, {1, schema_1_views},
-    {2, schema_2_clear}, {2, schema_2_facts},   {2, schema_2_grades}, {2, schema_2_views},
-    {2, schema_2_carry}, {3, schema_3_rosters}, {3, schema_3_intake}, {3, schema_3_copies},
-    {3, schema_3_mail},  {3, schema_3_pages},   {3, schema_3_staff},  {4, schema_4_marking},
-    {4, schema_4_rates}, {4, schema_4_server},
+    {1, schema_1_runs},  {1, schema_1_class},   {1, schema_1_scores},  {1, schema_1_views},
+    {2, schema_2_clear}, {2, schema_2_facts},   {2, schema_2_grades},  {2, schema_2_views},
+    {2, schema_2_carry}, {3, schema_3_rosters}, {3, schema_3_intake},  {3, schema_3_copies},
+    {3, schema_3_mail},  {3, schema_3_pages},   {3, schema_3_staff},   {4, schema_4_marking},
+    {4, schema_4_rates}, {4, schema_4_server},  {5, schema_5_timings},
 };
 
 static int newest_version(void)

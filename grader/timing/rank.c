@@ -7,8 +7,11 @@
 /* A smaller gap between two intervals is a tie. */
 static const double TIE_RATIO = 1.02;
 
-/* For ranking, an interval reaches at most this far to each side of its median. */
+/* For ranking, one round takes an interval at most this far to either side of its median. */
 static const double WIDEST_RATIO = 1.08;
+
+/* Two slow rounds are no outlier: it may be the median that was lucky. They take it this far up. */
+static const double WIDEST_RATIO_OF_TWO = 1.2;
 
 /* Rounds are believed if they span no more than this share for each after the first, unless the
  * call is so short that they may do so by chance. */
@@ -47,7 +50,11 @@ double median_of(double *values, size_t count)
 struct timing timing_from_rounds(double *round_medians_ms, size_t count)
 {
     double median_ms = median_of(round_medians_ms, count);
-    return (struct timing){median_ms, round_medians_ms[0], round_medians_ms[count - 1], (int)count};
+    return (struct timing){.median_ms = median_ms,
+                           .low_ms = round_medians_ms[0],
+                           .high_ms = round_medians_ms[count - 1],
+                           .rounds = (int)count,
+                           .second_slowest_ms = count > 1 ? round_medians_ms[count - 2] : 0};
 }
 
 double timing_ranked_ms(const struct timing *timing)
@@ -57,7 +64,8 @@ double timing_ranked_ms(const struct timing *timing)
 
 static double ranking_high(const struct timing *timing)
 {
-    return fmin(timing->high_ms, timing->median_ms * WIDEST_RATIO);
+    return fmax(fmin(timing->high_ms, timing->median_ms * WIDEST_RATIO),
+                fmin(timing->second_slowest_ms, timing->median_ms * WIDEST_RATIO_OF_TWO));
 }
 
 double timing_reach_ms(const struct timing *timing)

@@ -13,6 +13,7 @@
 struct timing {
     double median_ms, low_ms, high_ms;
     int rounds;
+    double second_slowest_ms; /* of the rounds; 0 if there is none, or it is not known */
 };
 
 /* Both sort their argument, which must not be empty. */

@@ -128,4 +128,4 @@ WHERE run_id = :run_id AND problem = :problem AND case_name = :case_name ORDER B
 
 -- name: set_timing
 INSERT INTO main.timings
-VALUES (:run_id, :problem, :case_name, :median_ms, :low_ms, :high_ms, :rounds);
+VALUES (:run_id, :problem, :case_name, :median_ms, :low_ms, :high_ms, :rounds, :second_slowest_ms);
