@@ -2,15 +2,16 @@
 # Grades a class like a real one from nothing, and shows where the time goes. Then grades it again,
 # with another secret, and shows what differs.
 #
-#   GRADINGS=1      only once
-#   CUGRADE=FILE    with another build of cugrade, such as an earlier release's
+#   GRADINGS=1          only once
+#   OTHER_BUILD=FILE    with another build of cugrade, such as an earlier release's
 set -euo pipefail
 # shellcheck source=bench/on-gpu.bash
 . "$(dirname "$0")/on-gpu.bash"
 # shellcheck source=bench/real-class/hand-in.bash
 . "$ROOT/bench/real-class/hand-in.bash"
 
-program=${CUGRADE:-$BUILD/cugrade}
+program=$(realpath "${OTHER_BUILD:-$BUILD/cugrade}")
+echo "Grading with $program ($("$program" --version))."
 hand_in_real_class "$work/class"
 size=$(find "$work/class" -mindepth 1 -maxdepth 1 | wc -l)
 
