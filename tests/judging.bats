@@ -140,6 +140,17 @@ damage_upload() {
     same "$(sql results "SELECT min(rounds) >= 2 FROM case_results WHERE rank AND $copies")" 1
 }
 
+@test "the staff solution gets the rounds that were asked for, and three at least" {
+    rm drop/10[23]-*
+    local asked
+    for asked in 1:3 5:5; do
+        TIMING=(--rounds "${asked%:*}" --drift 1000)
+        grade
+        same "$(sql results 'SELECT rounds FROM timings JOIN staff_runs USING (run_id)')" "${asked#*:}"
+        rm -r results
+    done
+}
+
 @test "a public timed case is never ranked, and saying so does not change the cases' version" {
     rm drop/10[23]-*
     printf '%s\n' '[twice/practice]' 'n = 64' 'timed = yes' 'ranked = yes' >>cases/twice/public.ini

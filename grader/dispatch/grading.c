@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/draft.h"
@@ -11,7 +12,7 @@
 #include "dispatch/planner.h"
 #include "dispatch/staff.h"
 
-enum { STAFF_ROUNDS = 3, MOST_FRUITLESS_PASSES = 3, MOST_NAMED = 5 };
+enum { FEWEST_STAFF_ROUNDS = 3, MOST_FRUITLESS_PASSES = 3, MOST_NAMED = 5 };
 
 struct grading_state {
     const struct grading *grading;
@@ -95,7 +96,8 @@ static int judge_staff(struct grading_state *state, const char *hash, struct err
         return 0;
     query_close(&run);
     SCOPED_TASKS struct tasks tasks = {0};
-    tasks_add(&tasks, NULL, "the staff solution", "", hash)->rounds = STAFF_ROUNDS;
+    tasks_add(&tasks, NULL, "the staff solution", "", hash)->rounds =
+        MAX(FEWEST_STAFF_ROUNDS, state->grading->rounds);
     printf("Judging the staff solution first, to prove the machine and to time the control.\n");
     if (run_tasks(state, STAGE_STAFF, &tasks, err))
         return -1;
