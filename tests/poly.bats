@@ -65,7 +65,8 @@ setup_file() {
     cd "$BATS_TEST_TMPDIR" && cp -r "$CLASS" timed
     sql timed "UPDATE runs SET backend = 'gpu', gpu = 'H100';
                UPDATE verdicts SET verdict = 'passed' WHERE case_name = 'cpe';
-               INSERT INTO timings SELECT id, 'poly', 'cpe', 4 * submission_id, 4 * submission_id,
+               INSERT INTO timings (run_id, problem, case_name, median_ms, low_ms, high_ms, rounds)
+               SELECT id, 'poly', 'cpe', 4 * submission_id, 4 * submission_id,
                                           4 * submission_id, 3 FROM runs;
                INSERT INTO measures SELECT id, 'poly', 'cpe', 'CPE', 0.125 FROM runs"
     cugrade score --results timed

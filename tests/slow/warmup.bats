@@ -27,7 +27,8 @@ setup_file() {
                INSERT INTO runs (id, token, state, archive_sha256, cases_version, flags, toolkit,
                                  backend, gpu, host, status, detail, build_log, finished_at)
                VALUES (9, 'staff', 'accepted', '', '', '', '', 'gpu', 'H100', '', 'graded', '', '', 0);
-               INSERT INTO timings SELECT id, 'vector-add', '10e6', 2, 2, 2, 3 FROM runs;
+               INSERT INTO timings (run_id, problem, case_name, median_ms, low_ms, high_ms, rounds)
+               SELECT id, 'vector-add', '10e6', 2, 2, 2, 3 FROM runs;
                INSERT INTO profiles SELECT id, 'vector-add', '10e6', 0.125, 1.5, 0, 0.375, 1 FROM runs;
                INSERT INTO baselines VALUES (9, 'vector-add', '10e6', 8, 1, 16, 0)"
     cugrade score --results timed
