@@ -67,7 +67,7 @@ setup_file() {
                UPDATE verdicts SET verdict = 'passed' WHERE case_name = 'cpe';
                INSERT INTO timings (run_id, problem, case_name, median_ms, low_ms, high_ms, rounds)
                SELECT id, 'poly', 'cpe', 4 * submission_id, 4 * submission_id,
-                                          4 * submission_id, 3 FROM runs;
+                      4 * submission_id, 3 FROM runs;
                INSERT INTO measures SELECT id, 'poly', 'cpe', 'CPE', 0.125 FROM runs"
     cugrade score --results timed
     same "$(sql timed "SELECT median_ms, measure, cycles, rank FROM case_results WHERE rank
